@@ -1,0 +1,3 @@
+from smo_gui.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Labelled points: their names, generators, scaling and splits."""

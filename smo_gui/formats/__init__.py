@@ -1,0 +1,1 @@
+"""Tables in; points, models and projects in and out."""
