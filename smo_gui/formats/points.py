@@ -1,0 +1,45 @@
+"""The points as Data.txt, CSV and LIBSVM data. Every number reads back bit for bit."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from smo_gui.data.dataset import ClassName, Dataset, Schema
+from smo_gui.formats.tables.cells import UNCLEAR, guard, kind_of
+
+
+def data_txt(dataset: Dataset) -> str:
+    return "".join("\t".join([*x, label]) + "\n" for x, label in _rows(dataset, "1", "-1"))
+
+
+def points_csv(dataset: Dataset) -> str:
+    schema, out = dataset.schema, io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(map(guard, (*schema.features, schema.label)))
+    rows = _rows(dataset, _csv_class(schema.positive), _csv_class(schema.negative))
+    writer.writerows([*x, label] for x, label in rows)
+    return out.getvalue()
+
+
+def libsvm_data(dataset: Dataset) -> str:
+    """Zeros are written too, so that a last feature of only zeros is not lost."""
+    return "".join(
+        " ".join([label, *(f"{index}:{value}" for index, value in enumerate(x, 1))]) + "\n"
+        for x, label in _rows(dataset, *libsvm_labels(dataset.schema))
+    )
+
+
+def libsvm_labels(schema: Schema) -> tuple[str, str]:
+    """The positive and the negative label. LIBSVM keeps them in C ints, so others get stand-ins."""
+    values = (schema.positive.value, schema.negative.value)
+    whole = [int(v) for v in values if not isinstance(v, str) and abs(v) < 2**31 and v == int(v)]
+    return (str(whole[0]), str(whole[1])) if len(whole) == 2 else ("+1", "-1")
+
+
+def _csv_class(name: ClassName) -> str:
+    return name.text if kind_of(name.text) <= UNCLEAR else guard(name.text)
+
+
+def _rows(dataset: Dataset, positive: str, negative: str) -> Iterator[tuple[list[str], str]]:
+    for x, y in zip(dataset.X, dataset.y, strict=True):
+        yield [repr(value) for value in x.tolist()], positive if y > 0 else negative

@@ -1,0 +1,21 @@
+"""From a user's file to a Dataset: read a Table, make a Choice of columns and classes, extract."""
+
+from smo_gui.formats.tables.choice import Choice, best_guess, choose, is_plain
+from smo_gui.formats.tables.extraction import Extraction, extract, extract_like, features_like
+from smo_gui.formats.tables.reading import parse_table, read_table
+from smo_gui.formats.tables.table import Column, Table
+
+__all__ = [
+    "Choice",
+    "Column",
+    "Extraction",
+    "Table",
+    "best_guess",
+    "choose",
+    "extract",
+    "extract_like",
+    "features_like",
+    "is_plain",
+    "parse_table",
+    "read_table",
+]

@@ -1,0 +1,91 @@
+"""What one cell of text holds: a number, a word or nothing."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smo_gui.data.dataset import Floats
+
+Kinds = NDArray[np.int8]
+Texts = NDArray[Any]  # of StringDType, a quarter of the size of Python strings
+
+NUMBER: Final = 0
+COMMA: Final = 1  # a number with a decimal comma
+UNCLEAR: Final = 2  # 1,234 is about one or about a thousand
+GARBLED: Final = 3  # meant as a number but not readable as one, like $5 or 12%
+WORD: Final = 4
+MISSING: Final = 5
+
+MISSING_MARKS = {"", "?", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "<null>"}
+CLASS_COLUMN_NAMES = ("label", "class", "target")
+THOUSANDS = r"[-+]?[1-9]\d{0,2}"
+_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
+_UNCLEAR = re.compile(THOUSANDS + r",\d{3}")
+_GROUPED = re.compile(THOUSANDS + r"([,.'’\xa0\u202f ])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
+_GARBLED = re.compile(r"[-+(<>~$€£¥ ]*\d[\d,]*(?:\.\d+)?(?:,\d+)?(?: ?[-%)$€£]| [^\W\d]{1,3})?")
+_RISKY_START = tuple("=+-@#%'/`")  # a spreadsheet's formulas, comments, and the guard itself
+
+
+def guard(text: str) -> str:
+    """Put an apostrophe before text that would be run as a formula or taken for a comment."""
+    return f"'{text}" if text.lstrip().startswith(_RISKY_START) else text
+
+
+def tidy(cell: str) -> str:
+    """The cell without padding or guard, and with one spelling for each accented letter."""
+    text = unicodedata.normalize("NFC", cell.strip().strip("\0\ufeff\u200b"))
+    return text[1:] if text[:1] == "'" and text[1:].startswith(_RISKY_START) else text
+
+
+def spell(number: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(number)).removesuffix(".0")
+
+
+def read_cell(cell: str) -> tuple[float, int]:
+    """The cell's number (NaN if it has none) and its kind."""
+    text = cell.strip().replace("−", "-")
+    if "," in text and _DECIMAL_COMMA.fullmatch(text):
+        return float(text.replace(",", ".")), UNCLEAR if _UNCLEAR.fullmatch(text) else COMMA
+    if text.lower() in MISSING_MARKS:
+        return math.nan, MISSING
+    try:
+        if "_" not in text:  # Python alone reads 1_2 as 12
+            number = float(text)
+            return number, MISSING if math.isnan(number) else NUMBER
+    except ValueError:
+        if grouped := _GROUPED.fullmatch(text):
+            number = float(text.replace(grouped[1], "").replace(",", "."))
+            return number, COMMA if grouped[2] == "," else NUMBER
+    return math.nan, GARBLED if len(text) < 40 and _GARBLED.fullmatch(text) else WORD
+
+
+def kind_of(cell: str) -> int:
+    return read_cell(cell)[1]
+
+
+def is_number(cell: str) -> bool:
+    return kind_of(cell) <= GARBLED
+
+
+def read_cells(cells: Sequence[str]) -> tuple[Floats, Kinds, Texts]:
+    """`read_cell` for a stretch of one column, with the cells' text."""
+    try:
+        if "_" not in "".join(cells):  # the usual case, and ten times faster: plain numbers
+            numbers = np.fromiter(map(float, cells), np.float64, len(cells))
+            kinds = np.where(np.isnan(numbers), MISSING, NUMBER).astype(np.int8)
+            return numbers, kinds, np.array(cells, np.dtypes.StringDType())
+    except ValueError:
+        pass
+    readings = {cell: read_cell(cell) for cell in set(cells)}
+    words = {cell: tidy(cell) for cell, (_, kind) in readings.items() if kind >= GARBLED}
+    return (
+        np.array([readings[cell][0] for cell in cells]),
+        np.array([readings[cell][1] for cell in cells], np.int8),
+        np.array([words.get(cell, cell) for cell in cells], np.dtypes.StringDType()),
+    )

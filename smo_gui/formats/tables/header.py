@@ -1,0 +1,160 @@
+"""Telling titles and column names from data, in the first rows of a text file or a sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from smo_gui.data.errors import InputError
+from smo_gui.formats.tables import cells
+from smo_gui.formats.tables.rows import Header, Row
+from smo_gui.formats.tables.table import check_size, listing
+
+SAMPLE_ROWS = 60
+_STARTS_AS_NUMBER = re.compile(r"\s*[-+−]?[.,]?\d")
+_UNIT = re.compile(r"[(\[].*[)\]]|\D{0,5}|\w+/\w+")
+_ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|text|time|\S+( \S+)+")
+_ORANGE_FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|[^\s=]+=\S*)(?: +|$))*")
+_ORANGE_NAME = re.compile(r"([cmi]?)[CDST]?#(?<=..)(.+)")
+
+
+def usual_width(rows: Sequence[list[str]]) -> int:
+    """The commonest length among the rows that hold a number; the longer one in a tie."""
+    lengths = Counter(len(row) for row in rows if any(map(cells.is_number, row)))
+    return max(lengths, key=lambda length: (lengths[length], length), default=0)
+
+
+def split_header(
+    rows: Iterator[Row], comment: Sequence[list[str]] = ()
+) -> tuple[Header, Iterator[Row]]:
+    """The header and the data rows. `comment` has the readings of a comment above the data."""
+    sample = list(islice(rows, SAMPLE_ROWS))
+    top = [row for _, row in sample]
+    width = usual_width(top)
+    if not width:
+        raise InputError("it holds no rows of numbers." if sample else "it holds no data.")
+    check_size(1, width)
+    while not any("".join(row[width - 1 : width]).strip() for row in top):
+        width -= 1  # a separator ends every line
+
+    header, start, used = _read_top(top, width)
+    if header.names is None:
+        header.names = next((names for names in comment if len(names) == width), None)
+    if passed := [line for i, (line, _) in enumerate(sample[:start]) if i not in used]:
+        header.notes = (f"Lines passed over as titles or units: {listing(passed)}.",)
+    return header, chain(sample[start:], rows)
+
+
+def _read_top(top: list[list[str]], width: int) -> tuple[Header, int, range]:
+    """The header, the first data row, and the rows that the header came from."""
+    if orange := _orange_header(top, width):
+        return *orange, range(orange[1])
+    body = [row for row in top if len(row) >= width and any(map(cells.is_number, row))]
+    numeric = [i for i in range(width) if _mostly_numbers([row[i] for row in body])]
+    if _is_pandas_default(top, width):
+        return Header(width), 1, range(0)
+
+    # Only rows above the first sound row of data can be anything else.
+    sound = (i for i, row in enumerate(top) if _is_sound(row, width, numeric))
+    above = top[: next(sound, len(top))]
+    candidates = {
+        i: names
+        for i, row in enumerate(above)
+        if (names := _as_names(row, width)) and _names_columns(names, numeric)
+    }
+    if not candidates:
+        # A faulty first line is data too, so that it is reported and not lost as a title.
+        start = next((i for i, row in enumerate(above) if _resembles_data(row)), len(above))
+        return Header(width), start, range(0)
+
+    # Group names above the header and units below it are fewer, repeated or bracketed.
+    at = max(candidates, key=lambda i: len({n for n in candidates[i] if n and n[0] not in "(["}))
+    has_units = at + 1 in candidates and _is_units(top[at + 1], width, body)
+    return _named_header(candidates[at]), at + 1 + has_units, range(at, at + 1)
+
+
+def _mostly_numbers(column: list[str]) -> bool:
+    kinds = [cells.kind_of(cell) for cell in column]
+    return sum(kind <= cells.GARBLED for kind in kinds) >= max(kinds.count(cells.WORD), 1)
+
+
+def _names_the_class(row: list[str]) -> bool:
+    return any(cell.strip().lower() in cells.CLASS_COLUMN_NAMES for cell in row)
+
+
+def _is_sound(row: list[str], width: int, numeric: list[int]) -> bool:
+    kinds = {cells.kind_of(row[i]) for i in numeric} if len(row) >= width else {cells.WORD}
+    return cells.WORD not in kinds and kinds != {cells.MISSING}
+
+
+def _as_names(row: list[str], width: int) -> list[str] | None:
+    names = [cell.strip() for cell in row]
+    while len(names) > width and not names[-1]:
+        names.pop()
+    if len(names) == width - 1 > 1 and all(names):  # R gives its row names no heading
+        names.insert(0, "")
+    is_title = width > 2 and sum(map(bool, names)) < 2
+    return names if len(names) == width and not is_title else None
+
+
+def _names_columns(names: list[str], numeric: list[int]) -> bool:
+    over_numbers = [names[i] for i in numeric if cells.kind_of(names[i]) != cells.MISSING]
+    if any(map(cells.is_number, over_numbers)):  # years, perhaps, or else a row with a typo
+        return _names_the_class(names)
+    return not all(map(_STARTS_AS_NUMBER.match, over_numbers))
+
+
+def _is_units(row: list[str], width: int, body: list[list[str]]) -> bool:
+    """Short or bracketed words, with a blank, a repeat or a bracket that garbage would lack."""
+    units = [cell.strip() for cell in row[:width]]
+    marked = len(set(units)) < width or any(unit[:1] in "([-" for unit in units)
+    in_data = any(unit and unit == other[i] for other in body for i, unit in enumerate(units))
+    return len(units) == width and marked and not in_data and all(map(_UNIT.fullmatch, units))
+
+
+def _resembles_data(row: list[str]) -> bool:
+    pieces = re.findall(r"[^\s,;|]+", " ".join(row))
+    n_values = sum(
+        bool(_STARTS_AS_NUMBER.match(p)) or cells.kind_of(p) != cells.WORD for p in pieces
+    )
+    return 2 * n_values >= len(pieces)
+
+
+def _is_pandas_default(top: list[list[str]], width: int) -> bool:
+    """0, 1, 2 as column names, told from data by a last value that never comes again."""
+    first = top[0][1:] if top[0][0] == "" else top[0]
+    counts_up = width > 2 and first == [str(i) for i in range(len(first))]
+    last_values = {row[-1] for row in top[1:]}
+    has_classes = 1 < len(last_values) < len(top) / 2
+    return counts_up and len(top[0]) == width and has_classes and first[-1] not in last_values
+
+
+def _named_header(names: list[str]) -> Header:
+    """Orange's one-row header puts flags before the names, as in cD#species."""
+    matches = [_ORANGE_NAME.fullmatch(name) for name in names]
+    plain = [match[2] if match else name for match, name in zip(matches, names, strict=True)]
+    return _flagged_header(plain, [match[1] if match else "" for match in matches])
+
+
+def _orange_header(top: list[list[str]], width: int) -> tuple[Header, int] | None:
+    """Orange's three rows of names, types and flags. A row of no flags has gone as blank."""
+    if len(top) < 3:
+        return None
+    names, types, flags = ([c.strip() for c in row + [""] * width][:width] for row in top[:3])
+    if not ({"c", "continuous"} & {*types} and all(map(_ORANGE_TYPE.fullmatch, types))):
+        return None
+    has_flags = all(map(_ORANGE_FLAGS.fullmatch, flags))
+    header = _flagged_header(names, flags if has_flags else [])
+    header.numeric = {i for i, kind in enumerate(types) if kind in ("c", "continuous")}
+    return header, 2 + has_flags
+
+
+def _flagged_header(names: list[str], flags: list[str]) -> Header:
+    header = Header(len(names), names)
+    for i, flag in enumerate(flags):
+        initials = {word[0] for word in flag.split() if "=" not in word}
+        if "c" in initials:  # class; the others are meta, ignore and weight
+            header.label = i
+        elif initials:
+            header.set_aside.add(i)
+    return header

@@ -1,0 +1,102 @@
+"""LIBSVM's sparse rows: a label, then index:value pairs, where an omitted index is 0."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats, Indices
+from smo_gui.data.errors import InputError
+from smo_gui.formats.tables.rows import BATCH_CELLS, Header, Row, gather, lines_of
+from smo_gui.formats.tables.table import Column, Table, Tick, check_size, quoted
+
+FEATURE_NAME = re.compile(r"feature \d+")
+_VALUE = r"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|nan|inf(?:inity)?)"
+_LINE = re.compile(
+    rf"(?:([^\s:,;]++)(?:\s+|$))?(?:qid:\d+\s*)?((?:\d{{1,18}}:{_VALUE}(?:\s+|$))*+)",
+    re.IGNORECASE | re.ASCII,
+)
+_START = re.compile(r"\s*(?:[^\s:,;#]+\s+)?(?:qid:\d+\s+)?\d+:[^\s:]+(?:\s+\d+:|\s*$|\s*#)")
+
+
+def is_libsvm(top: list[str]) -> bool:
+    """Most lines begin with pairs; a line may also be a label alone."""
+    lines = [line for line in top if ":" in line or len(line.split(maxsplit=1)) > 1]
+    lines = [line for line in lines if not line.lstrip().startswith("#")]
+    n_sparse = sum(bool(_START.match(line)) for line in lines)
+    has_commas = any("," in line or ";" in line for line in top[-2:] if "#" not in line)
+    return 2 * n_sparse >= max(len(lines), 1) and (n_sparse > 1 or not has_commas)
+
+
+def read_libsvm(text: str, name: str, tick: Tick) -> Table:
+    pairs = _Pairs()
+    table = gather(name, Header(1, ["label"]), pairs.take_from(lines_of(text, tick)))
+    # Features come first, so that a column's number is its index.
+    columns = (*pairs.columns(), replace(table.columns[0], set_aside=False))
+    return replace(
+        table, columns=columns, named=False, declared_label=len(columns) - 1, sparse=True
+    )
+
+
+class _Pairs:
+    """Collects the index:value pairs while the labels go on to be read as a column of text."""
+
+    def __init__(self) -> None:
+        self._batches: list[tuple[Indices, Indices, Floats]] = []  # rows, indices, values
+        self._n_rows = 0
+        self._highest = 0
+
+    def take_from(self, lines: Iterator[str]) -> Iterator[Row]:
+        waiting: list[tuple[int, str]] = []
+        n_characters = 0
+        for number, line in enumerate(lines, 1):
+            if not (line := line.partition("#")[0].strip()):
+                continue
+            if not (match := _LINE.fullmatch(line)):
+                raise InputError(
+                    f"line {number} is not LIBSVM's 'label index:value …': {_fault(line)}."
+                )
+            yield number, [match[1] or "?"]
+            waiting.append((number, match[2]))
+            n_characters += len(line)
+            if n_characters > 5 * BATCH_CELLS:
+                self._store(waiting)
+                waiting, n_characters = [], 0
+        self._store(waiting)
+
+    def _store(self, waiting: list[tuple[int, str]]) -> None:
+        pieces = " ".join(text for _, text in waiting).replace(":", " ").split()
+        indices = np.fromiter(map(int, pieces[::2]), np.intp)
+        values = np.fromiter(map(float, pieces[1::2]), np.float64)
+        rows = np.repeat(np.arange(len(waiting)), [text.count(":") for _, text in waiting])
+        disordered = (np.diff(rows) == 0) & (np.diff(indices) <= 0)
+        if disordered.any():
+            at = disordered.argmax()
+            raise InputError(
+                f"line {waiting[rows[at]][0]} has index {indices[at + 1]} after {indices[at]}, "
+                "but LIBSVM's indices must rise."
+            )
+        self._batches.append((rows + self._n_rows, indices, values))
+        self._n_rows += len(waiting)
+        if indices.max(initial=0) > self._highest:
+            self._highest = int(indices.max())
+            try:
+                check_size(1, self._highest + 1)
+            except InputError as error:
+                line = waiting[rows[indices.argmax()]][0]
+                raise InputError(f"line {line} has index {self._highest}, and {error}") from None
+        check_size(self._n_rows, self._highest + 1)
+
+    def columns(self) -> list[Column]:
+        dense = np.zeros((self._highest + 1, self._n_rows))
+        for rows, indices, values in self._batches:
+            dense[indices, rows] = values
+        # scikit-learn counts from 0.
+        lowest = min(int(indices.min(initial=1)) for _, indices, _ in self._batches)
+        return [Column.of_numbers(f"feature {i}", dense[i]) for i in range(lowest, len(dense))]
+
+
+def _fault(line: str) -> str:
+    label, *pairs = line.split()
+    return quoted(next((pair for pair in pairs if not _LINE.fullmatch(f"1 {pair}")), label))

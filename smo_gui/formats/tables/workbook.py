@@ -1,0 +1,102 @@
+"""Excel's .xlsx: the first visible sheet that holds numbers."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from smo_gui.data.errors import InputError
+from smo_gui.formats.files import MAX_FILE_BYTES
+from smo_gui.formats.tables import cells
+from smo_gui.formats.tables.header import SAMPLE_ROWS, split_header
+from smo_gui.formats.tables.rows import BATCH_CELLS, Row, gather
+from smo_gui.formats.tables.table import Table, Tick, check_size, quoted
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})[^<>/]*>""")
+_STRING_COUNT = re.compile(rb"""uniqueCount=["'](\d{1,30})""")
+
+
+def read_workbook(data: bytes, name: str, tick: Tick) -> Table:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    for _ in _check_extents(data):
+        tick(0.0)
+    with _as_damage():
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    wanted = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+    titles = [s.name for s in book.sheets_metadata if (s.typ, s.visible) == wanted]
+    for title in titles:
+        with _as_damage():
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        top = islice(_rows(sheet, tick), SAMPLE_ROWS)
+        if any(cells.is_number(cell) for _, row in top for cell in row):
+            table = gather(name, *split_header(_rows(sheet, tick)))
+            note = f"Read the sheet {quoted(title)}, one of {len(titles)}."
+            return replace(table, notes=(note, *table.notes)) if len(titles) > 1 else table
+    raise InputError("none of its sheets holds rows of numbers.")
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:  # a panic in calamine's Rust is no Exception
+        raise InputError("it is a damaged workbook, or an archive that is no .xlsx.") from error
+
+
+def _check_extents(data: bytes) -> Iterator[None]:
+    """Calamine allocates the whole rectangle around a sheet's cells, so measure that first.
+
+    Yields after each block, for the caller to report progress.
+    """
+    with _as_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        archive.getinfo("xl/workbook.xml")
+        if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+            raise InputError("unpacked, it is larger than the limit of 1 GiB.")
+        for member in archive.infolist():
+            height = width = 0
+            block = b""
+            with archive.open(member) as file:
+                while more := file.read(1 << 18):
+                    block = block[-200:] + more  # a tag may straddle two blocks
+                    if any(int(n) > member.file_size for n in _STRING_COUNT.findall(block)):
+                        raise zipfile.BadZipFile("more strings are claimed than would fit")
+                    places = _FILLED_CELL.findall(block)
+                    height = max([height, *(int(row) for _, row in places)])
+                    letters = {column for column, _ in places}
+                    width = max([width, *map(_column_number, letters)])
+                    check_size(height - SAMPLE_ROWS, width)  # the allowance is for a header
+                    yield
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters[:9].upper():
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+def _rows(sheet: "CalamineSheet", tick: Tick) -> Iterator[Row]:
+    if sheet.start is None or sheet.end is None:
+        return
+    rows = sheet.iter_rows(preserve_errors=True)
+    for first in range(0, sheet.end[0] + 1, size := BATCH_CELLS // sheet.width + 1):
+        tick(first / (sheet.end[0] + 1))
+        with _as_damage():
+            batch = [[_text(cell) for cell in row] for row in islice(rows, size)]
+        yield from ((n, row) for n, row in enumerate(batch, first + 1) if "".join(row).strip())
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return cells.spell(cell)
+    return str(getattr(cell, "value", cell))  # an error such as #DIV/0! has its text in `value`
