@@ -7,7 +7,7 @@ import numpy as np
 
 from smo_gui.data.errors import InputError
 from smo_gui.formats.tables import cells
-from smo_gui.formats.tables.rows import Header, Row, gather, lines_of
+from smo_gui.formats.tables.rows import Header, Row, check_length, gather, lines_of
 from smo_gui.formats.tables.table import Table, Tick, quoted
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -24,6 +24,7 @@ def read_arff(text: str, name: str, tick: Tick) -> Table:
     stripped = enumerate(map(str.strip, lines_of(text, tick)), 1)
     lines = ((number, line) for number, line in stripped if line and line[0] != "%")
     header, nominal = _read_header(lines)
+    check_length(text, header.width, tick)
     table = gather(name, header, _rows(lines, header.width, nominal))
     for i, allowed in nominal.items():
         column = table.columns[i]

@@ -26,20 +26,25 @@ CLASS_COLUMN_NAMES = ("label", "class", "target")
 THOUSANDS = r"[-+]?[1-9]\d{0,2}"
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
 _UNCLEAR = re.compile(THOUSANDS + r",\d{3}")
-_GROUPED = re.compile(THOUSANDS + r"([,.'’\xa0\u202f ])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
+_GROUPED = re.compile(THOUSANDS + r"([,.'’\xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _GARBLED = re.compile(r"[-+(<>~$€£¥ ]*\d[\d,]*(?:\.\d+)?(?:,\d+)?(?: ?[-%)$€£]| [^\W\d]{1,3})?")
+_TO_ASCII = str.maketrans("−－＋．", "--+.", "\ufeff\u200b")
 _RISKY_START = tuple("=+-@#%'/`")  # a spreadsheet's formulas, comments, and the guard itself
 
 
+def _needs_guard(text: str) -> bool:
+    return text.lstrip().startswith(_RISKY_START) or text.lower() in MISSING_MARKS - {""}
+
+
 def guard(text: str) -> str:
-    """Put an apostrophe before text that would be run as a formula or taken for a comment."""
-    return f"'{text}" if text.lstrip().startswith(_RISKY_START) else text
+    """Put an apostrophe before text that would pass for a formula, a comment or no value."""
+    return f"'{text}" if _needs_guard(text) else text
 
 
 def tidy(cell: str) -> str:
     """The cell without padding or guard, and with one spelling for each accented letter."""
     text = unicodedata.normalize("NFC", cell.strip().strip("\0\ufeff\u200b"))
-    return text[1:] if text[:1] == "'" and text[1:].startswith(_RISKY_START) else text
+    return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text
 
 
 def spell(number: float) -> str:
@@ -49,7 +54,9 @@ def spell(number: float) -> str:
 
 def read_cell(cell: str) -> tuple[float, int]:
     """The cell's number (NaN if it has none) and its kind."""
-    text = cell.strip().replace("−", "-")
+    text = cell.strip()
+    if not text.isascii():  # a typeset minus, or the full-width digits of East Asian keyboards
+        text = text.translate(_TO_ASCII)
     if "," in text and _DECIMAL_COMMA.fullmatch(text):
         return float(text.replace(",", ".")), UNCLEAR if _UNCLEAR.fullmatch(text) else COMMA
     if text.lower() in MISSING_MARKS:

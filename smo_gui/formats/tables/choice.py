@@ -117,7 +117,11 @@ def check_labels(table: Table, column: Column) -> None:
     """A rare word among numbered classes is a typo, and an infinite class is no class."""
     table.refuse(column, np.isinf(column.numbers), "is not finite")
     words = column.not_numbers
-    if column.is_numeric and column.n_classes > 2 and words.sum() <= max(1, len(table) // 20):
+    if column.n_classes > 2:
+        is_typo = words.sum() <= max(1, len(table) // 20)
+    else:  # "not 3" is how an export spells the rest
+        is_typo = words.sum() == 1 < len(table) - 1 and not column.classes()[-1].startswith("not ")
+    if column.is_numeric and is_typo:
         table.refuse(column, words, "is not a number like the other classes")
 
 

@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from smo_gui.data.errors import InputError
 from smo_gui.formats.tables import cells
-from smo_gui.formats.tables.header import SAMPLE_ROWS, split_header, usual_width
-from smo_gui.formats.tables.rows import Row, gather, lines_of
+from smo_gui.formats.tables.header import PIECE, SAMPLE_ROWS, split_header, usual_width
+from smo_gui.formats.tables.rows import Row, check_length, gather, lines_of
 from smo_gui.formats.tables.table import Table, Tick
 
 _SEPARATORS = "\t;,| "  # in order of preference
@@ -19,9 +19,10 @@ _COMMENT = re.compile(r" *(?:#(?!N/A|[A-Z/0]+[!?])|%|//|```|sep=.$)")
 def read_delimited(text: str, top: list[str], name: str, tick: Tick) -> Table:
     """`top` holds the first lines of `text`."""
     sample = [line[:2000] for line in top if line.strip() and not _COMMENT.match(line)]
-    separator = max(_SEPARATORS, key=lambda s: _numbers_found(sample[:SAMPLE_ROWS], s))
+    separator = max(_SEPARATORS, key=lambda s: _merit(sample[:SAMPLE_ROWS], s))
     rows = _rows(lines_of(text, tick), separator)
-    header, data = split_header(rows, _last_comment(top, separator))
+    header, data = split_header(rows, _last_comment(top, separator), spaced=separator == " ")
+    check_length(text, header.width, tick)
     # Semicolons are what spreadsheets write where the comma is the decimal mark.
     return gather(name, header, data, commas_likely=separator == ";")
 
@@ -32,12 +33,25 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterat
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _numbers_found(sample: list[str], separator: str) -> int:
-    """The right separator gives the most numbers in rows of one length."""
-    rows = [next(_split([line], separator)) for line in sample]
+def _merit(sample: list[str], separator: str) -> tuple[bool, int]:
+    """Whether it parts every row cleanly, and how many numbers it gives in rows of one length.
+
+    Spaces never count as clean, since they also part the "1" from a class such as "type 1".
+    """
+    split = (next(_split([line], separator)) for line in sample)
+    rows = [row for row in split if any(map(cells.is_number, row))]
     width = usual_width(rows)
-    found = sum(sum(map(cells.is_number, row)) for row in rows if len(row) == width)
-    return found if width > 1 else min(found, 1)
+    if width < 2:
+        return False, width
+    even = [row for row in rows if len(row) == width]
+    others = [cell for row in even for cell in row if not cells.is_number(cell)]
+    parts_all = len(even) == len(rows) > len(sample) / 2
+    is_clean = parts_all and separator != " " and not any(map(_holds_several_numbers, others))
+    return is_clean, len(even) * width - len(others)
+
+
+def _holds_several_numbers(cell: str) -> bool:
+    return sum(map(cells.is_number, PIECE.findall(cell)[:2])) == 2
 
 
 def _last_comment(top: list[str], separator: str) -> list[list[str]]:

@@ -117,12 +117,13 @@ def _extract(table: Table, features: list[Column], label: Column, schema: Schema
     if unused := [_with_reason(column) for column in table.columns if column not in used]:
         notes.append(f"Columns left out: {listing(unused)}.")
     if other_classes:
-        fate = "Merged into −1" if schema.against_rest else "Classes left out"
-        notes.append(f"{fate}: {listing(other_classes)} ({_rows(others)}).")
+        names = listing(other_classes)
+        left_out = f"Classes left out: {names} ({_rows(others)}: {_lines(table, others, 3)})."
+        notes.append(f"Merged into −1: {names}." if schema.against_rest else left_out)
     if skipped.any():
-        lines = table.lines[skipped]
-        where = f"{'line' if len(lines) == 1 else 'lines'} {listing(lines, most=20)}"
-        notes.append(f"Skipped {_rows(skipped)} with a missing value: {where}.")
+        notes.append(
+            f"Skipped {_rows(skipped)} with a missing value: {_lines(table, skipped, 20)}."
+        )
     y = np.where(positive[kept], 1.0, -1.0)
     return Extraction(Dataset(X if kept.all() else X[kept], y, schema), tuple(notes))
 
@@ -150,3 +151,8 @@ def _with_reason(column: Column) -> str:
 def _rows(rows: Mask) -> str:
     count = np.count_nonzero(rows)
     return "1 row" if count == 1 else f"{count:,} rows"
+
+
+def _lines(table: Table, rows: Mask, most: int) -> str:
+    lines = table.lines[rows]
+    return f"{'line' if len(lines) == 1 else 'lines'} {listing(lines, most)}"

@@ -11,6 +11,7 @@ from smo_gui.formats.tables.rows import Header, Row
 from smo_gui.formats.tables.table import check_size, listing
 
 SAMPLE_ROWS = 60
+PIECE = re.compile(r"[^\s,;|]+")  # what lies between separators of any kind
 _STARTS_AS_NUMBER = re.compile(r"\s*[-+−]?[.,]?\d")
 _UNIT = re.compile(r"[(\[].*[)\]]|\D{0,5}|\w+/\w+")
 _ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|text|time|\S+( \S+)+")
@@ -25,9 +26,13 @@ def usual_width(rows: Sequence[list[str]]) -> int:
 
 
 def split_header(
-    rows: Iterator[Row], comment: Sequence[list[str]] = ()
+    rows: Iterator[Row], comment: Sequence[list[str]] = (), spaced: bool = False
 ) -> tuple[Header, Iterator[Row]]:
-    """The header and the data rows. `comment` has the readings of a comment above the data."""
+    """The header and the data rows.
+
+    `comment` has the readings of a comment above the data. `spaced` says that spaces part the
+    cells, so that a title's words are cells too.
+    """
     sample = list(islice(rows, SAMPLE_ROWS))
     top = [row for _, row in sample]
     width = usual_width(top)
@@ -37,7 +42,12 @@ def split_header(
     while not any("".join(row[width - 1 : width]).strip() for row in top):
         width -= 1  # a separator ends every line
 
-    header, start, used = _read_top(top, width)
+    header, start, used = _read_top(top, width, spaced)
+    if start and not used and not spaced and _is_misfit_header(top[start - 1]):
+        raise InputError(
+            f"line {sample[start - 1][0]} names {len(top[start - 1])} columns, but the rows below "
+            f"have {width} values. If it is a title, start it with #."
+        )
     if header.names is None:
         header.names = next((names for names in comment if len(names) == width), None)
     if passed := [line for i, (line, _) in enumerate(sample[:start]) if i not in used]:
@@ -45,30 +55,35 @@ def split_header(
     return header, chain(sample[start:], rows)
 
 
-def _read_top(top: list[list[str]], width: int) -> tuple[Header, int, range]:
+def _read_top(top: list[list[str]], width: int, spaced: bool) -> tuple[Header, int, range]:
     """The header, the first data row, and the rows that the header came from."""
     if orange := _orange_header(top, width):
         return *orange, range(orange[1])
     body = [row for row in top if len(row) >= width and any(map(cells.is_number, row))]
     numeric = [i for i in range(width) if _mostly_numbers([row[i] for row in body])]
     if _is_pandas_default(top, width):
-        return Header(width), 1, range(0)
+        return Header(width), 1, range(1)
 
     # Only rows above the first sound row of data can be anything else.
     sound = (i for i, row in enumerate(top) if _is_sound(row, width, numeric))
     above = top[: next(sound, len(top))]
+    row_names = _has_row_names(body, width)
     candidates = {
         i: names
         for i, row in enumerate(above)
-        if (names := _as_names(row, width)) and _names_columns(names, numeric)
+        if (names := _as_names(row, width, row_names)) and _names_columns(names, numeric, body)
     }
     if not candidates:
         # A faulty first line is data too, so that it is reported and not lost as a title.
-        start = next((i for i, row in enumerate(above) if _resembles_data(row)), len(above))
-        return Header(width), start, range(0)
+        faulty = (i for i, row in enumerate(above) if _resembles_data(row, body, spaced))
+        return Header(width), next(faulty, len(above)), range(0)
 
-    # Group names above the header and units below it are fewer, repeated or bracketed.
-    at = max(candidates, key=lambda i: len({n for n in candidates[i] if n and n[0] not in "(["}))
+    def merit(i: int) -> tuple[int, bool]:
+        """Group names above the header and units below it are fewer, repeated or bracketed."""
+        distinct = {name for name in candidates[i] if name and name[0] not in "(["}
+        return len(distinct), _names_the_class(candidates[i])
+
+    at = max(candidates, key=merit)
     has_units = at + 1 in candidates and _is_units(top[at + 1], width, body)
     return _named_header(candidates[at]), at + 1 + has_units, range(at, at + 1)
 
@@ -87,37 +102,56 @@ def _is_sound(row: list[str], width: int, numeric: list[int]) -> bool:
     return cells.WORD not in kinds and kinds != {cells.MISSING}
 
 
-def _as_names(row: list[str], width: int) -> list[str] | None:
+def _has_row_names(body: list[list[str]], width: int) -> bool:
+    """Whether the first cells could be R's row names: distinct words or whole numbers."""
+    firsts = {row[0].strip() for row in body}
+    fit = (not cells.is_number(cell) or (cell.isdecimal() and width > 3) for cell in firsts)
+    return len(firsts) == len(body) and all(fit)
+
+
+def _as_names(row: list[str], width: int, row_names: bool) -> list[str] | None:
     names = [cell.strip() for cell in row]
     while len(names) > width and not names[-1]:
         names.pop()
-    if len(names) == width - 1 > 1 and all(names):  # R gives its row names no heading
+    if row_names and len(names) == width - 1 > 1 and all(names):  # R gives them no heading
         names.insert(0, "")
     is_title = width > 2 and sum(map(bool, names)) < 2
     return names if len(names) == width and not is_title else None
 
 
-def _names_columns(names: list[str], numeric: list[int]) -> bool:
+def _names_columns(names: list[str], numeric: list[int], body: list[list[str]]) -> bool:
     over_numbers = [names[i] for i in numeric if cells.kind_of(names[i]) != cells.MISSING]
     if any(map(cells.is_number, over_numbers)):  # years, perhaps, or else a row with a typo
         return _names_the_class(names)
+    if len(over_numbers) == 1 and _recurs(names, body):  # a typo in a row's only number
+        return False
     return not all(map(_STARTS_AS_NUMBER.match, over_numbers))
+
+
+def _recurs(row: list[str], body: list[list[str]]) -> bool:
+    return any(a and a == b.strip() for other in body for a, b in zip(row, other, strict=False))
+
+
+def _is_misfit_header(row: list[str]) -> bool:
+    """Several single words just above the data, unlike a sentence with a comma in it."""
+    names = [cell.strip() for cell in row if cell.strip()]
+    return len(names) > 1 and (_names_the_class(names) or not any(" " in name for name in names))
 
 
 def _is_units(row: list[str], width: int, body: list[list[str]]) -> bool:
     """Short or bracketed words, with a blank, a repeat or a bracket that garbage would lack."""
     units = [cell.strip() for cell in row[:width]]
     marked = len(set(units)) < width or any(unit[:1] in "([-" for unit in units)
-    in_data = any(unit and unit == other[i] for other in body for i, unit in enumerate(units))
-    return len(units) == width and marked and not in_data and all(map(_UNIT.fullmatch, units))
+    return marked and not _recurs(units, body) and all(map(_UNIT.fullmatch, units))
 
 
-def _resembles_data(row: list[str]) -> bool:
-    pieces = re.findall(r"[^\s,;|]+", " ".join(row))
-    n_values = sum(
-        bool(_STARTS_AS_NUMBER.match(p)) or cells.kind_of(p) != cells.WORD for p in pieces
-    )
-    return 2 * n_values >= len(pieces)
+def _resembles_data(row: list[str], body: list[list[str]], spaced: bool) -> bool:
+    could_be_row = len(row) == len(body[0]) if spaced else len(row) > 1
+    if could_be_row and (any(map(_STARTS_AS_NUMBER.match, row)) or _recurs(row, body)):
+        return True
+    pieces = PIECE.findall(" ".join(row))  # it may have been typed with another separator
+    words = [p for p in pieces if cells.kind_of(p) == cells.WORD and not _STARTS_AS_NUMBER.match(p)]
+    return 2 * len(words) <= len(pieces)
 
 
 def _is_pandas_default(top: list[list[str]], width: int) -> bool:

@@ -8,7 +8,9 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.errors import InputError
-from smo_gui.formats.tables.rows import BATCH_CELLS, Header, Row, gather, lines_of
+from smo_gui.formats.tables import cells
+from smo_gui.formats.tables.header import SAMPLE_ROWS
+from smo_gui.formats.tables.rows import BATCH_CELLS, Header, Row, check_length, gather, lines_of
 from smo_gui.formats.tables.table import Column, Table, Tick, check_size, quoted
 
 FEATURE_NAME = re.compile(r"feature \d+")
@@ -17,19 +19,21 @@ _LINE = re.compile(
     rf"(?:([^\s:,;]++)(?:\s+|$))?(?:qid:\d+\s*)?((?:\d{{1,18}}:{_VALUE}(?:\s+|$))*+)",
     re.IGNORECASE | re.ASCII,
 )
-_START = re.compile(r"\s*(?:[^\s:,;#]+\s+)?(?:qid:\d+\s+)?\d+:[^\s:]+(?:\s+\d+:|\s*$|\s*#)")
+# Without a label it takes a whole pair, so that a time of day in a CSV is not mistaken for one.
+_START = re.compile(
+    r"\s*(?:[^\s:,;]+\s+(?:qid:\d+\s+)?\d+:[^\s:]+|\d+:[^\s:,;|]+)(?:\s+\d+:|\s*$|\s*#)"
+)
 
 
 def is_libsvm(top: list[str]) -> bool:
-    """Most lines begin with pairs; a line may also be a label alone."""
-    lines = [line for line in top if ":" in line or len(line.split(maxsplit=1)) > 1]
-    lines = [line for line in lines if not line.lstrip().startswith("#")]
-    n_sparse = sum(bool(_START.match(line)) for line in lines)
-    has_commas = any("," in line or ";" in line for line in top[-2:] if "#" not in line)
-    return 2 * n_sparse >= max(len(lines), 1) and (n_sparse > 1 or not has_commas)
+    """Most lines begin with pairs, leaving aside comments and labels that stand alone."""
+    lines = [line for line in top if not line.lstrip().startswith("#")][:SAMPLE_ROWS]
+    lines = [line for line in lines if cells.kind_of(line) != cells.NUMBER]
+    return 2 * sum(bool(_START.match(line)) for line in lines) >= max(len(lines), 1)
 
 
 def read_libsvm(text: str, name: str, tick: Tick) -> Table:
+    check_length(text, 1, tick)
     pairs = _Pairs()
     table = gather(name, Header(1, ["label"]), pairs.take_from(lines_of(text, tick)))
     # Features come first, so that a column's number is its index.

@@ -2,10 +2,10 @@
 
 import io
 import struct
-import warnings
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from smo_gui.formats.tables.table import Column, Table, check_size, listing
 _HEADER_BYTES = 128
 _MATRIX, _COMPRESSED = 14, 15  # element types
 _NUMBER_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13}
+_NUMERIC_CLASSES = range(5, 16)  # sparse, double, single and the integers
 _CLASS_NAMES = ("y", "label", "labels", "class", "target")
 
 
@@ -66,15 +67,14 @@ def _matrices(data: bytes) -> Iterator[tuple[str, Floats]]:
             if (room := room - len(unpacked)) < 0:
                 raise InputError("unpacked, it is larger than the limit of 1 GiB.")
             kind, body = next(_elements(memoryview(unpacked), order))
-        if kind != _MATRIX or any(part not in _NUMBER_TYPES for part, _ in _elements(body, order)):
+        if kind != _MATRIX or not _is_numeric(body, order):
             continue
         file = io.BytesIO(header + struct.pack(order + "II", _MATRIX, len(body)) + body)
-        with warnings.catch_warnings(action="ignore"):
-            [(name, shape, matlab_class)] = whosmat(file)
-            if len(shape) != 2 or min(shape) < 1 or matlab_class in ("char", "cell", "struct"):
-                continue
-            check_size(max(shape), min(shape))
-            matrix = loadmat(file)[name]
+        [(name, shape, _)] = whosmat(file)
+        if len(shape) != 2 or min(shape) < 1 or name.startswith("__"):
+            continue
+        check_size(max(shape), min(shape))
+        matrix = loadmat(file)[name]
         if hasattr(matrix, "toarray"):
             matrix.check_format(full_check=True)
             matrix = matrix.toarray()
@@ -82,6 +82,12 @@ def _matrices(data: bytes) -> Iterator[tuple[str, Floats]]:
             with np.errstate(invalid="ignore"):  # a signalling NaN becomes an ordinary one
                 matrix = matrix * np.float64(1)
             yield name, matrix
+
+
+def _is_numeric(matrix: memoryview, order: str) -> bool:
+    parts = list(islice(_elements(matrix, order), 8))  # flags, shape, name, then the arrays
+    flags = struct.unpack(order + "II", parts[0][1])[0]
+    return flags & 0xFF in _NUMERIC_CLASSES and all(kind in _NUMBER_TYPES for kind, _ in parts)
 
 
 def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:

@@ -13,11 +13,10 @@ from smo_gui.formats.tables.arff import is_arff, read_arff
 from smo_gui.formats.tables.delimited import read_delimited
 from smo_gui.formats.tables.libsvm import is_libsvm, read_libsvm
 from smo_gui.formats.tables.matlab import read_matlab
-from smo_gui.formats.tables.rows import lines_of
+from smo_gui.formats.tables.rows import TOP_LINES, lines_of
 from smo_gui.formats.tables.table import Table, Tick
 from smo_gui.formats.tables.workbook import read_workbook
 
-_TOP_LINES = 1000  # room for a long opening comment
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "it is an old or password-protected workbook. Save it as .xlsx or CSV.",
     b"\x1f\x8b": "it is compressed with gzip. Unpack it first.",
@@ -85,7 +84,7 @@ def _read_text(text: str, name: str, tick: Tick) -> Table:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():  # half a surrogate pair cannot be stored
         text = text.encode(errors="replace").decode()
-    top = list(islice(filter(str.strip, lines_of(text, _no_progress)), _TOP_LINES))
+    top = list(islice(filter(str.strip, lines_of(text, _no_progress)), TOP_LINES))
     if is_arff(top):
         return read_arff(text, name, tick)
     if is_libsvm(top):

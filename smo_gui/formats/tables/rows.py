@@ -14,6 +14,7 @@ from smo_gui.formats.tables.table import Column, Table, Tick, check_size, quoted
 Row = tuple[int, list[str]]  # the line number and the cells
 
 BATCH_CELLS = 20_000
+TOP_LINES = 1000  # room for a long opening comment
 _BLOCK_CHARACTERS = 100_000
 _POINT_OR_THOUSANDS = re.compile(cells.THOUSANDS + r"\.\d{3}")
 
@@ -39,6 +40,15 @@ def lines_of(text: str, tick: Tick) -> Iterator[str]:
         end = len(text) if end < 0 else end
         yield from text[start:end].split("\n")
         start = end + 1
+
+
+def check_length(text: str, width: int, tick: Tick) -> None:
+    """Refuse a text that is far beyond the limits before any of its cells are stored."""
+    spare = TOP_LINES + width  # for comments and headers; `gather` makes the exact check
+    try:
+        check_size(text.count("\n") - spare, width)
+    except InputError:  # counting only the lines that are not blank is slower
+        check_size(sum(1 for line in lines_of(text, tick) if line.strip()) - spare, width)
 
 
 def gather(name: str, header: Header, rows: Iterable[Row], commas_likely: bool = False) -> Table:

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})[^<>/]*>""")
+_ROW_OF_BARE_CELLS = re.compile(
+    rb"""row\s(?:[^<>]*?\s)?r=["'](\d{1,18})[^<>]*>\s*<(?:\w+:)?c(?![^<>]*\sr=)"""
+)
 _STRING_COUNT = re.compile(rb"""uniqueCount=["'](\d{1,30})""")
 
 
@@ -64,18 +67,24 @@ def _check_extents(data: bytes) -> Iterator[None]:
             raise InputError("unpacked, it is larger than the limit of 1 GiB.")
         for member in archive.infolist():
             height = width = 0
-            block = b""
-            with archive.open(member) as file:
-                while more := file.read(1 << 18):
-                    block = block[-200:] + more  # a tag may straddle two blocks
-                    if any(int(n) > member.file_size for n in _STRING_COUNT.findall(block)):
-                        raise zipfile.BadZipFile("more strings are claimed than would fit")
-                    places = _FILLED_CELL.findall(block)
-                    height = max([height, *(int(row) for _, row in places)])
-                    letters = {column for column, _ in places}
-                    width = max([width, *map(_column_number, letters)])
-                    check_size(height - SAMPLE_ROWS, width)  # the allowance is for a header
-                    yield
+            for block in _blocks(archive, member):
+                if any(int(n) > member.file_size for n in _STRING_COUNT.findall(block)):
+                    raise zipfile.BadZipFile("more strings are claimed than would fit")
+                places = _FILLED_CELL.findall(block)
+                rows = [row for _, row in places] + _ROW_OF_BARE_CELLS.findall(block)
+                columns = {letters for letters, _ in places}
+                height = max(height, max(map(int, rows), default=0))
+                width = max(width, max(map(_column_number, columns), default=0))
+                check_size(height - SAMPLE_ROWS, width)  # the allowance is for a header
+                yield
+
+
+def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    block = b""
+    with archive.open(member) as file:
+        while more := file.read(1 << 18):
+            block = block[-500:] + more  # a tag may straddle two blocks
+            yield block
 
 
 def _column_number(letters: bytes) -> int:
@@ -88,7 +97,7 @@ def _column_number(letters: bytes) -> int:
 def _rows(sheet: "CalamineSheet", tick: Tick) -> Iterator[Row]:
     if sheet.start is None or sheet.end is None:
         return
-    rows = sheet.iter_rows(preserve_errors=True)
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for first in range(0, sheet.end[0] + 1, size := BATCH_CELLS // sheet.width + 1):
         tick(first / (sheet.end[0] + 1))
         with _as_damage():
