@@ -69,6 +69,8 @@ def test_names(name, names):
         "My data set\nx y label\n" + ROWS.replace(",", " "),
         "Measured by Smith, Jones\n" + ROWS,
         "Rows,4\nExported,2024-01-02\n\nx,y,kind\n" + ROWS,
+        "x,y,kind\ncm,cm,-\n" + ROWS,
+        "x,y,kind\n,,-\n" + ROWS,
         "size,,\nx,y,kind\n" + ROWS,
         "sep=;\n" + ROWS.replace(",", ";"),
         "```csv\n" + ROWS + "```\n",

@@ -14,7 +14,7 @@ SAMPLE_ROWS = 60
 PIECE = re.compile(r"[^\s,;|]+")  # what lies between separators of any kind
 _STARTS_AS_NUMBER = re.compile(r"\s*[-+−]?[.,]?\d")
 _UNIT = re.compile(r"[(\[].*[)\]]|\D{0,5}|\w+/\w+")
-_ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|text|time|\S+( \S+)+")
+_ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|text|time|\S+(\s\S+)+")
 _ORANGE_FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|[^\s=]+=\S*)(?: +|$))*")
 _ORANGE_NAME = re.compile(r"([cmi]?)[CDST]?#(?<=..)(.+)")
 
@@ -84,7 +84,7 @@ def _read_top(top: list[list[str]], width: int, spaced: bool) -> tuple[Header, i
         return len(distinct), _names_the_class(candidates[i])
 
     at = max(candidates, key=merit)
-    has_units = at + 1 in candidates and _is_units(top[at + 1], width, body)
+    has_units = at + 1 < len(above) and _is_units(top[at + 1], width, body)
     return _named_header(candidates[at]), at + 1 + has_units, range(at, at + 1)
 
 
@@ -142,7 +142,9 @@ def _is_units(row: list[str], width: int, body: list[list[str]]) -> bool:
     """Short or bracketed words, with a blank, a repeat or a bracket that garbage would lack."""
     units = [cell.strip() for cell in row[:width]]
     marked = len(set(units)) < width or any(unit[:1] in "([-" for unit in units)
-    return marked and not _recurs(units, body) and all(map(_UNIT.fullmatch, units))
+    has_words = any(cells.kind_of(unit) == cells.WORD for unit in units)
+    fits = len(units) == width and all(map(_UNIT.fullmatch, units))
+    return fits and marked and has_words and not _recurs(units, body)
 
 
 def _resembles_data(row: list[str], body: list[list[str]], spaced: bool) -> bool:

@@ -19,9 +19,9 @@ from smo_gui.formats.tables.table import Table, Tick, check_size, quoted
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})[^<>/]*>""")
+_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)??r=["']([A-Za-z]+)(\d{1,18})[^<>/]*>""")
 _ROW_OF_BARE_CELLS = re.compile(
-    rb"""row\s(?:[^<>]*?\s)?r=["'](\d{1,18})[^<>]*>\s*<(?:\w+:)?c(?![^<>]*\sr=)"""
+    rb"""row\s(?:[^<>]*?\s)??r=["'](\d{1,18})[^<>]*>\s*<(?:\w+:)?c(?![^<>]*\sr=)"""
 )
 _STRING_COUNT = re.compile(rb"""uniqueCount=["'](\d{1,30})""")
 
