@@ -3,6 +3,7 @@
 import os
 import shutil
 import uuid
+from collections.abc import Collection
 from pathlib import Path
 
 from smo_gui.data.errors import InputError
@@ -37,3 +38,30 @@ def write_atomically(path: Path, content: bytes | str) -> None:
                 draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Nothing was changed.") from error
+
+
+def by_extension(path: Path, known: Collection[str]) -> str:
+    """The path's extension, which must be one of `known`."""
+    if path.suffix.lower() not in known:
+        raise InputError(f"Cannot tell the format of {path.name}: end it in {', '.join(known)}.")
+    return path.suffix.lower()
+
+
+def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding that was used."""
+    if encoding is None:
+        import chardet
+
+        # All of the file counts: its only accent may be in the last row.
+        encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=False)["encoding"]
+    if encoding is None:
+        raise InputError("it is in no known format. If it is text, give its --encoding.")
+    try:
+        return data.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"line {line} is not {encoding} text. Give the right --encoding."
+        ) from error
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{encoding!r} is not a text encoding that can read it.") from error

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from smo_gui.data.errors import InputError
+from smo_gui.data.ticks import Tick
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.rows import Header, Row, check_length, gather, lines_of
-from smo_gui.formats.tables.table import Table, Tick, quoted
+from smo_gui.formats.tables.table import Table, quoted
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from smo_gui.data.errors import InputError
+from smo_gui.data.ticks import Tick
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.header import PIECE, SAMPLE_ROWS, split_header, usual_width
 from smo_gui.formats.tables.rows import Row, check_length, gather, lines_of
-from smo_gui.formats.tables.table import Table, Tick
+from smo_gui.formats.tables.table import Table
 
 _SEPARATORS = "\t;,| "  # in order of preference
 # A spreadsheet's #N/A or #DIV/0! starts a row of data, not a comment.

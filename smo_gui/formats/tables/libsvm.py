@@ -8,10 +8,11 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.errors import InputError
+from smo_gui.data.ticks import Tick
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.header import SAMPLE_ROWS
 from smo_gui.formats.tables.rows import BATCH_CELLS, Header, Row, check_length, gather, lines_of
-from smo_gui.formats.tables.table import Column, Table, Tick, check_size, quoted
+from smo_gui.formats.tables.table import Column, Table, check_size, quoted
 
 FEATURE_NAME = re.compile(r"feature \d+")
 _VALUE = r"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|nan|inf(?:inity)?)"

@@ -8,8 +8,9 @@ from itertools import islice
 import numpy as np
 
 from smo_gui.data.errors import InputError
+from smo_gui.data.ticks import Tick
 from smo_gui.formats.tables import cells
-from smo_gui.formats.tables.table import Column, Table, Tick, check_size, quoted
+from smo_gui.formats.tables.table import Column, Table, check_size, quoted
 
 Row = tuple[int, list[str]]  # the line number and the cells
 

@@ -1,7 +1,7 @@
 """A file's cells in columns, whatever its format."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,8 +10,6 @@ import numpy as np
 from smo_gui.data.dataset import MAX_CELLS, MAX_ROWS, Floats, Indices, Mask
 from smo_gui.data.errors import InputError
 from smo_gui.formats.tables import cells
-
-Tick = Callable[[float], None]
 
 MAX_COLUMNS = 20_000
 _ID_NAME = re.compile(

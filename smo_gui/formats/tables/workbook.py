@@ -10,11 +10,12 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from smo_gui.data.errors import InputError
+from smo_gui.data.ticks import Tick
 from smo_gui.formats.files import MAX_FILE_BYTES
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.header import SAMPLE_ROWS, split_header
 from smo_gui.formats.tables.rows import BATCH_CELLS, Row, gather
-from smo_gui.formats.tables.table import Table, Tick, check_size, quoted
+from smo_gui.formats.tables.table import Table, check_size, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

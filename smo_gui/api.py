@@ -1,0 +1,149 @@
+"""What `import smo_gui` gives: `train`, `Model` and `load_model`."""
+
+import os
+import warnings
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from smo_gui.data.dataset import (
+    MAX_CELLS,
+    MAX_MAGNITUDE,
+    MAX_ROWS,
+    ClassName,
+    Dataset,
+    Floats,
+    Schema,
+)
+from smo_gui.data.errors import InputError
+from smo_gui.formats.model_json import read_model
+from smo_gui.formats.models import write_model
+from smo_gui.svm.fit import Status
+from smo_gui.svm.model import NamedModel
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.settings import Settings, sigma_from_gamma
+from smo_gui.svm.warm_start import solve
+
+
+class ConvergenceWarning(UserWarning):
+    """A run ended before the optimum was certified."""
+
+
+class Model(NamedModel):
+    """A trained two-class support vector machine. `support` holds its training rows."""
+
+    @property
+    def dual_coef(self) -> Floats:
+        """αᵢyᵢ for each support vector."""
+        return self.machine.coefficients
+
+    @property
+    def b(self) -> float:
+        return self.machine.b
+
+    @property
+    def w(self) -> Floats | None:
+        """The normal of a linear boundary, in the units of X; None for other kernels."""
+        return self.machine.w if self.machine.is_linear else None
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """f(x) = Σ αᵢyᵢK(xᵢ, x) + b, for each row."""
+        points, expected = _as_points(X), len(self.schema.features)
+        if points.shape[1] != expected:
+            raise InputError(f"X has {points.shape[1]} features, but the model has {expected}.")
+        return self.machine.decision(points)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The class of each row, as one of the labels of y."""
+        return self.labels(self.decision_function(X))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write .json (which `load_model` reads), .model (LIBSVM) or .py (a NumPy module)."""
+        write_model(Path(path), self)
+
+    def __repr__(self) -> str:
+        return f"<Model: {self.settings.kernel}, {len(self.support)} vectors, {self.status}>"
+
+
+def train(
+    X: ArrayLike,
+    y: ArrayLike,
+    kernel: str = "rbf",
+    C: float = 1.0,
+    sigma: float | None = None,
+    *,
+    gamma: float | None = None,
+    degree: int = 3,
+    coef0: float = 0.0,
+    scale: str = "none",
+    class_weight: float | str | None = None,
+    solver: str = "fast",
+    tol: float = 1e-3,
+    max_iter: int | None = None,
+    seed: int = 0,
+) -> Model:
+    """Train on X of shape (n, d) and y with two labels, of which the later in order is +1.
+
+    Bad input raises ValueError. A run that does not converge warns; see `Model.status`.
+    """
+    if gamma is not None:
+        if sigma is not None:
+            raise InputError("Give sigma or gamma, not both: gamma = 1/sigma².")
+        sigma = sigma_from_gamma(gamma)
+    weight = 1.0 if class_weight is None else class_weight
+    settings = Settings(kernel, C, sigma, degree, coef0, scale, weight, solver, tol, max_iter, seed)
+    fit = solve(Problem.of(_as_dataset(X, y), settings))
+    if fit.status is not Status.CONVERGED:
+        message = f"The run ended short of the optimum ({fit.status})."
+        warnings.warn(message, ConvergenceWarning, stacklevel=2)
+    return Model.of(fit)
+
+
+def load_model(path: str | os.PathLike[str]) -> Model:
+    return Model(**vars(read_model(Path(path))))
+
+
+def _as_points(X: ArrayLike) -> Floats:
+    try:
+        points = np.asarray(X)
+        if points.dtype.kind in "cmM":
+            raise TypeError(f"it holds {points.dtype} values")
+        points = points.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"X must be a dense table of real numbers: {error}") from error
+    if points.ndim != 2 or not points.shape[1]:
+        raise InputError(f"X must have the shape (points, features), not {points.shape}.")
+    if points.size and not -MAX_MAGNITUDE <= points.min() <= points.max() <= MAX_MAGNITUDE:
+        row, column = np.argwhere(~(np.abs(points) <= MAX_MAGNITUDE))[0]
+        raise InputError(
+            f"X[{row}, {column}] is {points[row, column]}: "
+            f"values must be finite and within ±{MAX_MAGNITUDE:g}."
+        )
+    return points
+
+
+def _as_dataset(X: ArrayLike, y: ArrayLike) -> Dataset:
+    points, labels = _as_points(X), np.asarray(y)
+    if len(points) > MAX_ROWS or points.size > MAX_CELLS:
+        raise InputError(f"X is beyond the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} values.")
+    if labels.shape not in ((len(points),), (len(points), 1)):
+        raise InputError(f"y must hold {len(points)} labels, but has the shape {labels.shape}.")
+    if not len(points):
+        raise InputError("X has no rows.")
+    labels = labels.ravel()
+    is_first = labels == labels[0]
+    other = is_first.argmin()
+    pair = labels[[0, other]].tolist()
+    pair = [label.item() if isinstance(label, np.generic) else label for label in pair]
+    if np.count_nonzero(is_first) + np.count_nonzero(labels == labels[other]) != len(labels):
+        found = len(set(map(str, labels.tolist())))
+        raise InputError(f"y must hold two distinct labels and no NaN, but has {found} values.")
+    if not any(all(isinstance(label, kind) for label in pair) for kind in (str, int | float)):
+        raise InputError(f"The labels must both be numbers or both be text, not {pair}.")
+    negative, positive = (ClassName(label, str(label)) for label in sorted(pair))
+    signs = 2.0 * (is_first if pair[0] > pair[1] else ~is_first) - 1
+    names = getattr(X, "columns", None)  # a data frame's
+    if names is None:
+        names = [f"x{number}" for number in range(1, points.shape[1] + 1)]
+    return Dataset(points, signs, Schema(tuple(map(str, names)), "label", negative, positive))

@@ -1,0 +1,82 @@
+"""Seeded example data. `noise` runs from 0 to 1, and 0.5 gives each shape's usual look."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from smo_gui.data.dataset import Dataset, Floats
+
+Points = tuple[Floats, Floats]
+
+
+def _two_halves(count: int) -> Floats:
+    return np.where(np.arange(count) % 2 == 0, 1.0, -1.0)
+
+
+def _polar(radius: Floats, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _gaussians(rng: Generator, count: int, noise: float) -> Points:
+    y = _two_halves(count)
+    return rng.normal(5 + 5 * y[:, None], 10 * noise, (count, 2)), y
+
+
+def _uniform(rng: Generator, count: int, noise: float) -> Points:
+    return rng.uniform(0, 10, (count, 2)), _two_halves(count)
+
+
+def _blobs(rng: Generator, count: int, noise: float) -> Points:
+    # Discs of radius at most 3.3 whose centres are 7.2 apart never touch.
+    y = _two_halves(count)
+    radius = (1.5 + 1.8 * noise) * np.sqrt(rng.random(count))
+    return _polar(radius, rng.uniform(0, 2 * np.pi, count)) + np.outer(y, [3.0, 2.0]), y
+
+
+def _moons(rng: Generator, count: int, noise: float) -> Points:
+    y = _two_halves(count)
+    arcs = _polar(y, rng.uniform(0, np.pi, count)) - np.outer(y, [0.5, 0.25])
+    return rng.normal(arcs, 0.4 * noise), y
+
+
+def _circles(rng: Generator, count: int, noise: float) -> Points:
+    y = _two_halves(count)
+    return rng.normal(_polar(1.5 - 0.6 * y, rng.uniform(0, 2 * np.pi, count)), 0.5 * noise), y
+
+
+def _squares(per_side: int) -> Callable[[Generator, int, float], Points]:
+    def generate(rng: Generator, count: int, noise: float) -> Points:
+        X = rng.uniform(-per_side / 2, per_side / 2, (count, 2))
+        y = np.where(np.floor(X).sum(axis=1) % 2 == 0, 1.0, -1.0)
+        return rng.normal(X, 0.12 * noise), y
+
+    return generate
+
+
+def _spirals(rng: Generator, count: int, noise: float) -> Points:
+    y = _two_halves(count)
+    turns = 1.6 * np.sqrt(rng.uniform(0.01, 1, count))
+    return rng.normal(_polar(y * turns, 2 * np.pi * turns), 0.14 * noise), y
+
+
+class Shape(NamedTuple):
+    title: str
+    generate: Callable[[Generator, int, float], Points]
+
+
+SHAPES = {
+    "gaussians": Shape("Two Gaussians", _gaussians),
+    "uniform": Shape("Uniform noise", _uniform),
+    "blobs": Shape("Separable blobs", _blobs),
+    "moons": Shape("Moons", _moons),
+    "circles": Shape("Circles", _circles),
+    "xor": Shape("XOR", _squares(2)),
+    "spirals": Shape("Spirals", _spirals),
+    "checkerboard": Shape("Checkerboard", _squares(4)),
+}
+
+
+def generate(shape: str, count: int = 100, noise: float = 0.5, seed: int = 0) -> Dataset:
+    return Dataset(*SHAPES[shape].generate(np.random.default_rng(seed), count, noise))

@@ -1,0 +1,31 @@
+"""Seeded, stratified splits: each part keeps the classes' proportions."""
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats, Indices, Mask
+from smo_gui.data.errors import InputError
+
+
+def _shuffled_classes(y: Floats, seed: int) -> list[Indices]:
+    rng = np.random.default_rng(seed)
+    return [rng.permutation(np.flatnonzero(y == sign)) for sign in (-1, 1)]
+
+
+def hold_out(y: Floats, share: float, seed: int) -> Mask:
+    """The test rows. Each class keeps at least one row to train on."""
+    held = np.zeros(len(y), bool)
+    for rows in _shuffled_classes(y, seed):
+        held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+    return held
+
+
+def fold_numbers(y: Floats, folds: int, seed: int) -> Indices:
+    """For each row, the fold that tests it."""
+    classes = _shuffled_classes(y, seed)
+    if min(map(len, classes)) < 2:
+        raise InputError("Cross-validation needs at least two points of each class.")
+    if not 2 <= folds <= len(y):
+        raise InputError(f"The number of folds must be from 2 to {len(y)}, not {folds}.")
+    numbers = np.empty(len(y), np.intp)
+    numbers[np.concatenate(classes)] = np.arange(len(y)) % folds
+    return numbers

@@ -1,0 +1,1 @@
+"""From a fit and a viewport to a Frame: everything to draw, in NumPy."""

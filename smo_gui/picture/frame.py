@@ -1,0 +1,91 @@
+"""A Frame: the field, the lines and the marks of one fit, for one viewport."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import contourpy
+import numpy as np
+from numpy.typing import NDArray
+
+from smo_gui.data.dataset import Dataset, Floats
+from smo_gui.picture.field import decision_field
+from smo_gui.picture.viewport import Bounds, Viewport
+from smo_gui.svm.fit import Fit
+from smo_gui.svm.machine import Machine
+from smo_gui.svm.scores import Scores
+
+FIELD_RANGE = 4.0  # the shades 0 to 255 stand for f from −4 to 4, whatever the fit
+_LEAST_GRID, _MOST_GRID = 400, 1600
+
+Lines = list[Floats]
+
+
+class Subject(NamedTuple):
+    """What a frame shows."""
+
+    fit: Fit
+    test: Dataset | None = None
+    optimum: Machine | None = None  # drawn faintly, for the fit to close in on
+    previous: Machine | None = None  # the boundary before the last pair step
+    theirs: Machine | None = None  # a checked solution
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    subject: Subject
+    viewport: Viewport
+    shades: NDArray[np.uint8]  # row 0 is at the top; the outer samples lie on the edges
+    boundary: Lines
+    margins: Lines
+    ghosts: dict[str, Lines]  # by the names of the subject's other machines
+    test_scores: Scores | None
+
+
+def _contours(f: Floats, bounds: Bounds, *levels: float) -> list[Lines]:
+    generator = contourpy.contour_generator(z=f, corner_mask=False, line_type="Separate")
+    corner, steps = np.array([bounds.left, bounds.bottom]), np.array(f.shape[::-1]) - 1
+    cell = (np.array([bounds.right, bounds.top]) - corner) / steps
+    return [[corner + cell * line for line in generator.lines(level)] for level in levels]
+
+
+def build_frame(
+    subject: Subject, viewport: Viewport, earlier: Frame | None = None, detail: float = 0.5
+) -> Frame:
+    """`detail` is in samples per pixel. What is unchanged since the `earlier` frame is reused."""
+    fit, bounds = subject.fit, viewport.bounds
+    columns, rows = (int(np.clip(detail * side, _LEAST_GRID, _MOST_GRID)) for side in viewport[1:])
+
+    def lines_of(machine: Machine, f: Floats | None, *levels: float) -> list[Lines]:
+        if machine.is_linear:  # a plane is exact from its four corners
+            f = decision_field(machine, bounds, 2, 2)
+        return _contours(
+            decision_field(machine, bounds, columns, rows) if f is None else f, bounds, *levels
+        )
+
+    if fit.is_flat:
+        f, boundary, margins = np.full((2, 2), fit.decisions[0]), [], []
+    else:
+        f = decision_field(fit.machine, bounds, columns, rows)
+        below, boundary, above = lines_of(fit.machine, f, -1, 0, 1)
+        margins = below + above
+    shades = (f[::-1] * (128 / FIELD_RANGE) + 128).clip(0, 255).astype(np.uint8)
+
+    ghosts = {}
+    for name in ("optimum", "previous", "theirs"):
+        machine = getattr(subject, name)
+        if (
+            machine
+            and earlier
+            and earlier.viewport == viewport
+            and getattr(earlier.subject, name) is machine
+        ):
+            ghosts[name] = earlier.ghosts[name]
+        elif machine:
+            ghosts[name] = lines_of(machine, None, 0)[0]
+
+    scores, test = None, subject.test
+    if earlier and earlier.subject.fit is fit and earlier.subject.test is test:
+        scores = earlier.test_scores
+    elif test:
+        scores = Scores(test.y, fit.machine.decision(test.X))
+    return Frame(subject, viewport, shades, boundary, margins, ghosts, scores)

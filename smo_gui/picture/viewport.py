@@ -1,0 +1,86 @@
+"""Which part of the plane is shown, on how many pixels."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats
+
+_FREE_AXES_RATIO = 5  # beyond this, equal scales would squash the points into a stripe
+_PADDING = 0.09
+
+
+class Bounds(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+def wants_equal_scales(X: Floats) -> bool:
+    if len(X) < 5:
+        return True
+    low, high = sorted(np.ptp(X, axis=0))
+    return bool(low == 0 or high <= _FREE_AXES_RATIO * low)
+
+
+def bounds_around(X: Floats) -> Bounds:
+    if not len(X):
+        return Bounds(0, 10, 0, 10)
+    low, high = X.min(axis=0), X.max(axis=0)
+    spans = np.where(high > low, high - low, (high - low).max() or 10)
+    reach = np.maximum(spans * (0.5 + _PADDING), 1e-11 * np.abs(high)).clip(min=1e-100)
+    (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
+    return Bounds(float(left), float(right), float(bottom), float(top))
+
+
+class Viewport(NamedTuple):
+    bounds: Bounds
+    width: float
+    height: float
+
+    @property
+    def pixel_size(self) -> tuple[float, float]:
+        left, right, bottom, top = self.bounds
+        return (right - left) / self.width, (top - bottom) / self.height
+
+    def to_pixels(self, X: Floats) -> Floats:
+        """From the top left corner, with y downwards."""
+        pixels, (dx, dy) = np.empty((len(X), 2)), self.pixel_size
+        pixels[:, 0] = (X[:, 0] - self.bounds.left) / dx
+        pixels[:, 1] = (self.bounds.top - X[:, 1]) / dy
+        return pixels
+
+    def to_data(self, pixels: Floats) -> Floats:
+        dx, dy = self.pixel_size
+        return np.array([self.bounds.left, self.bounds.top]) + pixels * np.array([dx, -dy])
+
+    def shows(self, pixels: Floats, margin: float) -> np.ndarray:
+        x, y = pixels.T
+        return (
+            (x > -margin) & (x < self.width + margin) & (y > -margin) & (y < self.height + margin)
+        )
+
+    def with_equal_scales(self) -> "Viewport":
+        """Widened about its middle until a unit is as long across as it is up."""
+        left, right, bottom, top = self.bounds
+        half = max(self.pixel_size) / 2
+        x, y, dx, dy = (left + right) / 2, (bottom + top) / 2, half * self.width, half * self.height
+        return self._replace(bounds=Bounds(x - dx, x + dx, y - dy, y + dy))
+
+    @property
+    def has_equal_scales(self) -> bool:
+        return math.isclose(*self.pixel_size, rel_tol=0.01)
+
+
+def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
+    """Round values between `low` and `high`, with just enough digits to tell them apart."""
+    rough = (high - low) / max(most, 2)
+    power = math.floor(math.log10(rough))
+    step = next(m * 10.0**power for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
+    power, size = math.floor(math.log10(step) + 1e-9), max(abs(low), abs(high))
+    plain = 1e-4 < size < 1e7
+    style = f".{max(-power, 0)}f" if plain else f".{math.floor(math.log10(size)) - power + 1}g"
+    values = (k * step + 0.0 for k in range(math.ceil(low / step), math.floor(high / step) + 1))
+    return [(value, format(value, style).replace("-", "−")) for value in values]

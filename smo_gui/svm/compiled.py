@@ -1,0 +1,45 @@
+"""The decorators that turn plain loops into machine code, cached on disk."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# numba's cache misses an edit to a callee in another file, so any edit here gets a new folder.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_CACHE = Path(numba.config.CACHE_DIR or user_cache_path("smo-gui")) / f"{zlib.crc32(_SOURCES):08x}"
+
+# Compiled code allocates nothing, so it needs no reference counts (`_nrt`): it builds and runs
+# faster without them. "reassoc" lets sums use vector instructions.
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "nsz"},
+    "no_cfunc_wrapper": True,
+}
+
+
+def compiled(function: Function) -> Function:
+    """For functions that Python calls. They release the GIL."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    with suppress(RuntimeError):  # no writable folder: compile at every start
+        dispatcher.enable_caching()
+    numba.config.CACHE_DIR = users_folder
+    return dispatcher
+
+
+def inner(function: Function) -> Function:
+    """For functions that only compiled code calls. They are cached as part of their callers."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def inner_exact(function: Function) -> Function:
+    """Like `inner`, but every sum is rounded in the order written."""
+    return numba.njit(no_cpython_wrapper=True, **{**_OPTIONS, "fastmath": False})(function)

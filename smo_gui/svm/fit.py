@@ -1,0 +1,129 @@
+"""A solver's state at one moment, and what follows from it for each training point."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats, Indices, Mask
+from smo_gui.data.ticks import Tick, no_tick
+from smo_gui.svm.certificate import Certificate, certify
+from smo_gui.svm.machine import Machine
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.rules import Record
+
+
+class Status(StrEnum):
+    RUNNING = "running"
+    CONVERGED = "converged"
+    STALLED = "stalled"
+    LIMIT = "limit"
+    GIVEN = "given"  # read from a file, and not the end of a run
+
+
+class Counts(NamedTuple):
+    steps: int = 0  # on the timeline: a pair, one working set of `fast`, or a whole hand-over
+    iterations: int = 0  # outer iterations
+    pair_steps: int = 0
+    evaluations: int = 0  # of the kernel
+    work: int = 0
+
+
+def kkt_condition(alpha: float, cost: float) -> str:
+    if alpha <= 0:
+        return "α = 0 needs y·f ≥ 1"
+    return "α = C needs y·f ≤ 1" if alpha >= cost else "0 < α < C needs y·f = 1"
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    problem: Problem
+    beta: Floats
+    grad: Floats
+    offset: float  # b, for the problem's centred points
+    certificate: Certificate
+    status: Status
+    counts: Counts = Counts()  # noqa: RUF009
+    drift: float = 0.0
+    handed_over: bool = False
+    record: Record | None = None  # the pair step that led here
+
+    @classmethod
+    def given(
+        cls, problem: Problem, beta: Floats, b: float | None = None, tick: Tick = no_tick
+    ) -> "Fit":
+        """For coefficients from elsewhere. b is in the file's units; without it, take the best."""
+        grad = problem.gradient(beta, tick)
+        certificate = certify(problem.dual(beta, grad), problem.data.y)
+        fit = cls(problem, beta, grad, certificate.b, certificate, Status.GIVEN)
+        return fit if b is None else replace(fit, offset=fit.offset + b - fit.machine.b)
+
+    @cached_property
+    def machine(self) -> Machine:
+        problem = self.problem
+        vectors, coefficients = problem.data.X[self.support], self.beta[self.support]
+        return Machine.centred_at(
+            problem.centre, problem.kernel, problem.scaling, vectors, coefficients, self.offset
+        )
+
+    @cached_property
+    def support(self) -> Indices:
+        return np.flatnonzero(self.beta != 0)
+
+    @cached_property
+    def alpha(self) -> Floats:
+        return np.abs(self.beta)
+
+    @cached_property
+    def cost(self) -> Floats:
+        """Each point's own C."""
+        return self.problem.high - self.problem.low
+
+    @cached_property
+    def at_bound(self) -> Mask:
+        return self.alpha == self.cost
+
+    @cached_property
+    def errors(self) -> Floats:
+        """E = f − y."""
+        return self.offset - self.grad
+
+    @cached_property
+    def decisions(self) -> Floats:
+        return self.errors + self.problem.data.y
+
+    @cached_property
+    def margins(self) -> Floats:
+        """y·f."""
+        return self.problem.data.y * self.decisions
+
+    @cached_property
+    def slack(self) -> Floats:
+        return np.maximum(1 - self.margins, 0.0)
+
+    @cached_property
+    def misclassified(self) -> Mask:
+        return (self.decisions > 0) != (self.problem.data.y > 0)
+
+    @cached_property
+    def inside_margin(self) -> Mask:
+        return (self.slack > self.problem.settings.tol) & ~self.misclassified
+
+    @cached_property
+    def violators(self) -> Mask:
+        return self.breaks_kkt(self.problem.settings.tol)
+
+    def breaks_kkt(self, tol: float) -> Mask:
+        """α < C needs y·f ≥ 1, and α > 0 needs y·f ≤ 1."""
+        too_close = (self.alpha < self.cost) & (self.margins < 1 - tol)
+        return too_close | ((self.alpha > 0) & (self.margins > 1 + tol))
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """w = 0, as far as rounding or the tolerance can tell: there is no boundary."""
+        rise = float(np.ptp(self.decisions))
+        rounding = 1e-13 * self.certificate.alpha_sum * self.problem.largest_value
+        settled_on_one_class = self.status is Status.CONVERGED and abs(self.decisions[0]) > 0.5
+        return rise <= min(rounding, 0.01) or (settled_on_one_class and rise <= 0.004)

@@ -1,0 +1,70 @@
+"""The trained function f(x) = Σ βᵢK(xᵢ, x) + b, taking points in the file's units."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats
+from smo_gui.data.scaling import Scaling
+from smo_gui.data.ticks import Tick, in_chunks, no_tick
+from smo_gui.svm.kernel_sums import add_kernel_sums
+from smo_gui.svm.kernels import LINEAR, Kernel, by_feature
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    kernel: Kernel
+    scaling: Scaling
+    vectors: Floats  # in the file's units
+    coefficients: Floats  # βᵢ = αᵢyᵢ
+    bias: float  # b, for scaled points
+
+    @classmethod
+    def centred_at(
+        cls,
+        centre: Floats,
+        kernel: Kernel,
+        scaling: Scaling,
+        vectors: Floats,
+        coefficients: Floats,
+        bias: float,
+    ) -> "Machine":
+        """From a `bias` that was found with the scaled points moved by −`centre`."""
+        machine = cls(kernel, scaling, vectors, coefficients, bias)
+        if not machine.is_linear:
+            return machine
+        return replace(machine, bias=bias - float(machine.scaled_w @ centre))
+
+    @property
+    def is_linear(self) -> bool:
+        return self.kernel.kind == LINEAR
+
+    @cached_property
+    def scaled_vectors(self) -> Floats:
+        return self.scaling.apply(self.vectors)
+
+    @cached_property
+    def scaled_w(self) -> Floats:
+        """Σβ = 0, so any vector can be the origin; one nearby avoids cancellation."""
+        return self.coefficients @ (self.scaled_vectors - self.scaled_vectors[:1])
+
+    @property
+    def w(self) -> Floats:
+        """For the linear kernel, f(x) = w·x + b in the file's units."""
+        return self.scaled_w / self.scaling.divisor
+
+    @property
+    def b(self) -> float:
+        return self.bias - float(self.w @ self.scaling.shift) if self.is_linear else self.bias
+
+    def decision(self, X: Floats, tick: Tick = no_tick) -> Floats:
+        points = self.scaling.apply(X)
+        if self.is_linear:
+            return np.einsum("ij,j->i", points, self.scaled_w) + self.bias
+        vectors, f = by_feature(self.scaled_vectors), np.full(len(X), self.bias)
+        for rows in in_chunks(len(X), vectors.size, tick):
+            add_kernel_sums(
+                self.kernel, vectors, self.coefficients, by_feature(points[rows]), f[rows]
+            )
+        return f

@@ -1,0 +1,91 @@
+"""Carry a fit over to an edited problem: match the points, repair β, and bring G up to date."""
+
+import numpy as np
+
+from smo_gui.data.dataset import Dataset, Floats, Indices
+from smo_gui.data.ticks import Tick, no_tick
+from smo_gui.svm.fit import Fit, Status
+from smo_gui.svm.kernel_sums import add_kernel_sums
+from smo_gui.svm.kernels import LINEAR
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.run import Run, Start
+
+_ROUNDING = 4 * np.finfo(float).eps
+
+
+def solve(problem: Problem, earlier: Fit | None = None, tick: Tick = no_tick) -> Fit:
+    """Run to the end, from an `earlier` fit of similar points where that helps."""
+    start = warm_start(problem, earlier, tick) if earlier else None
+    fit = Run(problem, start, tick=tick).finish()
+    if start and fit.status is Status.STALLED:  # the earlier fit may have led it astray
+        return solve(problem, tick=tick)
+    return fit
+
+
+def best_known(problem: Problem, tick: Tick = no_tick) -> Fit:
+    """The optimum, solved far past the problem's own tolerance, to measure other answers by."""
+    tol = min(problem.settings.tol, 1e-7)
+    return solve(problem.with_settings(solver="fast", tol=tol, max_iter=None), tick=tick)
+
+
+def _likely_origin(old: Dataset, new: Dataset) -> Indices:
+    """For each new point, the old row that it probably was. A wrong guess only costs time."""
+    if len(old) == len(new):
+        return np.arange(len(new))
+    mix = np.sqrt(np.arange(2, old.X.shape[1] + 2))
+    old_keys, new_keys = (np.einsum("ij,j", data.X, mix) * data.y for data in (old, new))
+    order = np.argsort(old_keys)
+    return order[np.searchsorted(old_keys[order], new_keys).clip(max=len(old) - 1)]
+
+
+def restore_sum(beta: Floats, grad: Floats) -> None:
+    """Make Σβ = 0 by shrinking the heavier class, first where the objective loses least."""
+    excess = beta.sum()
+    if abs(excess) <= _ROUNDING * np.abs(beta).sum():
+        return
+    heavy = np.flatnonzero(beta * np.sign(excess) > 0)
+    heavy = heavy[np.argsort(grad[heavy] * np.sign(excess))]
+    sizes = np.abs(beta[heavy])
+    kept = np.cumsum(sizes) - abs(excess)
+    crumb = _ROUNDING * abs(excess) * len(heavy)  # too small to count as a support vector
+    beta[heavy] = np.sign(excess) * np.where(kept > crumb, np.minimum(kept, sizes), 0.0)
+
+
+def warm_start(problem: Problem, earlier: Fit, tick: Tick = no_tick) -> Start | None:
+    """None when the earlier fit would be no help."""
+    old, new = earlier.problem, problem
+    if old.kernel.kind != new.kernel.kind or old.data.X.shape[1] != new.data.X.shape[1]:
+        return None
+    if not new.kernel.is_definite:  # the start would choose among local optima
+        return None
+    y, origin = new.data.y, _likely_origin(old.data, new.data)
+    unmoved = (old.data.X.T.take(origin, axis=1) == new.data.X.T).all(axis=0)
+    if 2 * np.count_nonzero(unmoved) < len(y):
+        return None
+
+    # Vectors at C mostly stay at C, so β scales with it.
+    ratio = new.settings.C / old.settings.C if earlier.at_bound.any() else 1.0
+    beta = np.where(earlier.at_bound[origin], new.low + new.high, ratio * earlier.beta[origin])
+    beta *= (old.data.y[origin] == y) & (unmoved | (len(old.data) == len(y)))
+    beta = beta.clip(new.low, new.high)
+    restore_sum(beta, earlier.grad[origin])
+
+    known = (old.X.take(origin, axis=1) == new.X).all(axis=0)
+    if new.kernel != old.kernel or new.kernel.kind == LINEAR or not known.any():
+        return Start(beta, new.gradient(beta, tick))
+
+    # Kβ is known at the unmoved points, but for the vectors whose weight or place has changed.
+    old_sums = ratio * (old.data.y - earlier.grad)
+    grad = y - old_sums[origin]
+    change = np.bincount(origin, beta * known, len(old.data)) - ratio * earlier.beta
+    change[np.abs(change) <= _ROUNDING * ratio * earlier.alpha] = 0
+    new.subtract_sums(old.X, change, grad, tick)
+    if not known.all():
+        new.subtract_sums(new.X, beta * ~known, grad, tick)
+        sums = np.zeros(np.count_nonzero(~known))
+        add_kernel_sums(new.kernel, new.X, beta, np.compress(~known, new.X, axis=1), sums)
+        grad[~known] = y[~known] - sums
+    largest = 1 + (ratio * earlier.alpha.sum() + np.abs(beta).sum()) * new.largest_value
+    return Start(
+        beta, grad, ratio * earlier.drift + _ROUNDING * largest * (np.count_nonzero(change) + 8)
+    )

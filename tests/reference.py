@@ -1,0 +1,84 @@
+"""Independent answers: textbook formulas on whole kernel matrices, sharing no code with the solver."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from smo_gui.data.dataset import Dataset
+from smo_gui.data.generators import SHAPES, generate
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.settings import Settings
+
+
+def gram(A, B, kernel, sigma=1.0, degree=3, coef0=0.0):
+    if kernel == "rbf":
+        return np.exp(-((A[:, None] - B[None]) ** 2).sum(axis=2) / sigma**2)
+    if kernel == "poly":
+        return (A @ B.T / sigma**2 + coef0) ** degree
+    if kernel == "sigmoid":
+        return np.tanh(A @ B.T / sigma**2 + coef0)
+    return A @ B.T
+
+
+def gram_of(problem, origin=0.0):
+    X, s = problem.scaling.apply(problem.data.X) - origin, problem.settings
+    return gram(X, X, s.kernel, problem.sigma, s.degree, s.coef0)
+
+
+def dual_objective(K, beta):
+    return np.abs(beta).sum() - beta @ K @ beta / 2
+
+
+def assert_feasible(fit):
+    alpha = fit.beta * fit.problem.data.y
+    assert alpha.min() >= 0
+    assert (alpha <= fit.cost).all()
+    assert abs(fit.beta.sum()) <= 1e-11 * max(alpha.sum(), fit.problem.settings.C)
+
+
+def assert_optimal(fit):
+    """The definition of converged, from the alphas alone."""
+    problem, beta = fit.problem, fit.beta
+    y, tol, K = problem.data.y, problem.settings.tol, gram_of(problem)
+    assert fit.status == "converged"
+    assert_feasible(fit)
+    grad = y - K @ beta
+    assert grad[beta < problem.high].max() - grad[beta > problem.low].min() <= tol * 1.001
+    if problem.kernel.is_definite:
+        margins = y * (K @ beta + fit.machine.bias)
+        stretches = [1, *(1 + np.logspace(-12, -2, 200))]
+        primal = min(
+            s * s * (beta @ K @ beta) / 2 + fit.cost @ np.maximum(0, 1 - s * margins)
+            for s in stretches
+        )
+        assert primal - dual_objective(K, beta) <= 1.01 * tol * primal
+
+
+def problem_of(shape="moons", count=60, data_seed=0, **settings):
+    return Problem.of(generate(shape, count, seed=data_seed), Settings(**settings))
+
+
+@st.composite
+def datasets(draw, most=60):
+    data = generate(
+        draw(st.sampled_from(list(SHAPES))),
+        draw(st.integers(2, most)),
+        draw(st.sampled_from([0.0, 0.5, 1.0])),
+        draw(st.integers(0, 10_000)),
+    )
+    X = np.round(data.X) if draw(st.booleans()) else data.X  # ties and repeated points
+    return Dataset(X, np.append([1.0, -1.0], data.y[2:]))
+
+
+def settings_of(kernels=("linear", "rbf", "poly"), solvers=("fast", "platt")):
+    return st.builds(
+        Settings,
+        kernel=st.sampled_from(kernels),
+        C=st.sampled_from([0.01, 0.6, 10.0, 1000.0]),
+        sigma=st.sampled_from([None, 3.0, 10.0]),
+        degree=st.integers(1, 3),
+        coef0=st.sampled_from([0.0, 1.0]),
+        scale=st.sampled_from(["none", "standard", "range"]),
+        class_weight=st.sampled_from([1.0, 3.0, "balanced"]),
+        solver=st.sampled_from(solvers),
+        seed=st.integers(0, 99),
+    )
