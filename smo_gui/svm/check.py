@@ -13,15 +13,14 @@ import numpy as np
 from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.errors import InputError
 from smo_gui.data.ticks import Tick, no_tick
-from smo_gui.svm import fast
 from smo_gui.svm.certificate import certify
+from smo_gui.svm.fast import FastSolver
 from smo_gui.svm.fit import Fit, kkt_condition
 from smo_gui.svm.kernels import RBF
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Start
 from smo_gui.svm.settings import C_RANGE
 from smo_gui.svm.warm_start import best_known, restore_sum
-from smo_gui.svm.working_set import Scratch
 
 _MOST_ROUNDING = 0.05  # of the largest value: "0" and "1" do not mean ±0.5
 _LEAST_ROUNDING = 1e-6  # covers single precision, and interior-point solvers' not-quite-zeros
@@ -117,13 +116,14 @@ def _judge(problem: Problem, alphas: Printed, tick: Tick) -> _Judgement:
     dual = problem.dual(beta.clip(low, high), problem.gradient(beta, tick))._replace(
         low=low, high=high
     )
-    scratch, tol = Scratch.for_points(len(y)), problem.settings.tol / 10
+    tol = problem.settings.tol / 10
+    solver = FastSolver(dual, problem.kernel, tol)
     for _ in range(_POLISH_ROUNDS):
         tick(0.0)
-        violation = certify(dual, y).violation
-        if violation <= tol:
+        state = certify(dual, y)
+        if state.violation <= tol:
             break
-        fast.improve(dual, problem.kernel, scratch, violation, tol, watched=False)
+        solver.improve(state, is_first=False)
     return _Judgement(outside, True, Fit.given(problem, dual.beta, tick=tick))
 
 

@@ -10,7 +10,7 @@ The gradient is G = p − Kβ. Since f(xᵢ) = (Kβ)ᵢ + b, the textbook's erro
 from typing import NamedTuple
 
 from smo_gui.data.dataset import Floats
-from smo_gui.svm.compiled import inner
+from smo_gui.svm.compiled import compiled, inner
 from smo_gui.svm.vector_math import NO_KEY, index_mask, sort_key
 
 _LEAST_CURVATURE = 1e-300
@@ -25,7 +25,7 @@ class Dual(NamedTuple):
     diag: Floats  # K(xᵢ, xᵢ)
 
 
-@inner
+@compiled
 def most_violating_pair(dual: Dual) -> tuple[int, int]:
     """The largest G that can rise and the smallest that can fall (Keerthi and others, 2001)."""
     _, beta, grad, low, high, _ = dual

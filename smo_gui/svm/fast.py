@@ -1,76 +1,91 @@
 """One round of the `fast` solver: choose a working set, solve it, and update G once."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from smo_gui.data.dataset import Indices
-from smo_gui.svm.compiled import compiled
-from smo_gui.svm.dual import Dual
+from smo_gui.svm.certificate import Certificate
+from smo_gui.svm.dual import Dual, most_violating_pair
 from smo_gui.svm.kernel_sums import add_kernel_sums
-from smo_gui.svm.kernels import LINEAR, Kernel
-from smo_gui.svm.vector_math import NO_KEY, index_mask, sort_key
-from smo_gui.svm.working_set import Scratch, solve_part
+from smo_gui.svm.kernels import LINEAR, RBF, Kernel
+from smo_gui.svm.subproblem import MANY_FEATURES, Scratch, solve_subproblem
+from smo_gui.svm.working_set import choose_working_set, neighbourhood
 
-P = dict(whole=1500, q=4.0, ql=1.0, fall=0.1, patience=1.0, budget=2e7, fq=0.5)
-
-
-class Round(NamedTuple):
-    pair_steps: int
-    evaluations: int
-    work: float
-    moved: float  # Σ|Δβ|
+_SMALL = 1500  # points that are best solved all at once
+_SMALL_IF_COSTLY = 5000  # the same, where kernel values cost too much to compute twice
+_OPENING_WORK = 300_000.0  # enough for an easy problem, or a warm start, to need no working set
+_ROUND_WORK = 50_000_000.0  # about 25 ms
+_ROUND_GAIN = 0.15  # a round cuts the violation to this share
+_MANY_FREE = 600
 
 
-@compiled
-def choose_working_set(dual: Dual, keys: Indices, chosen: Indices) -> int:
-    """Fill `chosen` with every free point and many bound violators, and return how many.
+class Effort(NamedTuple):
+    pair_steps: int = 0
+    evaluations: int = 0
+    work: float = 0.0
 
-    The points are dealt into hands, and each hand gives its worst violator in either direction.
-    That takes one pass and no sorting, and the worst of all is always among them.
-    """
-    _, beta, grad, low, high, _ = dual
-    rise, fall, mask = keys[0], keys[1], index_mask(len(beta))
-    hands, count = len(rise), 0
-    for k in range(hands):
-        rise[k] = fall[k] = NO_KEY
-    for start in range(0, len(beta), hands):
-        values, slopes, floors, ceilings = beta[start:], grad[start:], low[start:], high[start:]
-        for k in range(min(hands, len(values))):
-            up, down = sort_key(slopes[k], start + k, mask), sort_key(-slopes[k], start + k, mask)
-            up = up if values[k] == floors[k] else NO_KEY
-            down = down if values[k] == ceilings[k] else NO_KEY
-            rise[k], fall[k] = max(rise[k], up), max(fall[k], down)
-    for k in range(len(beta)):
-        if (low[k] < beta[k]) & (beta[k] < high[k]):
-            chosen[count] = k
-            count += 1
-    for side in range(2):
-        for k in range(hands):
-            if keys[side, k] != NO_KEY:
-                chosen[count] = keys[side, k] & mask
-                count += 1
-    return count
+    def plus(self, other: "Effort") -> "Effort":
+        return Effort(self[0] + other[0], self[1] + other[1], self[2] + other[2])
 
 
-def improve(
-    dual: Dual, kernel: Kernel, scratch: Scratch, violation: float, tol: float, watched: bool
-) -> Round:
-    count = len(dual.beta)
-    patience = P["patience"] if kernel.is_definite else np.inf
-    target = max(violation * P["fall"], tol / 2) if violation > tol else violation / 10
-    if count <= P["whole"] and not watched:
-        before = dual.beta.copy()
-        tally = solve_part(dual, kernel, scratch, min(target, tol / 2), P["budget"], patience)
-        return Round(*tally, np.abs(dual.beta - before).sum())
+class FastSolver:
+    """Improves `dual` in place. It keeps nothing between rounds but scratch memory."""
 
-    hands = int(P["ql" if kernel.kind == LINEAR else "q"] * count**0.5) | 1
-    chosen = np.empty(count, np.intp)
-    chosen = chosen[: choose_working_set(dual, np.empty((2, hands), np.int64), chosen)]
-    part = Dual(*[array.take(chosen, axis=-1) for array in dual])
-    before = part.beta.copy()
-    steps, evaluations, work = solve_part(part, kernel, scratch, target, P["budget"], patience)
-    dual.beta[chosen] = part.beta
-    fall = before - part.beta
-    updates = add_kernel_sums(kernel, part.X, fall, dual.X, dual.grad)
-    return Round(steps, evaluations + updates, work + updates + 4 * count, np.abs(fall).sum())
+    def __init__(self, dual: Dual, kernel: Kernel, tol: float, watched: bool = False) -> None:
+        """When `watched`, even a small problem takes several rounds, so that there is a run to see."""
+        self._dual, self._kernel, self._tol, self._watched = dual, kernel, tol, watched
+        self._scratch = Scratch.for_points(len(dual.beta), len(dual.X))
+
+    def improve(self, state: Certificate, is_first: bool) -> Effort:
+        dual, kernel, violation = self._dual, self._kernel, state.violation
+        count, features = len(dual.beta), len(dual.X)
+        # Within the tolerance, only the duality gap is left to close.
+        goal = self._tol / 2 if violation > self._tol else violation / 10
+        costly = features >= MANY_FEATURES and kernel.kind != LINEAR
+        if not self._watched and count <= (_SMALL_IF_COSTLY if costly else _SMALL):
+            return self._solve(dual, goal, 8 * _ROUND_WORK if costly else _ROUND_WORK)
+        if not self._watched and is_first:
+            return self._solve(dual, goal, _OPENING_WORK)
+
+        goal = max(goal, _ROUND_GAIN * violation)
+        hands = (
+            int((2 if kernel.kind == LINEAR else 3) * count**0.5) | 1
+        )  # odd, as classes may alternate
+        keys, chosen = np.empty((2, hands), np.intp), np.empty(count, np.intp)
+        size = choose_working_set(dual, state.b, violation / 10, keys, chosen)
+        is_local = kernel.kind == RBF and features <= 4 and size - 2 * hands > _MANY_FREE
+        solve = self._solve_locally if is_local else self._solve
+        return self._solve_rows(dual, chosen[:size], partial(solve, goal=goal))
+
+    def _solve(self, dual: Dual, goal: float, budget: float = _ROUND_WORK) -> Effort:
+        kernel = self._kernel
+        return Effort(
+            *solve_subproblem(dual, kernel, self._scratch, goal, budget, kernel.is_definite)
+        )
+
+    def _solve_rows(self, dual: Dual, rows: Indices, solve: Callable[[Dual], Effort]) -> Effort:
+        """Solve a compact copy of some rows, with the others held still."""
+        part = Dual(*[array.take(rows, axis=-1) for array in dual])
+        before = part.beta.copy()
+        effort = solve(part)
+        dual.beta[rows] = part.beta
+        values = add_kernel_sums(self._kernel, part.X, before - part.beta, dual.X, dual.grad)
+        return effort.plus(Effort(0, values, values + 4 * len(dual.beta)))
+
+    def _solve_locally(self, dual: Dual, goal: float) -> Effort:
+        """Many free vectors in few features mean a narrow kernel: only neighbours interact."""
+        total = Effort()
+        while total.work < 2 * _ROUND_WORK:
+            pair = most_violating_pair(dual)
+            violation = dual.grad[pair[0]] - dual.grad[pair[1]]
+            solve = partial(self._solve, goal=max(violation / 30, goal / 2))
+            if violation <= goal:
+                break
+            effort = self._solve_rows(dual, neighbourhood(dual.X, pair, total.pair_steps), solve)
+            total = total.plus(effort)
+            if not effort.pair_steps:
+                break
+        return total

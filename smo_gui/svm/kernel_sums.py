@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from smo_gui.svm.kernels import LINEAR, RBF, Kernel, kernel_values
 from smo_gui.svm.vector_math import add_multiple, dot
 
 CORES = min(os.cpu_count() or 1, 8)
-_TILE = 512  # this many kernel values stay in the processor's first cache
-_WORTH_A_THREAD = 1_000_000
+_TILE = 1024  # this many kernel values stay in the processor's first cache
+_WORTH_A_THREAD = 1_500_000  # values × (features + 8): about 60 µs
 
 
 @compiled
@@ -32,23 +33,31 @@ def _add_sums(
                 add_multiple(part, weights[i], values)
 
 
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """Kept, since starting a thread costs as much as a small sum. A forked child gets its own."""
+    return ThreadPoolExecutor(CORES - 1, thread_name_prefix="kernel-sums")
+
+
 def add_kernel_sums(kernel: Kernel, Z: Floats, weights: Floats, X: Floats, out: Floats) -> int:
     """out[k] += Σᵢ weights[i] K(zᵢ, xₖ), for Z and X `by_feature`. Returns the kernel values used."""
     terms = int(np.count_nonzero(weights))
     values = terms + len(out) if kernel.kind == LINEAR else terms * len(out)
-    threads = min(CORES, values * (len(X) + 8) // (10 * _WORTH_A_THREAD))
-    if threads < 2 or kernel.kind == LINEAR:
-        _add_sums(kernel, Z, weights, X, 0, out, np.empty(_TILE))
-        return values
-    share = -(-len(out) // threads)
+    threads = min(CORES, values * (len(X) + 8) // _WORTH_A_THREAD) if kernel.kind != LINEAR else 1
+    share = -(-len(out) // max(threads, 1))
 
     def add_share(start: int) -> None:
-        _add_sums(kernel, Z, weights, X, start, out[start : start + share], np.empty(_TILE))
+        tile = np.empty(_TILE if len(X) <= 4 else _TILE // 4)
+        _add_sums(kernel, Z, weights, X, start, out[start : start + share], tile)
 
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = pool.map(add_share, range(share, len(out), share))
-        add_share(0)
-        list(others)
+    starts = range(share, len(out), share or 1)
+    jobs = {start: _helpers(os.getpid()).submit(add_share, start) for start in starts}
+    add_share(0)
+    for start, job in jobs.items():
+        if job.cancel():  # the helpers are busy
+            add_share(start)
+        else:
+            job.result()
     return values
 
 

@@ -28,7 +28,12 @@ def _factorise(U: Floats, size: int) -> None:
         row = U[k][k:size]
         for j in range(len(row)):
             row[j] += rho
-        for above in range(k):
+        for above in range(0, k - 3, 4):  # four rows a pass spare three loads and stores
+            p, q, r, s = U[above][k:], U[above + 1][k:], U[above + 2][k:], U[above + 3][k:]
+            p0, q0, r0, s0 = p[0], q[0], r[0], s[0]
+            for j in range(len(row)):
+                row[j] -= p0 * p[j] + q0 * q[j] + r0 * r[j] + s0 * s[j]
+        for above in range(k - k % 4, k):
             add_multiple(row, -U[above, k], U[above][k:])
         row[0] = max(row[0], 0.0) + ridge
         scale = 1 / math.sqrt(row[0])

@@ -32,7 +32,8 @@ def into_box(value: float, low: float, high: float, rounding: float) -> float:
 
 
 @inner_exact
-def plan_step(dual: Dual, first: int, second: int, k12: float) -> Move:
+def plan_step(dual: Dual, first: int, second: int, k12: float, stride: float) -> Move:
+    """`stride` is 1 for the textbook's step. Between 1 and 2 it overshoots, and still gains."""
     _, beta, grad, low, high, diag = dual
     beta1, beta2 = beta[first], beta[second]
     slope = grad[second] - grad[first]  # E₁ − E₂
@@ -43,7 +44,7 @@ def plan_step(dual: Dual, first: int, second: int, k12: float) -> Move:
     t_high = min(high[second] - beta2, beta1 - low[first])
 
     if eta > 0:
-        t = min(max(slope / eta, t_low), t_high)
+        t = min(max(stride * slope / eta, t_low), t_high)
     else:  # no peak between the ends: take the better one
         gain_low = t_low * (slope - eta * t_low / 2)
         gain_high = t_high * (slope - eta * t_high / 2)

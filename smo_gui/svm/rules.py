@@ -81,7 +81,7 @@ def _can_progress(dual: Dual, first: int, second: int, row: Floats, cursor: Curs
     if abs(dual.grad[first] - dual.grad[second]) <= cursor.tol:
         cursor.passed_level += 1
         return False
-    move = plan_step(dual, first, second, row[second])
+    move = plan_step(dual, first, second, row[second], 1.0)
     if move.new_first == dual.beta[first] and move.new_second == dual.beta[second]:
         cursor.passed_blocked += 1
         return False
@@ -161,7 +161,7 @@ def end_sweep(rule: int, cursor: Cursor) -> bool:
 def _step_and_record(
     dual: Dual, first: int, second: int, rows: Floats, cursor: Cursor, record: Record
 ) -> None:
-    move = plan_step(dual, first, second, rows[0, second])
+    move = plan_step(dual, first, second, rows[0, second], 1.0)
     record.first, record.second, record.iteration = first, second, cursor.iterations + 1
     record.full_sweep, record.heuristic = cursor.full_sweep, cursor.heuristic
     record.passed_blocked, record.passed_level = cursor.passed_blocked, cursor.passed_level

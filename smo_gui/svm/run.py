@@ -9,11 +9,11 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats
 from smo_gui.data.ticks import Tick, no_tick
-from smo_gui.svm import fast, rules
+from smo_gui.svm import rules
 from smo_gui.svm.certificate import Certificate, certify
+from smo_gui.svm.fast import FastSolver
 from smo_gui.svm.fit import Counts, Fit, Status
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.working_set import Scratch
 
 FOREVER = 2**62
 # Work is counted in visits to a point, about 0.5 ns each, so that runs repeat exactly.
@@ -61,10 +61,7 @@ class Run:
         watched: bool = False,
         race_budget: int | None = None,
     ) -> None:
-        """When `watched`, `fast` shows its rounds even on a problem that it could solve in one.
-
-        In a race, `fast` does not finish for `platt`, and every rule has the same work budget.
-        """
+        """In a race, `fast` does not finish for `platt`, and every rule has the same work budget."""
         settings, y = problem.settings, problem.data.y
         start = start or Start(np.zeros(len(y)), y)
         self.problem, self.tick, self._watched = problem, tick, watched
@@ -170,18 +167,11 @@ class Run:
             self._end(Status.STALLED if work < budget else Status.LIMIT)
 
     def _advance_by_working_set(self) -> None:
-        state, problem = self._state, self.problem
+        state = self._state
         if self._has_converged():  # a warm start can be optimal already
             return self._end(Status.CONVERGED)
         before = self.certificate
-        done = fast.improve(
-            self._dual,
-            problem.kernel,
-            self._scratch,
-            before.violation,
-            problem.settings.tol,
-            self._watched,
-        )
+        done = self._fast.improve(before, is_first=not state.counts.pair_steps)
         self._certificate = None
         counts, counted = state.counts, int(not state.handed_over)
         state.counts = Counts(
@@ -207,8 +197,8 @@ class Run:
             self._refresh_gradient()
 
     @cached_property
-    def _scratch(self) -> Scratch:
-        return Scratch.for_points(len(self._dual.beta))
+    def _fast(self) -> FastSolver:
+        return FastSolver(self._dual, self.problem.kernel, self.problem.settings.tol, self._watched)
 
     def _noise(self, earlier_alpha_sum: float = 0.0) -> float:
         """The rounding error of one sum that makes up G."""

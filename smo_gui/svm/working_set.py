@@ -1,122 +1,64 @@
-"""Solve a small part of the dual: second-order pair steps, with a Newton step now and then.
-
-Work is counted in visits to one point, so that runs repeat exactly on any machine load.
-"""
-
-from typing import NamedTuple
+"""Choosing a working set: the points most worth moving, found in one pass without sorting."""
 
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
-from smo_gui.svm.compiled import compiled, inner
-from smo_gui.svm.dual import Dual, most_violating_pair, second_order_partner
-from smo_gui.svm.kernels import Kernel, kernel_values
-from smo_gui.svm.newton import newton_target
-from smo_gui.svm.pair_step import plan_step, take_step
-from smo_gui.svm.vector_math import add_multiple
+from smo_gui.svm.compiled import compiled
+from smo_gui.svm.dual import Dual, most_violating_pair
+from smo_gui.svm.vector_math import NO_KEY, index_mask, sort_key
 
-CACHED_VALUES = 3_000_000
-MAX_NEWTON_SIZE = 700
-STEP_OVERHEAD = 200.0
-USED, COMPUTED = -2, -1  # counts of kernel values: in the cache now, and ever
-
-
-class Scratch(NamedTuple):
-    """Memory for `solve_part`. Its size is bounded, or linear in the number of points."""
-
-    rows: Floats  # cached kernel rows, end to end
-    row_start: Indices  # where each point's row begins, or −1; then USED and COMPUTED
-    free: Indices
-    matrix: Floats
-    vectors: Floats
-
-    @classmethod
-    def for_points(cls, count: int) -> "Scratch":
-        size = min(count, MAX_NEWTON_SIZE)
-        return cls(
-            np.empty(max(min(count * (count + 2), CACHED_VALUES), 3 * count)),
-            np.empty(count + 2, np.intp),
-            np.empty(count, np.intp),
-            np.empty((size, size)),
-            np.empty((4, count)),
-        )
-
-
-@inner
-def _cache_row(part: Dual, kernel: Kernel, i: int, rows: Floats, start: Indices, keep: int) -> int:
-    """Where point i's kernel row begins. A full cache is emptied, sparing the row at `keep`."""
-    count = len(part.beta)
-    if start[i] < 0:
-        if start[USED] + count > len(rows):
-            start[:count] = -1
-            start[USED] = count if keep == 0 else 0
-        start[i] = start[USED]
-        start[USED] += count
-        start[COMPUTED] += count
-        kernel_values(kernel, part.X, i, part.X, np.intp(0), rows[start[i] : start[USED]])
-    return start[i]
-
-
-@inner
-def _newton_step(part: Dual, kernel: Kernel, scratch: Scratch, size: int, budget: float) -> float:
-    rows, start, free, matrix, vectors = scratch
-    beta, grad, count = part.beta, part.grad, len(part.beta)
-    for a in range(size):
-        row = rows[_cache_row(part, kernel, free[a], rows, start, a) :]
-        for b in range(a, size):
-            matrix[a, b] = row[free[b]]
-    work = newton_target(part, free[:size], matrix, vectors, budget)
-
-    target, grad_change = vectors[0], vectors[1][:count]
-    grad_change[:] = 0.0
-    for a in range(size):
-        row = rows[_cache_row(part, kernel, free[a], rows, start, a) :]
-        add_multiple(grad_change, beta[free[a]] - target[a], row)
-    gain = 0.0
-    for a in range(size):
-        k = free[a]
-        gain += (target[a] - beta[k]) * (grad[k] - grad[free[0]] + grad_change[k] / 2)
-    if gain > 0:  # rounding can spoil a nearly singular solve
-        for a in range(size):
-            beta[free[a]] = target[a]
-        add_multiple(grad, 1.0, grad_change)
-    return work
+_SCRAMBLE = 2654435761  # Knuth's multiplicative hash
+_NEIGHBOURS, _STRANGERS = 300, 30
 
 
 @compiled
-def solve_part(
-    part: Dual, kernel: Kernel, scratch: Scratch, tol: float, budget: float, patience: float
-) -> tuple[int, int, float]:
-    """Step until the violation is within `tol`. Returns the steps, kernel values and work."""
-    rows, start, free, matrix, _ = scratch
-    _, beta, grad, low, high, _ = part
-    count = len(beta)
-    start[:count] = -1
-    start[USED] = start[COMPUTED] = 0
-    work = since_newton = 0.0
-    steps = 0
-    while work < budget:
-        first, second = most_violating_pair(part)
-        if not grad[first] - grad[second] > tol:
-            break
-        at = _cache_row(part, kernel, first, rows, start, first)
-        row1 = rows[at:]
-        second = second_order_partner(part, first, row1)
-        move = plan_step(part, first, second, row1[second])
-        if move.new_first == beta[first] and move.new_second == beta[second]:
-            break
-        row2 = rows[_cache_row(part, kernel, second, rows, start, at) :]
-        take_step(part, first, second, move, row1, row2)
-        steps += 1
-        work += count + STEP_OVERHEAD
-        since_newton += count + STEP_OVERHEAD
-        if steps % 16 == 0:
-            size = 0
-            for k in range(count):
-                free[size] = k
-                size += (low[k] < beta[k]) & (beta[k] < high[k])
-            cost = size * (size * size / 20 + 20.0 * size + count / 2)
-            if 2 < size <= len(matrix) and since_newton >= patience * cost:
-                work += cost + _newton_step(part, kernel, scratch, size, 8 * since_newton)
-                since_newton = 0.0
-    return steps, start[COMPUTED], work
+def choose_working_set(
+    dual: Dual, b: float, bad_enough: float, keys: Indices, chosen: Indices
+) -> int:
+    """Fill `chosen` with every free point and many bound ones, and return how many there are.
+
+    The bound points are dealt into hands, one for each column of the scratch space `keys`, and
+    each hand gives its worst violator in either direction. But where violators abound, the very
+    worst all lie in one corner and pull the boundary too far. So among those whose error is
+    `bad_enough`, a hand picks at random.
+    """
+    _, beta, grad, low, high, _ = dual
+    rise, fall, mask = keys[0], keys[1], index_mask(len(beta))
+    hands, count = len(rise), 0
+    for k in range(hands):
+        rise[k] = fall[k] = NO_KEY
+    for start in range(0, len(beta), hands):
+        values, slopes, floors, ceilings = beta[start:], grad[start:], low[start:], high[start:]
+        for k in range(min(hands, len(values))):
+            error, lot = b - slopes[k], bad_enough + ((start + k) * _SCRAMBLE >> 8 & 0xFFFF)
+            up = sort_key(lot if -error > bad_enough else -error, start + k, mask)
+            down = sort_key(lot if error > bad_enough else error, start + k, mask)
+            up = up if values[k] == floors[k] else NO_KEY
+            down = down if values[k] == ceilings[k] else NO_KEY
+            rise[k], fall[k] = max(rise[k], up), max(fall[k], down)
+
+    top, bottom = most_violating_pair(dual)  # the worst of all take their hands' places
+    if beta[top] == low[top]:
+        rise[top % hands] = top
+    if beta[bottom] == high[bottom]:
+        fall[bottom % hands] = bottom
+    for k in range(len(beta)):
+        if (low[k] < beta[k]) & (beta[k] < high[k]):
+            chosen[count] = k
+            count += 1
+    for side in range(2):
+        for k in range(hands):
+            if keys[side, k] != NO_KEY:
+                chosen[count] = keys[side, k] & mask
+                count += 1
+    return count
+
+
+def neighbourhood(X: Floats, pair: tuple[int, int], turn: int) -> Indices:
+    """The points nearest to the pair, and a few from everywhere to carry Σβ between regions."""
+    offsets = (X - X[:, point, None] for point in pair)
+    distances = np.minimum(*(np.einsum("ij,ij->j", offset, offset) for offset in offsets))
+    stride = len(distances) // _STRANGERS
+    distances[turn % stride :: stride] = -1
+    distances[list(pair)] = -2
+    return np.argpartition(distances, _NEIGHBOURS)[:_NEIGHBOURS]
