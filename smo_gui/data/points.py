@@ -49,13 +49,24 @@ class Points:
     def has_test_file(self) -> bool:
         return bool((self.roles == FROM_TEST_FILE).any())
 
+    @cached_property
+    def own(self) -> Dataset:
+        """All the points but those of a test file."""
+        return self.all.take(self.roles != FROM_TEST_FILE) if self.has_test_file else self.all
+
+    def has_own_points_of(self, other: "Points") -> bool:
+        mine, theirs = self.own, other.own
+        return mine is theirs or (
+            np.array_equal(mine.X, theirs.X) and np.array_equal(mine.y, theirs.y)
+        )
+
     def added(self, X: Floats, y: Floats, role: int = TRAINING) -> "Points":
         if len(self) + len(y) > MAX_ROWS:
             raise InputError(f"That would pass the limit of {MAX_ROWS:,} points.")
         data = replace(self.all, X=np.vstack([self.all.X, X]), y=np.append(self.all.y, y))
         return replace(self, all=data, roles=np.append(self.roles, np.full(len(y), role, np.uint8)))
 
-    def moved(self, row: int, place: tuple[float, float]) -> "Points":
+    def moved(self, row: int, place: Floats) -> "Points":
         X = self.all.X.copy()
         X[row] = place
         return replace(self, all=replace(self.all, X=X))
@@ -72,13 +83,9 @@ class Points:
             self if keep.all() else replace(self, all=self.all.take(keep), roles=self.roles[keep])
         )
 
-    def without_test_file(self) -> "Points":
-        return self.without(self.roles == FROM_TEST_FILE)
-
     def holding_out(self, share: float, seed: int) -> "Points":
         """A fresh split. Points drawn later are training points, so the split holds still."""
-        data = self.without_test_file().all
-        return Points(data, hold_out(data.y, share, seed).astype(np.uint8), share)
+        return Points(self.own, hold_out(self.own.y, share, seed).astype(np.uint8), share)
 
     def tested_on(self, test: Dataset) -> "Points":
-        return Points.of(self.without_test_file().all).added(test.X, test.y, FROM_TEST_FILE)
+        return Points.of(self.own).added(test.X, test.y, FROM_TEST_FILE)

@@ -3,8 +3,10 @@
 import csv
 import io
 from collections.abc import Iterator
+from pathlib import Path
 
 from smo_gui.data.dataset import ClassName, Dataset, Schema
+from smo_gui.formats.files import by_extension, write_atomically
 from smo_gui.formats.tables.cells import UNCLEAR, guard, kind_of
 
 
@@ -43,3 +45,15 @@ def _csv_class(name: ClassName) -> str:
 def _rows(dataset: Dataset, positive: str, negative: str) -> Iterator[tuple[list[str], str]]:
     for x, y in zip(dataset.X, dataset.y, strict=True):
         yield [repr(value) for value in x.tolist()], positive if y > 0 else negative
+
+
+POINT_FORMATS = {
+    ".txt": ("Data.txt points", data_txt),
+    ".csv": ("CSV with names", points_csv),
+    ".libsvm": ("LIBSVM data", libsvm_data),
+}
+
+
+def write_points(path: Path, dataset: Dataset) -> None:
+    _, spell = POINT_FORMATS[by_extension(path, POINT_FORMATS)]
+    write_atomically(path, spell(dataset))

@@ -37,6 +37,10 @@ class _StoredProject(stored.Stored):
     roles: list[Literal[0, 1, 2]]
 
 
+def is_project_path(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_EXTENSION
+
+
 def write_project(path: Path, project: Project, view: Bounds | None) -> None:
     points = project.points
     contents = _StoredProject(

@@ -5,6 +5,7 @@ from smo_gui.svm.fit import Fit, Status
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.tuning import TuningMap
 
+SCALING_TITLES = {"none": "None", "standard": "Standard", "range": "Range"}
 STATUS_TITLES = {
     Status.RUNNING: "Stopped",
     Status.CONVERGED: "Converged",

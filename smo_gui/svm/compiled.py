@@ -1,5 +1,6 @@
 """The decorators that turn plain loops into machine code, cached on disk."""
 
+import threading
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba.core import event
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -23,6 +25,25 @@ _OPTIONS = {
     "fastmath": {"contract", "reassoc", "nsz"},
     "no_cfunc_wrapper": True,
 }
+
+
+compiling = threading.Event()  # set while numba works, so that the window can say why it waits
+
+
+class _CompileWatcher(event.Listener):
+    depth = 0
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+        compiling.set()
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+        if not self.depth:
+            compiling.clear()
+
+
+event.register("numba:compile", _CompileWatcher())
 
 
 def compiled(function: Function) -> Function:

@@ -33,6 +33,14 @@ class TuningMap:
     def setting(self, row: int, column: int) -> tuple[float, float | None]:
         return float(self.Cs[column]), None if self.sigmas is None else float(self.sigmas[row])
 
+    def nearest(self, settings: Settings) -> tuple[int, int]:
+        row = (
+            0
+            if self.sigmas is None
+            else np.abs(np.log(self.sigmas / (settings.sigma or 1))).argmin()
+        )
+        return int(row), int(np.abs(np.log(self.Cs / settings.C)).argmin())
+
     @property
     def best(self) -> tuple[int, int]:
         """The most accurate cell. A tie goes to the smoother model: the larger σ, then smaller C."""
@@ -41,7 +49,7 @@ class TuningMap:
 
     @property
     def filled(self) -> Floats:
-        """The accuracies, with each missing row standing in for by the nearest computed one."""
+        """The accuracies, with the nearest computed row standing in for each missing one."""
         done = np.flatnonzero(~np.isnan(self.accuracy[:, 0]))
         nearest = np.abs(np.arange(len(self.accuracy))[:, None] - done).argmin(axis=1)
         return self.accuracy[done[nearest]]

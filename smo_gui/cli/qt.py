@@ -1,0 +1,70 @@
+"""Starting Qt from the command line, with advice in place of its abort."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from smo_gui.data.errors import InputError
+
+_LIBRARIES = (
+    "On Debian or Ubuntu, install Qt's system libraries:\n"
+    "  sudo apt install libegl1 libgl1 libfontconfig1 libdbus-1-3 libglib2.0-0 libxcb-cursor0 \\\n"
+    "    libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0 fonts-dejavu-core"
+)
+_NO_DISPLAY = (
+    "The window needs a display. Run it on a desktop or through 'ssh -X', or work without one: "
+    "'smo-gui train FILE --plot plot.png'."
+)
+_HAS_OWN_DISPLAY = sys.platform in ("win32", "darwin")
+
+
+@contextmanager
+def _starting_qt() -> Iterator[None]:
+    said: list[str] = []
+
+    def listen(kind: object, context: object, message: str) -> None:
+        if kind != QtMsgType.QtFatalMsg:
+            said.append(message)
+            return
+        cause = "".join(f"  Qt: {line}\n" for line in said)
+        print(
+            f"smo-gui: Qt cannot start.\n{cause}{_NO_DISPLAY}\n{_LIBRARIES}",
+            file=sys.stderr,
+            flush=True,
+        )
+        os._exit(2)  # Qt would abort on return
+
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+
+        earlier = qInstallMessageHandler(listen)
+        try:
+            yield
+        finally:
+            qInstallMessageHandler(earlier)  # type: ignore[arg-type]
+    except ImportError as error:
+        raise InputError(f"Qt cannot be loaded: {error}\n{_LIBRARIES}") from error
+
+
+def start_painting() -> None:
+    """Enough of Qt to paint pictures, with or without a display."""
+    with _starting_qt():
+        from PySide6.QtGui import QGuiApplication
+
+        if not QGuiApplication.instance():
+            QGuiApplication(["smo-gui", *([] if _HAS_OWN_DISPLAY else ["-platform", "offscreen"])])
+
+
+def open_window(path: Path | None) -> int:
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if not _HAS_OWN_DISPLAY and not any(map(os.environ.get, displays)):
+        raise InputError(_NO_DISPLAY)
+    with _starting_qt():
+        from PySide6.QtWidgets import QApplication
+
+        application = QApplication(["smo-gui"])
+    from smo_gui.ui.app import run
+
+    return run(application, path)

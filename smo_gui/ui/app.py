@@ -1,0 +1,97 @@
+"""Starts the application: its windows, the offer of recovered work, and the net under any error."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from platformdirs import user_data_path
+from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtWidgets import QApplication
+
+from smo_gui.data.errors import InputError
+from smo_gui.formats.project import read_project
+from smo_gui.formats.wording import counted
+from smo_gui.ui.document import Origin
+from smo_gui.ui.prompts import TITLE, Role
+from smo_gui.ui.recovery import leftovers
+from smo_gui.ui.window import Window
+
+_FONT_POINTS = 9  # the panels are laid out for this size; the screen's scale factor enlarges it
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName(TITLE)
+    application.setStyle("Fusion")
+    if sys.platform != "darwin":  # where a point is a pixel, the default is this size already
+        font = application.font()
+        font.setPointSize(_FONT_POINTS)
+        application.setFont(font)
+    QLocale.setDefault(QLocale.c())
+    sys.setswitchinterval(0.0005)  # the GUI thread must not wait long for a busy worker's GIL
+
+
+def offer_recovery(window: Window, home: Path) -> list[Window]:
+    """Each recovered document opens in a window of its own. Returns the further windows."""
+    opened: list[Window] = []
+    for path, lock in leftovers(window.recovery.folder):
+        try:
+            project, view = read_project(path)
+        except InputError as error:
+            window.prompts.report(
+                InputError(f"Unsaved work in {path.parent} cannot be recovered. {error}")
+            )
+            path.rename(path.with_suffix(".unreadable"))
+            continue
+        question = f"{TITLE} closed with unsaved work: {counted(len(project.points), 'point')}. Bring it back?"
+        answer = window.prompts.ask(
+            question,
+            {"Restore": Role.AcceptRole, "Discard": Role.DestructiveRole, "Later": Role.RejectRole},
+        )
+        if answer == "Discard":
+            path.unlink()
+        elif answer == "Restore":
+            target = Window(home) if window.document.undo_title else window
+            target.document.load(project, Origin("Recovered", view=view), is_stored=False)
+            target.recovery.adopt(path, lock)
+            target.show()
+            opened += [target] * (target is not window)
+    return opened
+
+
+def report_unexpected(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    if not isinstance(error, InputError):
+        sys.__excepthook__(kind, error, trace)
+    windows = [
+        widget
+        for widget in QApplication.topLevelWidgets()
+        if isinstance(widget, Window) and widget.isVisible()
+    ]
+    for window in sorted(windows, key=Window.isActiveWindow)[-1:]:
+        window.prompts.report(error)
+
+
+def run(application: QApplication, path: Path | None) -> int:
+    prepare(application)
+    sys.excepthook = report_unexpected
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it; the recovery copy stays
+    home = Path(os.environ.get("SMO_GUI_HOME") or user_data_path("smo-gui"))
+    windows = [Window(home)]
+    windows[0].show()
+
+    def begin() -> None:
+        windows.extend(offer_recovery(windows[0], home))
+        if path and windows[0].document.undo_title:  # that window holds recovered work
+            windows.append(Window(home))
+            windows[-1].show()
+        if path:
+            windows[-1].opening.open(path)
+
+    QTimer.singleShot(0, begin)
+    # The libraries' own objects live for good. Leaving them out keeps collections short.
+    QTimer.singleShot(2000, gc.freeze)
+    return application.exec()

@@ -1,0 +1,151 @@
+"""The document: one immutable project at a time, with undo. Every change comes through here."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from smo_gui.data.points import Points
+from smo_gui.formats.project import Project, is_project_path
+from smo_gui.formats.tables import Choice, Table
+from smo_gui.picture.viewport import Bounds
+from smo_gui.svm.fit import Fit
+from smo_gui.svm.problem import default_sigma
+from smo_gui.svm.settings import SIGMA_RANGE
+
+_MOST_UNDO_STEPS = 500
+_MOST_UNDO_POINTS = 4_000_000  # over all the steps that are kept: about 100 MB
+
+
+@dataclass(eq=False)
+class Origin:
+    """Where a document came from. All its undo steps share one, which saving updates."""
+
+    title: str
+    saved: Project | None = None  # as last loaded or saved; None if it is stored nowhere
+    save_path: Path | None = None  # where Save writes without asking
+    source_path: Path | None = None  # an imported file, which nothing may overwrite
+    table: Table | None = None  # with `choice`, so that the columns can be chosen again
+    choice: Choice | None = None
+    notes: tuple[str, ...] = ()
+    example: str | None = None
+    view: Bounds | None = None
+    model: Fit | None = None  # an opened model, shown until the first edit
+
+
+class _Step(NamedTuple):
+    title: str
+    project: Project
+    origin: Origin
+    gesture: object = None
+
+
+class Document(QObject):
+    changed = Signal()
+    saved = Signal()
+
+    def __init__(self, project: Project, origin: Origin, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._steps, self._at = [_Step("", project, origin)], 0
+
+    @property
+    def project(self) -> Project:
+        return self._steps[self._at].project
+
+    @property
+    def origin(self) -> Origin:
+        return self._steps[self._at].origin
+
+    @property
+    def points(self) -> Points:
+        return self.project.points
+
+    @property
+    def is_modified(self) -> bool:
+        """Settings count only in a project file: nobody expects a question for trying another C."""
+        saved, project, path = self.origin.saved, self.project, self.origin.save_path
+        if saved and path and is_project_path(path):
+            return project != saved
+        if saved is None or project.note != saved.note:
+            return bool(len(project.points) or project.note)
+        return bool(len(project.points)) and not project.points.has_own_points_of(saved.points)
+
+    @property
+    def undo_title(self) -> str | None:
+        return self._steps[self._at].title if self._at else None
+
+    @property
+    def redo_title(self) -> str | None:
+        return self._steps[self._at + 1].title if self._at + 1 < len(self._steps) else None
+
+    def edit(self, title: str, gesture: object = None, **changes: Any) -> None:
+        """Edits in a row with the same `gesture`, such as one drag, are one undo step."""
+        project = replace(self.project, **changes)
+        if project != self.project:
+            self._push(_Step(title, project, self.origin, gesture))
+
+    def change_settings(self, title: str, gesture: object = None, **changes: Any) -> None:
+        """Raises InputError, and changes nothing, if a value is out of range."""
+        project, X = self.project, self.points.training.X
+        old, is_auto = project.settings, project.sigma_is_auto and "sigma" not in changes
+        new = replace(old, **changes)
+        if new.scale != old.scale and old.sigma and "sigma" not in changes:  # σ is in scaled units
+            sigma = default_sigma(X, new.scale) * (
+                1 if is_auto else old.sigma / default_sigma(X, old.scale)
+            )
+            new = replace(new, sigma=min(max(sigma, SIGMA_RANGE[0]), SIGMA_RANGE[1]))
+        if new.seed != old.seed and self.points.held_out_share:
+            project = replace(
+                project, points=self.points.holding_out(self.points.held_out_share, new.seed)
+            )
+        self.edit(title, gesture, settings=new, sigma_is_auto=is_auto, points=project.points)
+
+    def use_auto_sigma(self) -> None:
+        sigma = default_sigma(self.points.training.X, self.project.settings.scale)
+        self.edit(
+            "Auto σ", settings=replace(self.project.settings, sigma=sigma), sigma_is_auto=True
+        )
+
+    def with_new_points(self, points: Points, scale: str | None = None) -> Project:
+        """New data keeps the kernel, C and the held-out share, and σ unless it is automatic."""
+        project = self.project
+        settings = replace(project.settings, scale=scale or project.settings.scale)
+        if self.points.held_out_share:
+            points = points.holding_out(self.points.held_out_share, settings.seed)
+        is_auto = project.sigma_is_auto or settings.scale != project.settings.scale
+        if is_auto:
+            settings = replace(settings, sigma=default_sigma(points.training.X, settings.scale))
+        return Project(points, settings, is_auto)
+
+    def load(
+        self, project: Project, origin: Origin, is_stored: bool = True, gesture: object = None
+    ) -> None:
+        origin.saved = project if is_stored else None
+        self._push(_Step(f"Open {origin.title}", project, origin, gesture))
+
+    def mark_saved(self, path: Path) -> None:
+        origin = self.origin
+        origin.saved = self.project if is_project_path(path) else replace(self.project, note="")
+        origin.save_path, origin.title, origin.example = path, path.name, None
+        self.saved.emit()
+
+    def undo(self) -> None:
+        self._go_to(max(self._at - 1, 0))
+
+    def redo(self) -> None:
+        self._go_to(min(self._at + 1, len(self._steps) - 1))
+
+    def _push(self, step: _Step) -> None:
+        is_last = self._at == len(self._steps) - 1
+        merges = is_last and step.gesture is not None and step.gesture is self._steps[-1].gesture
+        self._steps[self._at + (not merges) :] = [step]
+        sizes = {id(kept.project.points): len(kept.project.points) for kept in self._steps}
+        too_many = len(self._steps) > _MOST_UNDO_STEPS or sum(sizes.values()) > _MOST_UNDO_POINTS
+        if too_many and len(self._steps) > 2:
+            del self._steps[0]
+        self._go_to(len(self._steps) - 1)
+
+    def _go_to(self, index: int) -> None:
+        self._at = index
+        self.changed.emit()

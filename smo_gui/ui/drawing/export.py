@@ -1,0 +1,143 @@
+"""The same painting, sent to PNG, SVG, PDF or an animated GIF."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from smo_gui.data.errors import InputError
+from smo_gui.data.points import Points
+from smo_gui.data.ticks import Tick, no_tick
+from smo_gui.formats.files import write_atomically
+from smo_gui.formats.wording import caption_of
+from smo_gui.picture.frame import Subject, build_frame
+from smo_gui.svm.history import History
+from smo_gui.svm.pace import Pace
+from smo_gui.svm.problem import Problem
+from smo_gui.ui.drawing.figure import Page, paint_figure
+from smo_gui.ui.drawing.scene import Scene
+
+_GIF_FRAME_MS, _GIF_HOLD_MS = 60, 2500
+_PIXELS_PER_INCH = 96
+
+Paint = Callable[[QPainter], None]
+
+
+def layout_for(pixels: tuple[int, int], like: QSizeF) -> tuple[QSizeF, float]:
+    """A size to lay out in, and its pixels per unit, so that marks and text look as in `like`."""
+    ratio = min(pixels[0] / like.width(), pixels[1] / like.height())
+    return QSizeF(*pixels) / ratio, ratio
+
+
+def render_image(paint: Paint, size: QSizeF, ratio: float) -> QImage:
+    """`ratio` is the image's pixels for each unit of `size`."""
+    image = QImage((size * ratio).toSize(), QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise InputError("There is not enough memory for a picture of that size.")
+    with QPainter(image) as painter:
+        painter.scale(ratio, ratio)
+        paint(painter)
+    dots_per_metre = round(ratio * _PIXELS_PER_INCH / 0.0254)
+    image.setDotsPerMeterX(dots_per_metre)
+    image.setDotsPerMeterY(dots_per_metre)
+    return image
+
+
+def write_picture(
+    path: Path, paint: Paint, size: QSizeF, ratio: float, tick: Tick = no_tick
+) -> None:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    if path.suffix.lower() == ".svg":
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first version that can clip
+        svg.setOutputDevice(buffer)
+        svg.setResolution(_PIXELS_PER_INCH)
+        svg.setSize(size.toSize())
+        svg.setViewBox(QRectF(QPointF(), size))
+        svg.setTitle("SMO Visualiser")
+        svg.setDescription("")
+        with QPainter(svg) as painter:
+            paint(painter)
+    elif path.suffix.lower() == ".pdf":
+        pdf = QPdfWriter(buffer)
+        pdf.setCreator("SMO Visualiser")
+        pdf.setResolution(_PIXELS_PER_INCH)
+        exactly = QPageSize.SizeMatchPolicy.ExactMatch
+        pdf.setPageSize(QPageSize(size / _PIXELS_PER_INCH, QPageSize.Unit.Inch, "", exactly))
+        pdf.setPageMargins(QMarginsF())
+        with QPainter(pdf) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            paint(painter)
+    else:
+        render_image(paint, size, ratio).save(buffer, "PNG", 60)  # type: ignore[call-overload]
+    tick(1.0)
+    write_atomically(path, bytes(buffer.data().data()))
+
+
+def figure_painter(scene: Scene, page: Page, ratio: float) -> Paint:
+    """Paints the scene with a caption, its frame rebuilt for the page."""
+    caption = ""
+    if scene.frame:
+        frame = build_frame(scene.frame.subject, page.viewport, scene.frame, detail=ratio / 2)
+        scene, caption = replace(scene, frame=frame), caption_of(frame.subject.fit)
+    return lambda painter: paint_figure(painter, scene, page, caption)
+
+
+def write_animation(
+    path: Path, points: Points, problem: Problem, page: Page, ratio: float, tick: Tick = no_tick
+) -> None:
+    """The training run from α = 0, at the pace of the window."""
+    from PIL import Image
+
+    history = History(problem, tick=lambda _: tick(0.0))
+    while not history.is_complete:
+        tick(0.3 * history.front.spent_share)
+        history.record()
+    final = history.front.fit()
+    pace, shown, position = Pace(final.counts.iterations), [], 0.0
+    while position < final.counts.iterations:
+        shown.append(int(position))
+        position = pace.advanced(position, _GIF_FRAME_MS / 1000)
+    iterations = sorted({*shown, final.counts.iterations})
+
+    def picture(iteration: int) -> Image.Image:
+        fit = history.at_iteration(iteration)
+        ghost = final.machine if fit.status == "running" and not final.is_flat else None
+        frame = build_frame(Subject(fit, points.test, ghost), page.viewport)
+        image = render_image(
+            lambda painter: paint_figure(painter, Scene(points, frame), page, caption_of(fit)),
+            page.size,
+            ratio,
+        ).convertToFormat(QImage.Format.Format_RGBX8888)
+        pixels = Image.frombytes("RGBX", (image.width(), image.height()), bytes(image.constBits()))
+        return pixels.convert("RGB")
+
+    # One palette for all frames keeps colours from flickering.
+    samples = [picture(iterations[len(iterations) // 2]), picture(iterations[-1])]
+    sheet = Image.new("RGB", (samples[0].width, 2 * samples[0].height))
+    for number, sample in enumerate(samples):
+        sheet.paste(sample, (0, number * sample.height))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+
+    def frames() -> Iterator[Image.Image]:
+        for number, iteration in enumerate(iterations):
+            tick(0.3 + 0.7 * number / len(iterations))
+            yield picture(iteration).quantize(palette=palette, dither=Image.Dither.NONE)
+
+    durations = [_GIF_FRAME_MS * shown.count(iteration) or _GIF_HOLD_MS for iteration in iterations]
+    buffer, pictures = io.BytesIO(), frames()
+    next(pictures).save(
+        buffer,
+        "GIF",
+        save_all=True,
+        append_images=pictures,
+        duration=durations,
+        loop=0,
+        optimize=False,
+    )
+    tick(1.0)
+    write_atomically(path, buffer.getvalue())

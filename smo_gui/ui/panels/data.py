@@ -1,0 +1,112 @@
+"""The Data panel: examples, what was imported, and the test points."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
+
+from smo_gui.data.generators import SHAPES
+from smo_gui.formats.wording import counted
+from smo_gui.ui.opening import Opening
+from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.session import Session
+from smo_gui.ui.theme import Theme
+from smo_gui.ui.widgets import (
+    Choices,
+    button,
+    column,
+    form,
+    holder,
+    label,
+    named,
+    show_text,
+    spin_box,
+)
+
+FIRST_SAMPLE = 1
+_FROM_FILE = "file"
+_TEST_CHOICES = {
+    0.0: "None",
+    **{n / 100: f"Hold out {n}%" for n in (10, 20, 30, 40, 50)},
+    _FROM_FILE: "From a file…",
+}
+_ROUTINE_NOTES = (
+    "Features:",
+    "Classes, from",
+    "Columns left out",
+    "Merged into",
+    "Test file: Classes, from",
+)
+
+
+class DataPanel(Panel):
+    def __init__(self, session: Session, theme: Theme, opening: Opening) -> None:
+        super().__init__(session, theme)
+        self._opening, self._gesture = opening, object()
+        self.example = Choices("Example", {key: shape.title for key, shape in SHAPES.items()})
+        self.count = spin_box("Number of points", 2, 1_000_000, 100)
+        self.count.setStepType(self.count.StepType.AdaptiveDecimalStepType)
+        self.noise = named(
+            QSlider(Qt.Orientation.Horizontal, maximum=20, value=10, pageStep=2), "Noise"
+        )
+        self.sample = spin_box(
+            "Sample", 0, 999_999, FIRST_SAMPLE, "The seed: each number gives other points"
+        )
+        self._generator = holder(
+            form({"Points": self.count, "Noise": self.noise, "Sample": self.sample})
+        )
+        self._summary, self._notes = label(role="muted"), label(role="alert")
+        self.columns = button(
+            "Columns and classes…",
+            "Choose again what is taken from the table",
+            opening.choose_columns,
+        )
+        self.test = Choices(
+            "Test points", _TEST_CHOICES, "Points kept out of training, drawn hollow"
+        )
+        self.lay_out(column(label("Data", "heading"), self.example, self._generator, self._summary,
+                            self._notes, self.columns, form({"Test": self.test})))  # fmt: skip
+
+        self.example.chosen.connect(self._generate)
+        for control in (self.count, self.noise, self.sample):
+            control.valueChanged.connect(self._generate)
+        self.noise.sliderPressed.connect(self._begin_gesture)
+        self.test.chosen.connect(self._choose_test)
+        self.document.saved.connect(self.refresh_soon)
+
+    def refresh(self) -> None:
+        origin, points = self.document.origin, self.document.points
+        self.example.setPlaceholderText("Choose an example…")
+        self.example.show_value(origin.example)
+        self._generator.setVisible(origin.example is not None)
+        self.noise.setEnabled(origin.example != "uniform")
+        self.columns.setVisible(origin.table is not None)
+        show_text(
+            self._summary,
+            "" if origin.example else f"{origin.title}: {counted(len(points), 'point')}",
+        )
+        self._summary.setToolTip("".join(f"<p>{html.escape(note)}</p>" for note in origin.notes))
+        show_text(
+            self._notes,
+            "\n".join(note for note in origin.notes if not note.startswith(_ROUTINE_NOTES)),
+        )
+        self.test.setPlaceholderText(f"Hold out {points.held_out_share:.0%}")
+        self.test.show_value(_FROM_FILE if points.has_test_file else points.held_out_share)
+
+    def _begin_gesture(self) -> None:
+        self._gesture = object()
+
+    def _generate(self, _: object) -> None:
+        if shape := self.example.value:
+            gesture = self._gesture if self.noise.isSliderDown() else None
+            noise = self.noise.value() / self.noise.maximum()
+            self._opening.example(shape, self.count.value(), noise, self.sample.value(), gesture)
+        self.refresh()
+
+    def _choose_test(self, choice: float | str) -> None:
+        if isinstance(choice, str):
+            self._opening.choose_test_file()
+        else:
+            seed = self.document.project.settings.seed
+            self.document.edit("Hold out", points=self.document.points.holding_out(choice, seed))
+        self.refresh()

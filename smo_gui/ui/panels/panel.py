@@ -1,0 +1,42 @@
+"""What the panels share: each redraws itself from the session, and only while it can be seen."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from smo_gui.ui.session import Session
+from smo_gui.ui.theme import Theme
+
+_REST_MS = 50  # numbers need not change at the plot's rate, and this leaves it the time
+
+
+class Panel(QWidget):
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__()
+        self.session, self.document, self.theme = session, session.document, theme
+        self._is_behind = False
+        self._resting = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._resting.timeout.connect(self._catch_up)
+        session.changed.connect(self.refresh_soon)
+        theme.changed.connect(self.refresh_soon)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def lay_out(self, layout: QLayout, margin: int = 10) -> None:
+        layout.setContentsMargins(margin, margin, margin, margin)
+        self.setLayout(layout)
+
+    def refresh_soon(self) -> None:
+        self._is_behind = True
+        if not self._resting.isActive():
+            self._catch_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _catch_up(self) -> None:
+        if self._is_behind and self.isVisible():
+            self._is_behind = False
+            self._resting.start()
+            self.refresh()

@@ -1,0 +1,224 @@
+"""The Points tab: a sortable table that follows the drawn fit and shares the plot's selection."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QColor, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QCheckBox, QHeaderView, QTableView
+
+from smo_gui.data.dataset import Indices
+from smo_gui.formats.files import write_atomically
+from smo_gui.formats.point_report import KKT_STATES, columns_of, report_text
+from smo_gui.formats.wording import number
+from smo_gui.svm.fit import Fit
+from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.saving import Saving
+from smo_gui.ui.session import NO_ROWS, Session
+from smo_gui.ui.theme import Theme
+from smo_gui.ui.widgets import button, column, named, row
+
+_TITLES = ("#", "y", "α", "y·f", "E", "slack", "KKT")
+_WIDTHS = (38, 26, 50, 44, 44, 44, 50)
+_MOST_RANGES = 2000  # Qt's selections slow down beyond this many separate runs of rows
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+# Looked up once: `data` is called thousands of times for each repaint.
+_DISPLAY, _FOREGROUND = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ForegroundRole)
+_TIP, _ALIGNMENT = int(Qt.ItemDataRole.ToolTipRole), int(Qt.ItemDataRole.TextAlignmentRole)
+_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+
+class PointsModel(QAbstractTableModel):
+    """Cells are made when they are looked at, and sorting is one argsort."""
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self.fit: Fit | None = None
+        self.order: Indices = NO_ROWS  # the training row on each line
+        self._columns: list[np.ndarray] = []
+        self._theme, self._sorting = panel.theme, (0, False)
+
+    def show(self, fit: Fit | None) -> None:
+        resized = (len(fit.beta) if fit else 0) != len(self.order)
+        if resized:
+            self.beginResetModel()
+        self.fit, self._columns = fit, columns_of(fit) if fit else []
+        by, descending = self._sorting
+        self.order = (
+            np.argsort(self._columns[by] * (-1 if descending else 1), kind="stable")
+            if fit
+            else NO_ROWS
+        )
+        if resized:
+            self.endResetModel()
+        elif fit:
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(len(self.order) - 1, len(_TITLES) - 1)
+            )
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = (column, order == Qt.SortOrder.DescendingOrder)
+        self.show(self.fit)
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(_TITLES)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return _TITLES[section] if is_title else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == _ALIGNMENT:
+            return _RIGHT
+        if role not in (_DISPLAY, _FOREGROUND, _TIP):
+            return None
+        line, title = self.order[index.row()], _TITLES[index.column()]
+        value = self._columns[index.column()][line]
+        if role == _FOREGROUND:
+            return (
+                QColor(self._theme.style.alert)
+                if KKT_STATES[self._columns[-1][line]] == "broken"
+                else None
+            )
+        if title in ("#", "y", "KKT"):
+            return (
+                KKT_STATES[value]
+                if title == "KKT"
+                else f"{value:+}".replace("-", "−")
+                if title == "y"
+                else str(value)
+            )
+        return (
+            number(value, 10)
+            if role == _TIP
+            else number(value if title == "α" else round(value, 2), 3)
+        )
+
+
+class PointsPanel(Panel):
+    def __init__(self, session: Session, theme: Theme, saving: Saving) -> None:
+        super().__init__(session, theme)
+        self._saving, self._is_syncing = saving, False
+        self.model = PointsModel(self)
+        self.table = named(
+            QTableView(showGrid=False, alternatingRowColors=True, wordWrap=False),
+            "The training points",
+        )
+        self.table.setToolTip("")
+        self.table.setModel(self.model)
+        self.table.setFont(theme.style.font(11))
+        self.table.setTabKeyNavigation(False)
+        self.table.setCornerButtonEnabled(False)
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(22)
+        header: QHeaderView = self.table.horizontalHeader()
+        header.setMinimumSectionSize(20)
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+        for at, width in enumerate(_WIDTHS):
+            header.resizeSection(at, width)
+        self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+        self.table.setSortingEnabled(True)
+        self.mark = named(
+            QCheckBox("Mark violators"),
+            "Mark violators",
+            "Put a square on each point that breaks its KKT condition",
+        )
+        self.copy_button = button("Copy", "Copy the selected rows, or all of them", self.copy)
+        self.save_button = button("Save…", "Save the whole table as CSV", self.save)
+        self.lay_out(
+            column(self.table, row(self.mark, None, self.copy_button, self.save_button)), 4
+        )
+
+        QShortcut(
+            QKeySequence.StandardKey.Copy,
+            self.table,
+            self.copy,
+            context=Qt.ShortcutContext.WidgetShortcut,
+        )
+        self.mark.toggled.connect(session.set_marks_violators)
+        header.sortIndicatorChanged.connect(self._show_selection)
+        self.table.selectionModel().selectionChanged.connect(self._share_selection)
+        session.selection_changed.connect(self._follow_selection)
+
+    def refresh(self) -> None:
+        fit = None if self.session.is_out_of_date else self.session.fit
+        self.mark.setChecked(self.session.marks_violators)
+        for control in (self.copy_button, self.save_button):
+            control.setEnabled(fit is not None)
+        if fit is not self.model.fit:
+            self._is_syncing = True
+            self.model.show(fit)
+            self._is_syncing = False
+            digits = len(str(len(self.model.order)))
+            self.table.horizontalHeader().resizeSection(0, max(_WIDTHS[0], 8 * digits + 6))
+            self._show_selection()
+
+    def copy(self) -> None:
+        if fit := self.model.fit:
+            lines = self._selected_lines()
+            rows = self.model.order[lines] if len(lines) else self.model.order
+            self.session.jobs.start(
+                "Copying", lambda _: report_text(fit, rows, "\t"), QApplication.clipboard().setText
+            )
+
+    def save(self) -> None:
+        fit, rows = self.model.fit, self.model.order
+        if fit and (
+            path := self._saving.choose_target("Save the table", {".csv": "CSV"}, "alphas")
+        ):
+            self.session.jobs.start(
+                f"Writing {path.name}",
+                lambda _: write_atomically(path, report_text(fit, rows, ",")),
+                must_finish=True,
+            )
+
+    def _document_rows(self) -> Indices:
+        """The document's row on each line; none while the table is a fit behind."""
+        rows = self.document.points.training_rows
+        return rows[self.model.order] if len(rows) == len(self.model.order) else NO_ROWS
+
+    def _selected_lines(self) -> Indices:
+        return np.flatnonzero(np.isin(self._document_rows(), self.session.selection))
+
+    def _share_selection(self) -> None:
+        rows = self._document_rows()
+        if not self._is_syncing and len(rows):
+            runs = [
+                rows[run.top() : run.bottom() + 1]
+                for run in self.table.selectionModel().selection()
+            ]
+            self._is_syncing = True
+            self.session.select(np.unique(np.concatenate([NO_ROWS, *runs])))
+            self._is_syncing = False
+
+    def _follow_selection(self) -> None:
+        if not self._is_syncing and self.isVisible():
+            self._show_selection()
+            if len(lines := self._selected_lines()):
+                self.table.scrollTo(self.model.index(int(lines[0]), 0))
+
+    def _show_selection(self) -> None:
+        lines, selection = self._selected_lines(), QItemSelection()
+        breaks = np.flatnonzero(np.diff(lines) > 1)[:_MOST_RANGES] + 1
+        for run in np.split(lines, breaks)[:_MOST_RANGES] if len(lines) else []:
+            selection.select(
+                self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), len(_TITLES) - 1)
+            )
+        self._is_syncing = True
+        self.table.selectionModel().select(
+            selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+        self._is_syncing = False

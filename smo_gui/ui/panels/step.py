@@ -1,0 +1,145 @@
+"""The Step tab: why this pair was chosen, and what the step did to it."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from smo_gui.formats.wording import number
+from smo_gui.svm.explanation import PairStep, explain
+from smo_gui.svm.fit import Fit
+from smo_gui.ui.drawing.style import faded
+from smo_gui.ui.panels.charts import Chart
+from smo_gui.ui.panels.formulas import formulas_of
+from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.session import Mode, Session
+from smo_gui.ui.theme import Theme
+from smo_gui.ui.widgets import button, column, holder, label, row
+
+_INTRODUCTION = "SMO changes two alphas at a time. Press “Next pair” to take one such step, and see here why the pair was chosen and what became of it."
+
+
+def _without_a_pair(fit: Fit | None) -> str:
+    if fit is None or not fit.counts.steps:
+        return _INTRODUCTION
+    if fit.handed_over:
+        return "The hand-over: Platt's rule was crawling, so the fast solver finished from its alphas. All of that is this one step."
+    return "The fast solver steps by a whole working set, not by a pair. To see pairs, choose another rule under More."
+
+
+class StepPanel(Panel):
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
+        self.back = button("Back", "Undo one pair step (Left)", lambda: session.step(-1))
+        self.next = button("Next pair", "Take one pair step (Right)", session.step)
+        self.heading, self.reasons = label(role="heading", wrap=False), label()
+        self._box, self._objective = (
+            Chart("The box, and the segment that keeps Σαy", 138, "α₂", "α₁"),
+            Chart("The dual's gain along the segment", 138, "α₂", "gain"),
+        )
+        self._key, self.formulas = label(role="muted", rich=True), label(role="card", rich=True)
+        self.formulas.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._details = holder(column(row(self._box, self._objective), self._key, self.formulas))
+        self.lay_out(
+            column(row(self.heading, None, self.back, self.next), self.reasons, self._details, None)
+        )
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        session, style = self.session, self.theme.style
+        fit = session.current_fit if session.moment else None
+        self.next.setEnabled(session.can_train)
+        self.back.setEnabled(bool(fit and fit.counts.steps))
+        self.heading.setText(f"Step {fit.counts.steps:,}" if fit else "")
+        if self._shown == (fit, style, session.mode):
+            return
+        self._shown = (fit, style, session.mode)
+        step = explain(fit) if fit and session.mode is not Mode.PLAYING else None
+        self._details.setVisible(step is not None)
+        if step is None:
+            return self.reasons.setText(
+                "Pause to look at a step." if session.mode is Mode.PLAYING else _without_a_pair(fit)
+            )
+        self.reasons.setText(f"{step.why_first} {step.why_second}")
+        self.formulas.setText(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
+        self._key.setText(
+            f"<small>○ old &nbsp; <span style='color:{style.alert}'>✕</span> unclipped &nbsp; <span style='color:{style.other}'>●</span> new &nbsp; 1 is A, 2 is B</small>"
+        )
+        self._draw_box(step)
+        self._draw_objective(step)
+
+    def _mark(
+        self, chart: Chart, step: PairStep, height_at: Callable[[np.ndarray], np.ndarray]
+    ) -> None:
+        style, two = self.theme.style, step.second
+        marks = {
+            "old": (two.old_alpha, "o", style.paper, style.ink),
+            "unclipped": (step.unclipped, "x", style.alert, style.alert),
+            "new": (two.new_alpha, "o", style.other, style.other),
+        }
+        for name, (alpha, symbol, fill, outline) in marks.items():
+            if alpha is not None:
+                chart.dots(
+                    name,
+                    [alpha],
+                    height_at(np.array([alpha])),
+                    symbol,
+                    fill,
+                    outline,
+                    6 if name == "new" else 9,
+                )
+
+    def _draw_box(self, step: PairStep) -> None:
+        chart, style, one, two = self._box, self.theme.style, step.first, step.second
+
+        def alpha1(alpha2: np.ndarray) -> np.ndarray:
+            return one.old_alpha + one.y * two.y * (two.old_alpha - alpha2)
+
+        ends, line = np.array([step.L, step.H]), np.array([-1, 2]) * two.cost
+        chart.begin(style)
+        chart.line(
+            "box",
+            np.array([0, 1, 1, 0, 0]) * two.cost,
+            np.array([0, 0, 1, 1, 0]) * one.cost,
+            style.muted,
+            1,
+        )
+        chart.line("constraint", line, alpha1(line), style.muted, 1, dashed=True)
+        chart.line("segment", ends, alpha1(ends), style.accent, 2.5)
+        for name, end, side in (("L", step.L, 1.1), ("H", step.H, -0.1)):
+            chart.text(name, end, float(alpha1(np.array(end))), style.accent, (side, 0.5))
+        self._mark(chart, step, alpha1)
+        chart.setRange(xRange=(0, two.cost), yRange=(0, one.cost), padding=0.22)
+        for side, cost in (("bottom", two.cost), ("left", one.cost)):
+            chart.getAxis(side).setTicks([[(0, "0"), (cost, "C")]])
+
+    def _draw_objective(self, step: PairStep) -> None:
+        """Close enough to see the peak, even when the step is tiny beside C."""
+        chart, style, old = self._objective, self.theme.style, step.second.old_alpha
+        reach = step.H - step.L
+        peak = (
+            step.second.new_alpha
+            if step.unclipped is None
+            else float(np.clip(step.unclipped, step.L - 2 * reach, step.H + 2 * reach))
+        )
+        span = abs(peak - old)
+        around = np.linspace(min(old, peak) - 0.35 * span, max(old, peak) + 0.5 * span, 60)
+        allowed = np.linspace(*np.clip(around[[0, -1]], step.L, step.H), 60)
+        gains = step.gain(around)
+        chart.begin(style)
+        chart.line("parabola", around, gains, style.muted, 1, dashed=True)
+        chart.line(
+            "allowed",
+            allowed,
+            step.gain(allowed),
+            style.accent,
+            2.5,
+            fillLevel=gains.min(),
+            brush=faded(style.accent, 0.12),
+        )
+        for name, end, side in (("L", step.L, 1), ("H", step.H, 0)):
+            chart.text(name, end, gains.min(), style.accent, (side, 0.9))
+        self._mark(chart, step, step.gain)
+        chart.setRange(xRange=around[[0, -1]], yRange=(gains.min(), gains.max()), padding=0.1)
+        chart.getAxis("bottom").setTicks([[(value, number(value, 3)) for value in (old, peak)]])
+        chart.getAxis("left").setTicks([[(0, "0")]])

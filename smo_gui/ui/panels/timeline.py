@@ -1,0 +1,158 @@
+"""The timeline under the plot: scrub through a run, and see its two objectives close in."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtWidgets import QSlider, QToolButton
+
+from smo_gui.svm.history import Phase, phase_of
+from smo_gui.ui.drawing.style import faded
+from smo_gui.ui.panels.charts import Chart
+from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.playback import Moment
+from smo_gui.ui.session import Session
+from smo_gui.ui.theme import Theme
+from smo_gui.ui.widgets import Choices, column, label, named, row
+
+_SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", 16.0: "16×"}
+_PHASES = {
+    Phase.FULL_SWEEP: "full sweep",
+    Phase.NON_BOUND_SWEEP: "non-bound sweep",
+    Phase.PAIR: "one pair",
+    Phase.FAST: "working set",
+}
+_POSITIONS = 2000
+_EVEN_STEPS = 20  # the axis is even up to about here, and logarithmic beyond
+
+
+def _axis(step: object) -> np.ndarray:
+    return np.arcsinh(np.asarray(step) / _EVEN_STEPS)
+
+
+class RunChart(Chart):
+    clicked = Signal(float)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit(self.getViewBox().mapSceneToView(event.position()).x())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.mousePressEvent(event)
+
+    mouseDoubleClickEvent = mousePressEvent
+
+
+class Timeline(Panel):
+    def __init__(self, session: Session, theme: Theme, transport: list[QAction]) -> None:
+        super().__init__(session, theme)
+        self.slider = named(
+            QSlider(Qt.Orientation.Horizontal, maximum=_POSITIONS, pageStep=100), "Timeline"
+        )
+        self.slider.setFocusPolicy(
+            Qt.FocusPolicy.NoFocus
+        )  # the arrow keys step by one pair instead
+        self.speed = Choices("Speed", _SPEEDS, "Playing speed")
+        self.speed.setMinimumContentsLength(3)
+        self.speed.show_value(1.0)
+        self.place, self._key = label(wrap=False), label(rich=True, wrap=False)
+        self.place.setMinimumWidth(1)
+        self.chart = RunChart("The primal and dual objectives. Click to seek", 96)
+        self.chart.hideAxis("left")
+        buttons = [QToolButton() for _ in transport]
+        for control, action in zip(buttons, transport, strict=True):
+            control.setDefaultAction(action)
+        controls = column(None, row(*buttons, self.slider, self.speed), self.place, self._key, None)
+        layout = row(controls, self.chart)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        layout.setSpacing(10)
+        self.lay_out(layout, 6)
+        self._drawn: object = None
+        self.slider.valueChanged.connect(self._scrub)
+        self.chart.clicked.connect(self._seek)
+        self.speed.chosen.connect(self._set_speed)
+
+    def refresh(self) -> None:
+        moment, style = self.session.moment, self.theme.style
+        self.slider.setEnabled(moment is not None)
+        if moment is None:
+            self.place.setText("Press Train to see how SMO gets there.")
+            self._key.setText("")
+            self._drawn = None
+            self.chart.getAxis("bottom").setTicks([[]])
+            self._show_position(0)
+            return self.chart.begin(style)
+        fit, here = moment.fit, float(_axis(moment.fit.counts.steps))
+        phase = (
+            "hand-over to fast"
+            if fit.handed_over
+            else _PHASES[phase_of(fit)]
+            if fit.counts.steps
+            else "the start"
+        )
+        self.place.setText(
+            f"Step {fit.counts.steps:,} of {moment.steps:,}{'' if moment.is_complete else '+'} · {phase}"
+        )
+        self._show_position(here / (float(_axis(moment.steps)) or 1))
+        if self._drawn != (len(moment.samples), moment.optimum, style):
+            self._drawn = (len(moment.samples), moment.optimum, style)
+            self._draw_run(moment)
+        self.chart.line("playhead", [here, here], self.chart.viewRange()[1], style.ink, 1)
+
+    def _show_position(self, share: float) -> None:
+        if not self.slider.isSliderDown():
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(share * _POSITIONS))
+
+    def _draw_run(self, moment: Moment) -> None:
+        chart, style = self.chart, self.theme.style
+        steps, _, _, dual, primal, phases = np.array(moment.samples).T
+        x, top = _axis(steps), 2.4 * max(moment.optimum.certificate.dual, dual.max())
+        end = float(_axis(max(moment.steps, 1)))
+        chart.begin(style)
+        key = [(style.accent, "━ dual")]
+        handed_over = moment.fit.problem.settings.solver != "fast"
+        bands = {
+            Phase.FULL_SWEEP: (style.muted, "full sweep"),
+            Phase.FAST: (style.other, "hand-over"),
+        }
+        for phase, (colour, title) in bands.items():
+            inside = (phases[1:] == phase) & handed_over
+            if inside.any():
+                edges = np.append(x[:-1], end * 1.02 if phase is Phase.FAST else x[-1])
+                chart.line(
+                    title,
+                    edges.repeat(2)[1:-1],
+                    (top * inside).repeat(2),
+                    faded(colour, 0),
+                    fillLevel=0,
+                    brush=faded(colour, 0.22),
+                )
+                key.append((colour, f"▒ {title}"))
+        chart.line("dual", x, dual, style.accent, 1.5)
+        if moment.fit.problem.kernel.is_definite:
+            chart.line("primal", x, primal.clip(max=1.2 * top), style.alert, 1)
+            key.insert(0, (style.alert, "━ primal"))
+        chart.setRange(xRange=(0, end * 1.02), yRange=(0, top), padding=0)
+        powers = (10**power for power in range(1, 10) if 10**power <= moment.steps)
+        chart.getAxis("bottom").setTicks([[(float(_axis(step)), f"{step:,}") for step in powers]])
+        self._key.setText(
+            "<small>"
+            + " &nbsp; ".join(f"<span style='color:{colour}'>{text}</span>" for colour, text in key)
+            + "</small>"
+        )
+
+    def _scrub(self, position: int) -> None:
+        if moment := self.session.moment:
+            self._seek(position / _POSITIONS * float(_axis(moment.steps)))
+
+    def _seek(self, place: float) -> None:
+        if moment := self.session.moment:
+            self.session.seek(
+                min(round(_EVEN_STEPS * math.sinh(min(max(place, 0), 30))), moment.steps)
+            )
+
+    def _set_speed(self, speed: float) -> None:
+        self.session.solver.speed = speed

@@ -1,0 +1,103 @@
+"""The window's questions and messages. Text is always plain."""
+
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
+
+from smo_gui.data.errors import InputError
+from smo_gui.ui.widgets import column
+
+Role = QMessageBox.ButtonRole
+TITLE = "SMO Visualiser"
+
+
+class Prompts:
+    def __init__(self, window: QWidget, preferences: QSettings) -> None:
+        self.window, self._preferences = window, preferences
+        self._open_error: QMessageBox | None = None
+
+    def _box(self, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+        box = QMessageBox(icon, TITLE, text, parent=self.window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        return box
+
+    def tell(self, text: str) -> None:
+        box = self._box(QMessageBox.Icon.Information, text)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+    def report(self, error: BaseException) -> None:
+        """One box serves all errors, so that a repeating one cannot bury the window."""
+        box = self._open_error = self._open_error or self._box(QMessageBox.Icon.Warning, "")
+        if isinstance(error, InputError):
+            box.setText(str(error))
+            box.setDetailedText("")
+        else:
+            box.setText(f"Something unexpected went wrong. Your points are unchanged.\n\n{error!r}")
+            box.setDetailedText("".join(traceback.format_exception(error)))
+        box.setStandardButtons(QMessageBox.StandardButton.Ok)
+        box.open()
+
+    def ask(self, question: str, answers: Mapping[str, Role]) -> str:
+        """The first answer is the default. Escape gives the one that rejects."""
+        box = self._box(QMessageBox.Icon.Question, question)
+        buttons = {box.addButton(text, role): text for text, role in answers.items()}
+        box.setDefaultButton(next(iter(buttons)))
+        box.exec()
+        box.deleteLater()
+        rejecting = next(text for text, role in answers.items() if role == Role.RejectRole)
+        return buttons.get(box.clickedButton(), rejecting)  # type: ignore[call-overload]
+
+    def confirm(self, dialog: QDialog) -> bool:
+        answer = dialog.exec()
+        dialog.deleteLater()
+        return answer == QDialog.DialogCode.Accepted
+
+    def fill_in(self, title: str, fields: QLayout) -> bool:
+        """Show the fields above OK and Cancel. They can be read until control returns to Qt."""
+        dialog = QDialog(self.window, windowTitle=title)
+        layout = column(fields, ok_and_cancel(dialog))
+        layout.setContentsMargins(14, 14, 14, 14)
+        layout.setSpacing(12)
+        dialog.setLayout(layout)
+        return self.confirm(dialog)
+
+    def file_to_open(self, title: str) -> Path | None:
+        name, _ = QFileDialog.getOpenFileName(self.window, title, self._folder())
+        return self._remember(Path(name)) if name else None
+
+    def file_to_save(self, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
+        """`formats` maps extensions to titles. Without a known extension, the filter's is added."""
+        filters = {f"{text} (*{extension})": extension for extension, text in formats.items()}
+        suggested = str(Path(self._folder()) / name)
+        typed, chosen = QFileDialog.getSaveFileName(
+            self.window, title, suggested, ";;".join(filters)
+        )
+        if not typed:
+            return None
+        path = Path(typed)
+        if path.suffix.lower() not in formats:
+            path = path.with_name(path.name + filters.get(chosen, next(iter(formats))))
+            answers = {"Cancel": Role.RejectRole, "Replace": Role.DestructiveRole}
+            if path.exists() and self.ask(f"{path.name} exists. Replace it?", answers) != "Replace":
+                return None
+        return self._remember(path)
+
+    def _folder(self) -> str:
+        return str(self._preferences.value("folder", ""))
+
+    def _remember(self, path: Path) -> Path:
+        self._preferences.setValue("folder", str(path.parent))
+        return path
+
+
+def ok_and_cancel(dialog: QDialog) -> QDialogButtonBox:
+    buttons = QDialogButtonBox(
+        QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+    )
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons

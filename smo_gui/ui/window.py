@@ -1,0 +1,198 @@
+"""The main window: it lays out the parts, and connects them."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
+
+from smo_gui.data.generators import SHAPES, generate
+from smo_gui.ui.actions import Actions
+from smo_gui.ui.canvas import Canvas
+from smo_gui.ui.document import Document, Origin
+from smo_gui.ui.editing import Editing
+from smo_gui.ui.exporting import Exporting
+from smo_gui.ui.gestures import Gestures
+from smo_gui.ui.help import HINT
+from smo_gui.ui.icons import icon
+from smo_gui.ui.lessons import Lesson, scene
+from smo_gui.ui.opening import Opening
+from smo_gui.ui.panels.data import FIRST_SAMPLE, DataPanel
+from smo_gui.ui.panels.model import ModelPanel
+from smo_gui.ui.prompts import TITLE, Prompts
+from smo_gui.ui.recovery import Recovery
+from smo_gui.ui.saving import Saving
+from smo_gui.ui.session import Mode, Session
+from smo_gui.ui.status import state_of
+from smo_gui.ui.status_bar import StatusBar
+from smo_gui.ui.tabs import Tabs
+from smo_gui.ui.theme import Theme
+from smo_gui.ui.widgets import column, holder, label, scrolling, show_text
+
+_PRESENTATION_ZOOM = 1.7
+_USUAL_SIZE = QSize(1280, 720)
+_SIDE_WIDTHS = (208, 322)
+_LONGEST_NOTE = 800  # characters shown above the plot
+
+
+class Window(QMainWindow):
+    def __init__(self, home: Path) -> None:
+        """`home` is the folder for preferences and recovery copies."""
+        super().__init__(windowIcon=icon("application"), acceptDrops=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.preferences = QSettings(
+            str(home / "preferences.ini"), QSettings.Format.IniFormat, self
+        )
+        self.theme = Theme(self, str(self.preferences.value("theme", "system")))
+        self.prompts = Prompts(self, self.preferences)
+        example = scene(generate("gaussians", seed=FIRST_SAMPLE), kernel="linear", C=0.6)
+        self.document = Document(
+            example, Origin(SHAPES["gaussians"].title, example, example="gaussians"), self
+        )
+        self.session = Session(self.document, self)
+        self.canvas, self.point_menu = Canvas(self.session.scene, self.theme.style), QMenu(self)
+        self.gestures = Gestures(self.canvas, self.session, self.point_menu)
+        self.saving = Saving(self.document, self.canvas, self.prompts, self.preferences)
+        self.opening = Opening(self.session, self.prompts, self.saving, self.theme)
+        self.exporting = Exporting(self.session, self.canvas, self.prompts, self.saving)
+        self.editing = Editing(self.session, self.prompts)
+        self.recovery = Recovery(home / "recovery", self.document, self.canvas)
+        self.data_panel = DataPanel(self.session, self.theme, self.opening)
+        self.model_panel = ModelPanel(self.session, self.theme)
+        self.tabs = Tabs(self.session, self.theme, self.saving, self.prompts)
+        self.status, self.note = StatusBar(self.session), label(role="note")
+        self.timeline: QWidget | None = None
+        self.commands = Actions(self)
+        self._is_presenting, self._shows_hint = False, True
+        self._state_before_presenting = self.windowState()
+        self._lay_out()
+        self._connect()
+        self._fit_view()
+        self._refresh()
+        self.canvas.setFocus()
+
+    def _lay_out(self) -> None:
+        settings, self._middle = (
+            column(self.data_panel, self.model_panel),
+            column(self.note, self.canvas),
+        )
+        for layout in (settings, self._middle):
+            layout.setSpacing(0)
+            layout.setStretch(1, 1)
+        self._settings = scrolling(holder(settings))
+        self._settings.setMinimumWidth(_SIDE_WIDTHS[0])
+        self._splitter = QSplitter(handleWidth=1)
+        for part in (self._settings, holder(self._middle), self.tabs):
+            self._splitter.addWidget(part)
+        self._splitter.setStretchFactor(1, 1)
+        self._splitter.setCollapsible(1, False)
+        self._splitter.setSizes([_SIDE_WIDTHS[0], _USUAL_SIZE.width() - sum(_SIDE_WIDTHS), _SIDE_WIDTHS[1]])
+        self.setCentralWidget(self._splitter)
+        self.addToolBar(self.commands.toolbar)
+        self.setStatusBar(self.status)
+        self.resize((self.screen().availableSize() * 0.8).expandedTo(_USUAL_SIZE))
+        if self.screen().availableSize().height() < _USUAL_SIZE.height() + 40:  # no room for a frame
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.restoreGeometry(self.preferences.value("geometry", QByteArray(), QByteArray))  # type: ignore[arg-type]
+        self._splitter.restoreState(self.preferences.value("panels", QByteArray(), QByteArray))  # type: ignore[arg-type]
+
+    def _connect(self) -> None:
+        session = self.session
+        session.changed.connect(self._refresh)
+        session.selection_changed.connect(self._refresh)
+        session.opened.connect(self._fit_view)
+        session.failed.connect(self._report)
+        self.document.saved.connect(self._refresh)
+        self.theme.changed.connect(self._restyle)
+        self.canvas.view_changed.connect(session.frames.look_at)
+        self.gestures.pointed.connect(self.status.place.setText)
+        self.exporting.done.connect(self.status.say)
+        self.recovery.failed.connect(self.status.say)
+
+    def open_lesson(self, lesson: Lesson) -> None:
+        if self.opening.replace(lesson.project, Origin(lesson.title)):
+            self.session.set_live(True)
+            self.tabs.open(lesson.tab)
+
+    def present(self, is_on: bool) -> None:
+        """Only the plot and the transport, large."""
+        if is_on == self._is_presenting:
+            return
+        self._is_presenting = is_on
+        self.commands["present"].setChecked(is_on)
+        for part in (self.menuBar(), self.commands.toolbar, self._settings, self.tabs):
+            part.setVisible(not is_on)
+        if is_on:
+            self._state_before_presenting = self.windowState()
+            self._show_timeline()
+            self.status.say("Esc leaves the presentation")
+        self.setWindowState(
+            Qt.WindowState.WindowFullScreen if is_on else self._state_before_presenting
+        )
+        self._restyle()
+        self.canvas.setFocus()
+
+    def _report(self, error: BaseException) -> None:
+        self.prompts.report(error)
+
+    def _restyle(self) -> None:
+        zoom = _PRESENTATION_ZOOM if self._is_presenting else 1.0
+        self.canvas.set_page(style=replace(self.theme.style, zoom=zoom))
+        for part in (self.note, self.status, self.timeline):
+            if part:
+                part.setStyleSheet("* { font-size: 20px; }" * self._is_presenting)
+
+    def _fit_view(self) -> None:
+        self.canvas.fit_to(self.document.points.all.X, self.document.origin.view)
+
+    def _show_timeline(self) -> None:
+        """It comes with the first run and then stays, so that the plot never jumps under the mouse."""
+        if self.timeline is None:
+            from smo_gui.ui.panels.timeline import Timeline
+
+            transport = [self.commands[name] for name in ("back", "play", "forward")]
+            self.timeline = Timeline(self.session, self.theme, transport)
+            self._middle.addWidget(self.timeline)
+
+    def _refresh(self) -> None:
+        session, document = self.session, self.document
+        if session.mode is not Mode.LIVE:
+            self._show_timeline()
+        self._shows_hint &= document.undo_title is None and session.mode is Mode.LIVE
+        self.canvas.show_scene(session.scene, state_of(session).notice or HINT * self._shows_hint)
+        show_text(self.note, document.project.note[:_LONGEST_NOTE].replace("\n", " "))
+        self.setWindowTitle(f"{document.origin.title}[*] – {TITLE}")
+        self.setWindowModified(document.is_modified)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        names = {
+            Qt.Key.Key_Space: "play",
+            Qt.Key.Key_Right: "forward",
+            Qt.Key.Key_Left: "back",
+            Qt.Key.Key_Escape: "present" if self._is_presenting else "stop",
+        }
+        if name := names.get(event.key()):  # type: ignore[call-overload]
+            self.commands[name].trigger()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.opening.open(
+            next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.saving.may_discard():
+            return event.ignore()
+        self.present(False)
+        self.preferences.setValue("geometry", self.saveGeometry())
+        self.preferences.setValue("panels", self._splitter.saveState())
+        self.preferences.setValue("theme", self.theme.choice)
+        self.hide()
+        self.recovery.close()
+        self.session.close()
