@@ -1,4 +1,4 @@
-"""Independent answers: textbook formulas on whole kernel matrices, sharing no code with the solver."""
+"""Independent answers: textbook formulas on whole kernel matrices."""
 
 import numpy as np
 from hypothesis import strategies as st

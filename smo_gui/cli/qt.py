@@ -43,7 +43,7 @@ def _starting_qt() -> Iterator[None]:
         try:
             yield
         finally:
-            qInstallMessageHandler(earlier)  # type: ignore[arg-type]
+            qInstallMessageHandler(earlier)
     except ImportError as error:
         raise InputError(f"Qt cannot be loaded: {error}\n{_LIBRARIES}") from error
 

@@ -56,7 +56,9 @@ def training(fit: Fit, test: Scores | None) -> Report:
     }
     rows = {
         "Model": wording.parameters_of(problem),
-        "Support vectors": f"{len(fit.support):,} ({len(fit.support) - at_bound:,} free, {at_bound:,} at C)",
+        "Support vectors": (
+            f"{len(fit.support):,} ({len(fit.support) - at_bound:,} free, {at_bound:,} at C)"
+        ),
         "Dual": f"{bounds.dual:.8g}",
     }
     if definite:
@@ -92,16 +94,14 @@ def checking(verdict: Verdict) -> Report:
 def tuning(result: TuningMap) -> Report:
     C, sigma = result.setting(*result.best)
     grid = [
-        dict(zip(("C", "sigma"), result.setting(*cell), strict=True), accuracy=float(accuracy))  # type: ignore[arg-type]
+        dict(zip(("C", "sigma"), result.setting(*cell), strict=True), accuracy=float(accuracy))
         for cell, accuracy in np.ndenumerate(result.accuracy)
     ]
     facts = {"C": C, "sigma": sigma, "accuracy": float(result.accuracy[result.best])}
-    header = (
-        "Accuracy in %; σ down, C across.\n" + " " * 9 + "".join(f"{c:>7.3g}" for c in result.Cs)
-    )
+    header = "Accuracy in %; σ down, C across.\n" + " " * 9 + "".join(f"{c:>8g}" for c in result.Cs)
     rows = [
         f"{'' if sigma is None else format(result.setting(row, 0)[1], '.3g'):>9}"
-        + "".join(f"{100 * value:7.1f}" for value in result.accuracy[row])
+        + "".join(f"{100 * value:8.1f}" for value in result.accuracy[row])
         for row in reversed(range(len(result.accuracy)))
     ]
     lines = [header, *rows, "", f"{wording.best_of(result)}."]

@@ -22,6 +22,11 @@ def number(value: float, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
+def one_line(text: str) -> str:
+    """A user's text without line breaks or control characters, which XML cannot hold."""
+    return "".join(c if c.isprintable() else " " for c in text[:500])
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -64,20 +69,24 @@ def remark_on(fit: Fit) -> str:
         remarks.append(f"The {solver} rule finds no more steps, short of the optimum.")
     elif fit.status is Status.STALLED:
         remarks.append(
-            "Rounding hides further progress. Scale the features, or lower C, or raise the tolerance."
+            "Rounding hides further progress. Scale the features, or lower C, or raise "
+            "the tolerance."
         )
     elif fit.status is Status.LIMIT:
         by_count = fit.counts.iterations == fit.problem.settings.max_iter
         remarks.append(
-            f"The run used up its {'iterations' if by_count else 'budget of work'} short of the optimum."
+            f"The run used up its {'iterations' if by_count else 'budget of work'} short of "
+            "the optimum."
         )
     elif fit.status is Status.CONVERGED and not fit.problem.kernel.is_definite:
         remarks.append(
-            "This kernel is not positive semi-definite: the KKT conditions hold, but the optimum may be local."
+            "This kernel is not positive semi-definite: the KKT conditions hold, but the "
+            "optimum may be local."
         )
     if fit.status is Status.CONVERGED and fit.is_flat:
         remarks.append(
-            "w = 0, so there is no boundary: with this kernel, none does better than giving every point the same class."
+            "w = 0, so there is no boundary: with this kernel, none does better than giving "
+            "every point the same class."
         )
     return " ".join(remarks)
 

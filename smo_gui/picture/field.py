@@ -43,7 +43,7 @@ def _node_counts(machine: Machine, bounds: Bounds) -> list[tuple[int, int]]:
 
 
 @lru_cache(maxsize=32)
-def _interpolation(nodes: int, points: int) -> tuple[Floats, Floats, Floats]:
+def _interpolation(nodes: int, points: int) -> tuple[np.ndarray, ...]:
     """Chebyshev nodes; the matrix from values there to terms; and from terms to an even grid."""
     ts = chebyshev.chebpts1(nodes)
     to_terms = chebyshev.chebvander(ts, nodes - 1).T * (2 / nodes)

@@ -35,7 +35,7 @@ class FastSolver:
     """Improves `dual` in place. It keeps nothing between rounds but scratch memory."""
 
     def __init__(self, dual: Dual, kernel: Kernel, tol: float, watched: bool = False) -> None:
-        """When `watched`, even a small problem takes several rounds, so that there is a run to see."""
+        """When `watched`, even a small problem takes several rounds, to have a run to see."""
         self._dual, self._kernel, self._tol, self._watched = dual, kernel, tol, watched
         self._scratch = Scratch.for_points(len(dual.beta), len(dual.X))
 

@@ -40,7 +40,7 @@ def _helpers(process: int) -> ThreadPoolExecutor:
 
 
 def add_kernel_sums(kernel: Kernel, Z: Floats, weights: Floats, X: Floats, out: Floats) -> int:
-    """out[k] += Σᵢ weights[i] K(zᵢ, xₖ), for Z and X `by_feature`. Returns the kernel values used."""
+    """out[k] += Σᵢ weights[i] K(zᵢ, xₖ), for Z and X `by_feature`. Returns the values used."""
     terms = int(np.count_nonzero(weights))
     values = terms + len(out) if kernel.kind == LINEAR else terms * len(out)
     threads = min(CORES, values * (len(X) + 8) // _WORTH_A_THREAD) if kernel.kind != LINEAR else 1

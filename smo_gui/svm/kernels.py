@@ -87,7 +87,9 @@ def by_feature(X: Floats) -> Floats:
 
 
 @inner
-def kernel_values(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
+def kernel_values(
+    kernel: Kernel, Z: Floats, i: int, X: Floats, start: int | np.intp, out: Floats
+) -> None:
     """out[k] = K(point i of Z, point start + k of X)."""
     count = len(out)
     for f in range(0, X.shape[0], 2):  # two features a pass: ‖x − z‖² for RBF, else x·z

@@ -22,7 +22,7 @@ def default_sigma(X: Floats, scale: str) -> float:
 
 def _box(y: Floats, settings: Settings) -> tuple[Floats, Floats]:
     if settings.class_weight == "balanced":  # each class gets half of the total weight
-        positives = np.count_nonzero(y > 0)
+        positives = int(np.count_nonzero(y > 0))
         weights = len(y) / (2 * (len(y) - positives)), len(y) / (2 * positives)
     else:
         weights = 1.0, float(settings.class_weight)

@@ -61,7 +61,7 @@ class Run:
         watched: bool = False,
         race_budget: int | None = None,
     ) -> None:
-        """In a race, `fast` does not finish for `platt`, and every rule has the same work budget."""
+        """In a race, `fast` does not finish for `platt`, and all have the same work budget."""
         settings, y = problem.settings, problem.data.y
         start = start or Start(np.zeros(len(y)), y)
         self.problem, self.tick, self._watched = problem, tick, watched

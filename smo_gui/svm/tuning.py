@@ -43,7 +43,7 @@ class TuningMap:
 
     @property
     def best(self) -> tuple[int, int]:
-        """The most accurate cell. A tie goes to the smoother model: the larger σ, then smaller C."""
+        """The most accurate cell. A tie goes to the smoother model: larger σ, then smaller C."""
         rows, columns = np.nonzero(self.accuracy == np.nanmax(self.accuracy))
         return int(rows.max()), int(columns[rows == rows.max()].min())
 

@@ -15,6 +15,7 @@ from smo_gui.ui.lessons import lessons
 from smo_gui.ui.session import Mode
 from smo_gui.ui.tabs import TABS
 from smo_gui.ui.theme import THEMES
+from smo_gui.ui.widgets import configured
 
 if TYPE_CHECKING:
     from smo_gui.ui.window import Window
@@ -146,11 +147,13 @@ class Actions(QObject):
             )
         menu.addSeparator()
         self._add(menu, "add", "&Add point…", window.editing.add_point, "A")
-        window.point_menu.addActions([
-            self._add(menu, "move", "&Move point…", window.editing.move_point, "M"),
-            self._add(menu, "flip", "&Flip class", window.editing.flip, "F"),
-            self._add(menu, "delete", "&Delete", window.editing.delete, "Del Backspace"),
-        ])  # fmt: skip
+        window.point_menu.addActions(
+            [
+                self._add(menu, "move", "&Move point…", window.editing.move_point, "M"),
+                self._add(menu, "flip", "&Flip class", window.editing.flip, "F"),
+                self._add(menu, "delete", "&Delete", window.editing.delete, "Del Backspace"),
+            ]
+        )
         self._add(menu, "clear", "C&lear all points", window.editing.clear, "Ctrl+L")
         menu.addSeparator()
         self._add(menu, "note", "&Note…", window.editing.edit_note)
@@ -263,7 +266,9 @@ class Actions(QObject):
         ).setMenuRole(QAction.MenuRole.AboutRole)
 
     def _toolbar(self) -> QToolBar:
-        bar = QToolBar("Tools", movable=False, iconSize=QSize(18, 18), objectName="tools")
+        bar = configured(
+            QToolBar("Tools"), movable=False, iconSize=QSize(18, 18), objectName="tools"
+        )
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.toggleViewAction().setVisible(False)
         self._by_name["export"] = self._exports.menuAction()
@@ -276,14 +281,14 @@ class Actions(QObject):
         self._icons = {name: name for group in (*groups, ("forward", "back")) for name in group}
         self._train = QAction(self)  # the toolbar's own, whose icon stands on the accent colour
         self._train.triggered.connect(self["play"].trigger)
+        for name in ("play", "iterate"):  # so that Space and the arrow keys reach the run
+            self[name].triggered.connect(lambda: self._window.canvas.setFocus())
         self._train.setToolTip(self["play"].toolTip())
         for group in groups:
             bar.addActions([self._train if name == "play" else self[name] for name in group])
             if group is not groups[-1]:
                 bar.addSeparator()
-        buttons: dict[QAction, QToolButton] = {
-            action: bar.widgetForAction(action) for action in bar.actions()
-        }  # type: ignore[misc]
+        buttons = {button.defaultAction(): button for button in bar.findChildren(QToolButton)}
         buttons[self["export"]].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         buttons[self._train].setProperty("role", "primary")
         return bar
@@ -292,13 +297,19 @@ class Actions(QObject):
         session, document, style = self._session, self._window.document, self._window.theme.style
         is_playing, selected = session.mode is Mode.PLAYING, len(session.selection)
         enabled = {
-            "undo": document.undo_title, "redo": document.redo_title, "columns": document.origin.table is not None,
-            "flip": selected, "delete": selected, "move": selected == 1, "clear": len(document.points),
-            "export_points": len(document.points), "export_model": session.fit and not session.is_out_of_date,
+            "undo": document.undo_title,
+            "redo": document.redo_title,
+            "columns": document.origin.table is not None,
+            "flip": selected,
+            "delete": selected,
+            "move": selected == 1,
+            "clear": len(document.points),
+            "export_points": len(document.points),
+            "export_model": session.fit and not session.is_out_of_date,
             "back": session.moment and session.moment.fit.counts.steps,
             "stop": session.is_under_way or session.share_done is not None,
             **dict.fromkeys(("play", "iterate", "forward", "export_run"), session.can_train),
-        }  # fmt: skip
+        }
         for name, applies in enabled.items():
             self[name].setEnabled(bool(applies))
         self._train.setEnabled(session.can_train)

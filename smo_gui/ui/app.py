@@ -4,6 +4,8 @@ import gc
 import os
 import signal
 import sys
+import threading
+import time
 from pathlib import Path
 from types import TracebackType
 
@@ -12,8 +14,12 @@ from PySide6.QtCore import QLocale, QTimer
 from PySide6.QtWidgets import QApplication
 
 from smo_gui.data.errors import InputError
+from smo_gui.data.generators import generate
 from smo_gui.formats.project import read_project
 from smo_gui.formats.wording import counted
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.settings import Settings
+from smo_gui.svm.warm_start import solve
 from smo_gui.ui.document import Origin
 from smo_gui.ui.prompts import TITLE, Role
 from smo_gui.ui.recovery import leftovers
@@ -45,7 +51,10 @@ def offer_recovery(window: Window, home: Path) -> list[Window]:
             )
             path.rename(path.with_suffix(".unreadable"))
             continue
-        question = f"{TITLE} closed with unsaved work: {counted(len(project.points), 'point')}. Bring it back?"
+        question = (
+            f"{TITLE} closed with unsaved work: {counted(len(project.points), 'point')}. "
+            "Bring it back?"
+        )
         answer = window.prompts.ask(
             question,
             {"Restore": Role.AcceptRole, "Discard": Role.DestructiveRole, "Later": Role.RejectRole},
@@ -75,6 +84,16 @@ def report_unexpected(
         window.prompts.report(error)
 
 
+def warm_up() -> None:
+    """Load, beside the first fit, what the first Train would otherwise wait for."""
+    for solver in ("fast", "platt"):
+        solve(Problem.of(generate("xor", 20), Settings("poly", solver=solver)))
+        time.sleep(0.2)  # the first picture goes first
+    import pyqtgraph  # noqa: F401
+
+    gc.freeze()  # the libraries' objects live for good; leaving them out keeps collections short
+
+
 def run(application: QApplication, path: Path | None) -> int:
     prepare(application)
     sys.excepthook = report_unexpected
@@ -92,6 +111,5 @@ def run(application: QApplication, path: Path | None) -> int:
             windows[-1].opening.open(path)
 
     QTimer.singleShot(0, begin)
-    # The libraries' own objects live for good. Leaving them out keeps collections short.
-    QTimer.singleShot(2000, gc.freeze)
+    threading.Thread(target=warm_up).start()
     return application.exec()

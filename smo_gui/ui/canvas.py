@@ -1,4 +1,4 @@
-"""The plot on screen. It paints a scene and keeps the view; `gestures.py` gives the mouse meaning."""
+"""The plot on screen. It paints a scene and keeps the view; `gestures.py` reads the mouse."""
 
 from dataclasses import replace
 

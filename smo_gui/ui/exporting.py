@@ -21,7 +21,7 @@ from smo_gui.ui.drawing.scene import Scene
 from smo_gui.ui.prompts import Prompts
 from smo_gui.ui.saving import Saving
 from smo_gui.ui.session import NO_ROWS, Session
-from smo_gui.ui.widgets import form, spin_box
+from smo_gui.ui.widgets import configured, form, spin_box
 
 _CLIPBOARD_RATIO = 2
 
@@ -107,7 +107,7 @@ class Exporting(QObject):
         size = (page.size * min(ratio, most / page.size.width())).toSize()
         width = spin_box("Width", pictures.LEAST_SIDE, most, size.width())
         height = spin_box("Height", pictures.LEAST_SIDE, most, size.height())
-        in_proportion = QCheckBox("&Keep the plot's proportions", checked=True)
+        in_proportion = configured(QCheckBox("&Keep the plot's proportions"), checked=True)
 
         def follow_width() -> None:
             height.setEnabled(not in_proportion.isChecked())

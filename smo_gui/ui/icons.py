@@ -35,8 +35,9 @@ _SHAPES = {
 @cache
 def icon(name: str, colour: str = "#1b2430") -> QIcon:
     svg = (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke-width="1.8" '
-        f'stroke="currentColor" stroke-linecap="round" stroke-linejoin="round">{_SHAPES[name]}</svg>'
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" '
+        'stroke-width="1.8" stroke="currentColor" '
+        f'stroke-linecap="round" stroke-linejoin="round">{_SHAPES[name]}</svg>'
     )
     renderer, result = QSvgRenderer(svg.replace("currentColor", colour).encode()), QIcon()
     for side in (18, 36, 128):

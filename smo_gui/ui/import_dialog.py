@@ -25,14 +25,27 @@ from smo_gui.ui.drawing.scene import Scene
 from smo_gui.ui.drawing.style import Style
 from smo_gui.ui.jobs import Job, Jobs
 from smo_gui.ui.prompts import ok_and_cancel
-from smo_gui.ui.widgets import Choices, column, form, label, named, row, show_text
+from smo_gui.ui.widgets import Choices, column, configured, form, label, named, row, show_text
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_POINTS = 50, 60, 5000
 _MOST_CLASSES = 200
 _ENCODINGS = (
-    "utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256",
-    "latin-1", "mac-roman", "gb18030", "big5", "cp932", "cp949",
-)  # fmt: skip
+    "utf-8",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "cp1255",
+    "cp1256",
+    "latin-1",
+    "mac-roman",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
+)
 _NOTHING = Scene(Points.of(Dataset(np.empty((0, 2)), np.empty(0))))
 
 
@@ -46,7 +59,8 @@ class ImportDialog(QDialog):
         jobs: Jobs,
         style: Style,
     ) -> None:
-        super().__init__(parent, windowTitle=f"Import {table.name}")
+        super().__init__(parent)
+        configured(self, windowTitle=f"Import {table.name}")
         self.table, self._path, self._jobs = table, path, jobs
         self.extraction: Extraction | None = None
         self._reading: Job | None = None
@@ -66,9 +80,17 @@ class ImportDialog(QDialog):
         self._notes, self._fault = label(role="muted"), label(role="alert")
         self._buttons = ok_and_cancel(self)
 
-        fields = form({"&Across": self.across, "&Up": self.up, "&Class column": self.class_column,
-                       "&+1 is": self.positive, "−1 is": self.negative, "&Scaling": self.scaling,
-                       "&Encoding": self.encoding})  # fmt: skip
+        fields = form(
+            {
+                "&Across": self.across,
+                "&Up": self.up,
+                "&Class column": self.class_column,
+                "&+1 is": self.positive,
+                "−1 is": self.negative,
+                "&Scaling": self.scaling,
+                "&Encoding": self.encoding,
+            }
+        )
         fields.setRowVisible(self.encoding, bool(path and table.encoding))
         middle = row(column(fields, self._fault, self._notes, None), self._preview)
         middle.setStretch(0, 2)

@@ -1,4 +1,4 @@
-"""Work beside the GUI thread: each job reports progress, can be cancelled, and answers on the GUI thread."""
+"""Background jobs. Each reports progress, can be cancelled, and answers on the GUI thread."""
 
 import time
 from collections.abc import Callable, Iterator

@@ -49,7 +49,8 @@ def lessons() -> list[Lesson]:
             kernel="linear", C=1000)),
         Lesson("Slack and its three cases", scene(
             generate("gaussians", 50, 0.45, seed=5),
-            "Hover over some points. Outside the margin the slack is 0; inside it, between 0 and 1; "
+            "Hover over some points. Outside the margin the slack is 0; inside it, "
+            "between 0 and 1; "
             "on the wrong side, above 1. Every point with slack has α = C.",
             kernel="linear", C=0.1), "Points"),
         Lesson("An outlier and C", scene(
@@ -59,22 +60,25 @@ def lessons() -> list[Lesson]:
             kernel="linear", C=1000)),
         Lesson("Why kernels", scene(
             generate("circles", 150, 0.35, seed=1),
-            "No straight line separates a ring from its centre: the best gets over a quarter wrong. "
+            "No straight line separates a ring from its centre: the best gets over a "
+            "quarter wrong. "
             "Switch the kernel to RBF, or to a polynomial of degree 2, and the errors vanish.",
             kernel="linear", C=10, degree=2)),
         Lesson("σ too small and too large", scene(
-            Points.of(generate("moons", 240, 0.55, seed=2)).holding_out(0.4, 0),
-            "At σ = 0.03 each point gets its own island: no training errors, but many hollow test "
-            "points are wrong. At σ = 10 the boundary is too stiff for both. Try σ = 0.7.",
-            kernel="rbf", C=10, sigma=0.03)),
+            Points.of(generate("moons", 140, 0.65, seed=2)).holding_out(0.4, 0),
+            "At σ = 0.1 the boundary wraps single points: no training errors, but many hollow test "
+            "points are wrong. At σ = 10 it is too stiff for both. Try σ = 1.",
+            kernel="rbf", C=10, sigma=0.1)),
         Lesson("Why scaling matters", scene(
             _ages_and_incomes(),
-            "Income varies a thousand times more than age, so the kernel's distance ignores age and "
+            "Income varies a thousand times more than age, so the kernel's distance "
+            "ignores age and "
             "the boundary is flat stripes. Choose Standard scaling, and nearly all errors go.",
             kernel="rbf", C=10)),
         Lesson("Why Platt's heuristics beat a random partner", scene(
             generate("moons", 300, 0.5, seed=1),
-            "Press Start race. A random partner (simplified) usually cannot move, so it needs several "
+            "Press Start race. A random partner (simplified) usually cannot move, so it "
+            "needs several "
             "times the kernel evaluations of Platt's rule, which looks for the largest |E₁ − E₂|.",
             kernel="rbf", C=10), "Race"),
     ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""Getting data in: files, pasted cells, examples and lessons. Reading happens off the GUI thread."""
+"""Getting data in: files, pasted cells, examples and lessons. Reading is a background job."""
 
 from collections.abc import Callable
 from dataclasses import replace

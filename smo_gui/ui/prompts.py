@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
 from smo_gui.data.errors import InputError
-from smo_gui.ui.widgets import column
+from smo_gui.ui.widgets import column, configured
 
 Role = QMessageBox.ButtonRole
 TITLE = "SMO Visualiser"
@@ -58,7 +58,7 @@ class Prompts:
 
     def fill_in(self, title: str, fields: QLayout) -> bool:
         """Show the fields above OK and Cancel. They can be read until control returns to Qt."""
-        dialog = QDialog(self.window, windowTitle=title)
+        dialog = configured(QDialog(self.window), windowTitle=title)
         layout = column(fields, ok_and_cancel(dialog))
         layout.setContentsMargins(14, 14, 14, 14)
         layout.setSpacing(12)

@@ -278,7 +278,9 @@ class Session(QObject):
             self.mode = Mode.PAUSED
         step = explain(fit) if self._shows_step else None
         has_ghost = fit.status is not Status.CONVERGED and not moment.optimum.is_flat
-        self._show(fit, moment.optimum.machine if has_ghost else None, step and step.before)
+        self._show(
+            fit, moment.optimum.machine if has_ghost else None, step.before if step else None
+        )
 
     def _notice_compiling(self) -> None:
         if compiling.is_set():

@@ -1,4 +1,4 @@
-"""The status bar: the state of the fit, the place under the mouse, and any job that is taking a while."""
+"""The status bar: the fit's state, the place under the mouse, and any slow job."""
 
 import time
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 from smo_gui.ui.jobs import Job
 from smo_gui.ui.session import Session
 from smo_gui.ui.status import state_of
-from smo_gui.ui.widgets import holder, label, named, row
+from smo_gui.ui.widgets import configured, holder, label, named, row
 
 _POLL_MS = 100
 _SLOW = 0.25  # seconds before a job shows its progress
@@ -26,9 +26,10 @@ class StatusBar(QStatusBar):
         self._message, self._job_title = label(role="heading", wrap=False), label(wrap=False)
         self._message.setMaximumWidth(600)
         self._bar = named(
-            QProgressBar(maximumWidth=140, maximumHeight=12, textVisible=False), "Progress"
+            configured(QProgressBar(), maximumWidth=140, maximumHeight=12, textVisible=False),
+            "Progress",
         )
-        self.cancel = named(QToolButton(text="Cancel"), "Cancel")
+        self.cancel = named(configured(QToolButton(), text="Cancel"), "Cancel")
         self.cancel.setStyleSheet("padding: 0 4px")
         self.progress = holder(row(self._job_title, self._bar, self.cancel))
         self.progress.hide()

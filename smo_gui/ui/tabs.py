@@ -1,4 +1,4 @@
-"""The tabs beside the plot. Each is built when first opened, so that they cost a newcomer nothing."""
+"""The tabs beside the plot. Each is built when first opened, which keeps the start quick."""
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 

@@ -15,21 +15,29 @@ QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 5
 QToolButton:hover, QToolButton:focus {{ border-color: {rule}; background: {paper}; }}
 QToolButton:checked {{ border-color: {accent}; background: {paper}; }}
 QToolButton[role="disclosure"]:checked {{ border-color: transparent; background: none; }}
-QToolButton[role="primary"] {{ background: {accent}; color: {paper}; font-weight: bold; min-width: 68px; }}
+QToolButton[role="primary"] {{
+    background: {accent}; color: {paper}; font-weight: bold; min-width: 68px;
+}}
 QToolButton[role="primary"]:disabled {{ background: {rule}; }}
 QToolButton::menu-indicator {{ image: none; }}
 QSplitter::handle {{ background: {rule}; }}
 QStatusBar {{ border-top: 1px solid {rule}; }}
 QStatusBar::item {{ border: none; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {rule}; }}
-QTabBar::tab {{ padding: 7px 3px; border: none; border-bottom: 2px solid transparent; color: {muted}; }}
+QTabBar::tab {{
+    padding: 7px 3px; border: none; border-bottom: 2px solid transparent; color: {muted};
+}}
 QTabBar::tab:selected {{ border-bottom-color: {accent}; color: {ink}; }}
 QTabBar::tab:selected:focus {{ background: {paper}; }}
 QLabel[role="heading"] {{ color: {muted}; font-weight: bold; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="alert"] {{ color: {alert}; }}
-QLabel[role="card"] {{ background: {paper}; border: 1px solid {rule}; border-radius: 5px; padding: 6px; }}
-QLabel[role="note"] {{ border-bottom: 1px solid {rule}; border-left: 3px solid {accent}; padding: 7px 10px; }}
+QLabel[role="card"] {{
+    background: {paper}; border: 1px solid {rule}; border-radius: 5px; padding: 6px;
+}}
+QLabel[role="note"] {{
+    border-bottom: 1px solid {rule}; border-left: 3px solid {accent}; padding: 7px 10px;
+}}
 """
 
 

@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
@@ -25,6 +25,16 @@ from PySide6.QtWidgets import (
 from smo_gui.data.errors import InputError
 from smo_gui.formats.wording import number
 
+Object = TypeVar("Object", bound=QObject)
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def configured(target: Object, **properties: object) -> Object:
+    """Set Qt properties in one expression. PySide's type stubs omit the inherited ones."""
+    for name, value in properties.items():
+        getattr(target, f"set{name[0].upper()}{name[1:]}")(value)
+    return target
+
 
 def label(text: str = "", role: str = "", wrap: bool = True, rich: bool = False) -> QLabel:
     """Plain text unless `rich`, so that a name from a file can never be markup."""
@@ -40,7 +50,7 @@ def show_text(target: QLabel, text: str) -> None:
     target.setVisible(bool(text))
 
 
-def named(widget: Any, name: str, tip: str = "") -> Any:
+def named(widget: Widget, name: str, tip: str = "") -> Widget:
     widget.setAccessibleName(name)
     widget.setToolTip(tip or name)
     return widget
@@ -48,12 +58,13 @@ def named(widget: Any, name: str, tip: str = "") -> Any:
 
 def button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
     result = named(QPushButton(text), text.replace("&", ""), tip)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves Space and the arrows to the run
     result.clicked.connect(lambda: clicked())
     return result
 
 
 def spin_box(name: str, low: int, high: int, value: int = 0, tip: str = "") -> QSpinBox:
-    box = QSpinBox(minimum=low, maximum=high, value=value, keyboardTracking=False)
+    box = configured(QSpinBox(), minimum=low, maximum=high, value=value, keyboardTracking=False)
     return named(box, name, tip)
 
 
@@ -96,7 +107,7 @@ def holder(layout: QLayout, margin: int = 0) -> QWidget:
 
 
 def scrolling(widget: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(widget)
@@ -177,7 +188,8 @@ class LogSlider(QSlider):
     _STEPS_A_DECADE = 50
 
     def __init__(self, name: str, low: float, high: float) -> None:
-        super().__init__(Qt.Orientation.Horizontal, singleStep=2, pageStep=25)
+        super().__init__(Qt.Orientation.Horizontal)
+        configured(self, singleStep=2, pageStep=25)
         self._gesture = object()
         named(self, name)
         self.span(low, high)

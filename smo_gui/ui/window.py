@@ -28,7 +28,7 @@ from smo_gui.ui.status import state_of
 from smo_gui.ui.status_bar import StatusBar
 from smo_gui.ui.tabs import Tabs
 from smo_gui.ui.theme import Theme
-from smo_gui.ui.widgets import column, holder, label, scrolling, show_text
+from smo_gui.ui.widgets import column, configured, holder, label, scrolling, show_text
 
 _PRESENTATION_ZOOM = 1.7
 _USUAL_SIZE = QSize(1280, 720)
@@ -39,7 +39,8 @@ _LONGEST_NOTE = 800  # characters shown above the plot
 class Window(QMainWindow):
     def __init__(self, home: Path) -> None:
         """`home` is the folder for preferences and recovery copies."""
-        super().__init__(windowIcon=icon("application"), acceptDrops=True)
+        super().__init__()
+        configured(self, windowIcon=icon("application"), acceptDrops=True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.preferences = QSettings(
             str(home / "preferences.ini"), QSettings.Format.IniFormat, self
@@ -87,12 +88,16 @@ class Window(QMainWindow):
             self._splitter.addWidget(part)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setCollapsible(1, False)
-        self._splitter.setSizes([_SIDE_WIDTHS[0], _USUAL_SIZE.width() - sum(_SIDE_WIDTHS), _SIDE_WIDTHS[1]])
+        self._splitter.setSizes(
+            [_SIDE_WIDTHS[0], _USUAL_SIZE.width() - sum(_SIDE_WIDTHS), _SIDE_WIDTHS[1]]
+        )
         self.setCentralWidget(self._splitter)
         self.addToolBar(self.commands.toolbar)
         self.setStatusBar(self.status)
         self.resize((self.screen().availableSize() * 0.8).expandedTo(_USUAL_SIZE))
-        if self.screen().availableSize().height() < _USUAL_SIZE.height() + 40:  # no room for a frame
+        if (
+            self.screen().availableSize().height() < _USUAL_SIZE.height() + 40
+        ):  # no room for a frame
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreGeometry(self.preferences.value("geometry", QByteArray(), QByteArray))  # type: ignore[arg-type]
         self._splitter.restoreState(self.preferences.value("panels", QByteArray(), QByteArray))  # type: ignore[arg-type]
@@ -147,7 +152,7 @@ class Window(QMainWindow):
         self.canvas.fit_to(self.document.points.all.X, self.document.origin.view)
 
     def _show_timeline(self) -> None:
-        """It comes with the first run and then stays, so that the plot never jumps under the mouse."""
+        """It comes with the first run and then stays, so that the plot holds still."""
         if self.timeline is None:
             from smo_gui.ui.panels.timeline import Timeline
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from smo_gui.formats.wording import one_line
 from smo_gui.ui.drawing.style import Style
 
 Ticks = Sequence[tuple[float, str]]  # each a distance from the plot's left or top edge, and a label
@@ -24,9 +25,7 @@ def draw_label(
     painter: QPainter, x: float, y: float, text: str, room: float, upright: bool = True
 ) -> None:
     """One line centred on (x, y), shortened to fit in `room`."""
-    text = painter.fontMetrics().elidedText(
-        " ".join(text.split()), Qt.TextElideMode.ElideRight, int(room)
-    )
+    text = painter.fontMetrics().elidedText(one_line(text), Qt.TextElideMode.ElideRight, int(room))
     painter.save()
     painter.translate(x, y)
     painter.rotate(0 if upright else -90)

@@ -1,6 +1,7 @@
 """The same painting, sent to PNG, SVG, PDF or an animated GIF."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,7 @@ from smo_gui.svm.history import History
 from smo_gui.svm.pace import Pace
 from smo_gui.svm.problem import Problem
 from smo_gui.ui.drawing.figure import Page, paint_figure
-from smo_gui.ui.drawing.scene import Scene
+from smo_gui.ui.drawing.scene import Scene, shade_colours
 
 _GIF_FRAME_MS, _GIF_HOLD_MS = 60, 2500
 _PIXELS_PER_INCH = 96
@@ -75,7 +76,10 @@ def write_picture(
     else:
         render_image(paint, size, ratio).save(buffer, "PNG", 60)  # type: ignore[call-overload]
     tick(1.0)
-    write_atomically(path, bytes(buffer.data().data()))
+    content = bytes(buffer.data().data())
+    if path.suffix.lower() == ".svg":  # for readers who lack this machine's font
+        content = re.sub(rb'font-family="([^"]*)"', rb'font-family="\1, sans-serif"', content)
+    write_atomically(path, content)
 
 
 def figure_painter(scene: Scene, page: Page, ratio: float) -> Paint:
@@ -121,7 +125,10 @@ def write_animation(
     sheet = Image.new("RGB", (samples[0].width, 2 * samples[0].height))
     for number, sample in enumerate(samples):
         sheet.paste(sample, (0, number * sample.height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    marks = sheet.quantize(127, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    field = b"".join(rgb.to_bytes(4)[1:] for rgb in shade_colours(page.style)[::2])
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(field + bytes(marks))
 
     def frames() -> Iterator[Image.Image]:
         for number, iteration in enumerate(iterations):

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from smo_gui.data.dataset import Floats
+from smo_gui.formats.wording import number
 from smo_gui.picture.viewport import ticks
 from smo_gui.svm.tuning import TuningMap
 from smo_gui.ui.drawing.axes import draw_label, paint_axes, plot_area
@@ -40,7 +41,7 @@ def _share_along(axis: Floats, value: float) -> float:
 
 def _ticks_of(axis: Floats, length: float) -> list[tuple[float, str]]:
     every = 2 if length > 450 else 5 if length < 260 and axis[0] < 1 else 3
-    return [(length * _share_along(axis, value), f"{value:.3g}") for value in axis[::every]]
+    return [(length * _share_along(axis, value), number(value, 3)) for value in axis[::every]]
 
 
 def _paint_marker(painter: QPainter, place: QPointF, is_best: bool) -> None:
@@ -65,8 +66,8 @@ def _paint_key(
     painter.setFont(style.font(11))
     if scores is not None:
         bar = QRectF(area.left() + 38, y - 5, area.width() - 80, 10)
-        for x in range(int(bar.width())):
-            painter.fillRect(QRectF(bar.left() + x, bar.top(), 1.6, 10), _colour(x / bar.width()))
+        for at in range(int(bar.width())):
+            painter.fillRect(QRectF(bar.left() + at, bar.top(), 1.6, 10), _colour(at / bar.width()))
         painter.setPen(QColor(style.muted))
         draw_label(painter, area.left() + 16, y, f"{scores.min():.1%}", 60)
         draw_label(painter, area.right() - 18, y, f"{scores.max():.1%}", 60)
@@ -109,8 +110,8 @@ def paint_tuning_map(
             for v, text in ticks(100 * low, 100 * high, 6)
         ]
     else:
-        xs = np.rint(np.linspace(area.left(), area.right(), len(tuning.Cs) + 1))
-        ys = np.rint(np.linspace(area.bottom(), area.top(), len(sigmas) + 1))
+        xs = np.rint(np.linspace(area.left(), area.right(), len(tuning.Cs) + 1)).tolist()
+        ys = np.rint(np.linspace(area.bottom(), area.top(), len(sigmas) + 1)).tolist()
         for (row, column), score in np.ndenumerate(scores):
             cell = QRectF(QPointF(xs[column], ys[row + 1]), QPointF(xs[column + 1], ys[row]))
             painter.fillRect(cell, _colour((score - low) / (high - low)))

@@ -5,6 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from smo_gui.data.dataset import Schema
+from smo_gui.formats.wording import one_line
 from smo_gui.ui.drawing.lines import STROKES, Stroke, draw_lines
 from smo_gui.ui.drawing.marks import Mark, draw_marks
 from smo_gui.ui.drawing.scene import Scene
@@ -15,6 +16,9 @@ def class_titles(schema: Schema) -> tuple[str, str]:
     """For +1 and for −1."""
     if (schema.positive.value, schema.negative.value) == (1, -1):
         return "+1", "−1"
+    if not isinstance(schema.positive.value, str):
+        name = schema.label if schema.layout and schema.layout.named else "class"
+        return f"{name} = {schema.positive.text}", f"{name} = {schema.negative.text}"
     return f"{schema.positive.text} (+1)", f"{schema.negative.text} (−1)"
 
 
@@ -38,11 +42,10 @@ def paint_legend(painter: QPainter, scene: Scene, width: float, style: Style) ->
     zoom = style.zoom
     painter.setFont(style.font(11))
     metrics, inset, line, sample = painter.fontMetrics(), 6 * zoom, 22 * zoom, 22 * zoom
-    placed, x, y = [], inset + 3 * zoom, inset
+    placed: list[tuple[int | Stroke, str, QRectF]] = []
+    x, y = inset + 3 * zoom, inset
     for symbol, title in _entries(scene):
-        title = metrics.elidedText(
-            " ".join(title.split()), Qt.TextElideMode.ElideMiddle, int(170 * zoom)
-        )
+        title = metrics.elidedText(one_line(title), Qt.TextElideMode.ElideMiddle, int(170 * zoom))
         needed = sample + metrics.horizontalAdvance(title) + 9 * zoom
         if placed and x + needed > width - inset:
             x, y = inset + 3 * zoom, y + line

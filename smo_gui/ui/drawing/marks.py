@@ -86,6 +86,7 @@ def _trace(painter: QPainter, shape: int, x: float, y: float, radius: float, zoo
         corners = ((0, -1.3), (1.13, 0.72), (-1.13, 0.72))
         painter.drawPolygon([QPointF(x + r * dx, y + r * dy) for dx, dy in corners])
     elif shape == Mark.CROSS:
+        r *= 1.25  # the arms reach out from under the point
         painter.drawLines([QLineF(x - r, y - side, x + r, y + side) for side in (r, -r)])
     elif shape == Mark.VIOLATOR:
         half = 1.6 * r + 2 * zoom

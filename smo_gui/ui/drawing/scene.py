@@ -40,13 +40,12 @@ class Scene:
 
 
 @lru_cache(maxsize=4)
-def _shade_colours(style: Style) -> list[int]:
+def shade_colours(style: Style) -> list[int]:
     """Nearly clear between the margins, and deeper beyond them."""
     f = (np.arange(256) - 127.5) * FIELD_RANGE / 128
     depth = np.interp(np.abs(f), [0, 0.9, 1.1, FIELD_RANGE], [0.13, 0.24, 0.56, 1.0])
     paper, negative, positive = (
-        np.array(QColor(name).getRgb()[:3])
-        for name in (style.paper, NEGATIVE, POSITIVE)  # type: ignore[index]
+        np.array(list(bytes.fromhex(name[1:]))) for name in (style.paper, NEGATIVE, POSITIVE)
     )
     hues = np.where(f[:, None] > 0, positive, negative)
     colours = np.rint(paper + (hues - paper) * depth[:, None] * style.field_strength).astype(int)
@@ -60,7 +59,7 @@ def _paint_field(painter: QPainter, frame: Frame, viewport: Viewport, style: Sty
         return
     rows, columns = frame.shades.shape
     image = QImage(frame.shades.data, columns, rows, columns, QImage.Format.Format_Indexed8)
-    image.setColorTable(_shade_colours(style))
+    image.setColorTable(shade_colours(style))
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(
         QRectF(x1, y1, x2 - x1, y2 - y1), image.convertToFormat(QImage.Format.Format_RGB32)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPen
+from PySide6.QtGui import QColor, QFont, QFontInfo, QPen
 
 POSITIVE, NEGATIVE = "#0072B2", "#E69F00"
 
@@ -24,7 +24,7 @@ class Style:
     zoom: float = 1.0  # of marks, lines and text
 
     def font(self, pixels: float = 12, bold: bool = False) -> QFont:
-        font = QFont()
+        font = QFont(QFontInfo(QFont()).family())  # a real name, which an SVG can ask for
         font.setPixelSize(round(pixels * self.zoom))
         font.setBold(bold)
         return font

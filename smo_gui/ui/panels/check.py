@@ -46,10 +46,18 @@ class CheckPanel(JobPanel):
         self.carry_on = button(
             "Continue SMO from these alphas", "Train, starting from your alphas", self._carry_on
         )
-        self.lay_out(column(
-            row(self.open_button, self.paste_button), row(form({"Your b": self.bias}), self.start_button),
-            self.fault, self.title, self.hints, self.carry_on, self.details, None,
-        ))  # fmt: skip
+        self.lay_out(
+            column(
+                row(self.open_button, self.paste_button),
+                row(form({"Your b": self.bias}), self.start_button),
+                self.fault,
+                self.title,
+                self.hints,
+                self.carry_on,
+                self.details,
+                None,
+            )
+        )
         self.bias.returnPressed.connect(self.start)
 
     def start(self) -> None:

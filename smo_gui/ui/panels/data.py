@@ -15,6 +15,7 @@ from smo_gui.ui.widgets import (
     Choices,
     button,
     column,
+    configured,
     form,
     holder,
     label,
@@ -25,7 +26,7 @@ from smo_gui.ui.widgets import (
 
 FIRST_SAMPLE = 1
 _FROM_FILE = "file"
-_TEST_CHOICES = {
+_TEST_CHOICES: dict[float | str, str] = {
     0.0: "None",
     **{n / 100: f"Hold out {n}%" for n in (10, 20, 30, 40, 50)},
     _FROM_FILE: "From a file…",
@@ -47,7 +48,8 @@ class DataPanel(Panel):
         self.count = spin_box("Number of points", 2, 1_000_000, 100)
         self.count.setStepType(self.count.StepType.AdaptiveDecimalStepType)
         self.noise = named(
-            QSlider(Qt.Orientation.Horizontal, maximum=20, value=10, pageStep=2), "Noise"
+            configured(QSlider(Qt.Orientation.Horizontal), maximum=20, value=10, pageStep=2),
+            "Noise",
         )
         self.sample = spin_box(
             "Sample", 0, 999_999, FIRST_SAMPLE, "The seed: each number gives other points"
@@ -64,8 +66,17 @@ class DataPanel(Panel):
         self.test = Choices(
             "Test points", _TEST_CHOICES, "Points kept out of training, drawn hollow"
         )
-        self.lay_out(column(label("Data", "heading"), self.example, self._generator, self._summary,
-                            self._notes, self.columns, form({"Test": self.test})))  # fmt: skip
+        self.lay_out(
+            column(
+                label("Data", "heading"),
+                self.example,
+                self._generator,
+                self._summary,
+                self._notes,
+                self.columns,
+                form({"Test": self.test}),
+            )
+        )
 
         self.example.chosen.connect(self._generate)
         for control in (self.count, self.noise, self.sample):

@@ -20,7 +20,8 @@ def _fraction(before: str, top: str, bottom: str, after: str, ink: str) -> str:
     beside = "<td rowspan=2 valign=middle style='white-space:pre'>"
     return (
         f"<table cellspacing=0 style='border-collapse:collapse'><tr>{beside}{before} </td>"
-        f"<td align=center style='border-bottom:1px solid {ink}'>{top}</td>{beside} {after}</td></tr>"
+        f"<td align=center style='border-bottom:1px solid {ink}'>{top}</td>{beside} "
+        f"{after}</td></tr>"
         f"<tr><td align=center>{bottom}</td></tr></table>"
     )
 
@@ -107,7 +108,10 @@ def formulas_of(step: PairStep, ink: str) -> str:
     rows.append(_threshold(step))
 
     def line(name: str, side: str) -> str:
-        cell = f"<td style='padding-top:{4 if name else 0}px' valign={'middle' if '<table' in side else 'top'}>"
+        cell = (
+            f"<td style='padding-top:{4 if name else 0}px' "
+            f"valign={'middle' if '<table' in side else 'top'}>"
+        )
         return f"<tr>{cell}{name}</td>{cell}&nbsp;=&nbsp;</td>{cell}{side}</td></tr>"
 
     lines = (line(name * (at == 0), side) for name, *sides in rows for at, side in enumerate(sides))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QToolButton
+from PySide6.QtWidgets import QCheckBox, QPushButton, QToolButton
 
 from smo_gui.data.dataset import Floats
 from smo_gui.data.scaling import spreads_are_uneven
@@ -22,6 +22,7 @@ from smo_gui.ui.widgets import (
     NumberEdit,
     button,
     column,
+    configured,
     form,
     holder,
     label,
@@ -51,7 +52,9 @@ class ModelPanel(Panel):
         self.sigma = self._number("σ", "sigma", "The kernel's width; γ = 1/σ²")
         self.sigma_slider = LogSlider("σ", 0.01, 100)
         self.auto = named(
-            QToolButton(text="Auto", checkable=True), "Auto σ", "Set σ from the data's spread"
+            configured(QPushButton("Auto"), maximumWidth=50, focusPolicy=Qt.FocusPolicy.TabFocus),
+            "Auto σ",
+            "Set σ from the data's spread",
         )
         self.degree = spin_box("Degree", 1, MAX_DEGREE, 3, "The polynomial's degree")
         self.coef0 = self._number("r", "coef0", "The constant term, LIBSVM's coef0")
@@ -63,7 +66,9 @@ class ModelPanel(Panel):
             "Their spreads differ more than tenfold, so one drowns the other",
             lambda: self._set("scale", "standard"),
         )
-        self.live = named(QCheckBox("Live fit", checked=True), "Live fit", "Refit after every edit")
+        self.live = named(
+            configured(QCheckBox("Live fit"), checked=True), "Live fit", "Refit after every edit"
+        )
 
         self.weighting = Choices(
             "Class weights", _WEIGHTINGS, "Balanced gives the rarer class a larger C"
@@ -84,11 +89,21 @@ class ModelPanel(Panel):
         )
         for box in (self.limit, self.seed):
             box.setMinimumWidth(60)
-        self._rare = form({"Weights": self.weighting, "+1 : −1": self.ratio, "Rule": self.rule,
-                           "Tolerance": self.tol, "Limit": self.limit, "Seed": self.seed})  # fmt: skip
+        self._rare = form(
+            {
+                "Weights": self.weighting,
+                "+1 : −1": self.ratio,
+                "Rule": self.rule,
+                "Tolerance": self.tol,
+                "Limit": self.limit,
+                "Seed": self.seed,
+            }
+        )
         self._folded = holder(self._rare)
         self._folded.hide()
-        self.more = QToolButton(text="More", checkable=True, arrowType=Qt.ArrowType.RightArrow)
+        self.more = configured(
+            QToolButton(), text="More", checkable=True, arrowType=Qt.ArrowType.RightArrow
+        )
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.more.setProperty("role", "disclosure")
         named(self.more, "More settings")
@@ -101,11 +116,23 @@ class ModelPanel(Panel):
             "coef0": holder(row(label("r", wrap=False), self.coef0)),
         }
         sigma_row, *others = self._by_parameter.values()
-        self.lay_out(column(
-            label("Model", "heading"), self.kernel, self._formula, row(label("C", wrap=False), self.C),
-            self.C_slider, sigma_row, row(*others), self._fault, form({"Scaling": self.scaling}),
-            self.offer, row(self.live, None, self.more), self._folded, None,
-        ))  # fmt: skip
+        self.lay_out(
+            column(
+                label("Model", "heading"),
+                self.kernel,
+                self._formula,
+                row(label("C", wrap=False), self.C),
+                self.C_slider,
+                sigma_row,
+                row(*others),
+                self._fault,
+                form({"Scaling": self.scaling}),
+                self.offer,
+                row(self.live, None, self.more),
+                self._folded,
+                None,
+            )
+        )
         self._connect()
 
     def _connect(self) -> None:
@@ -161,14 +188,19 @@ class ModelPanel(Panel):
         weighting = "balanced" if isinstance(weight, str) else "equal" if weight == 1 else "ratio"
         self._rare.setRowVisible(self.ratio, weighting == "ratio")
         shown: list[tuple[Callable[[Any], None], object]] = [
-            (self.kernel.show_value, settings.kernel), (self.scaling.show_value, settings.scale),
-            (self.C.show_value, settings.C), (self.C_slider.show_value, settings.C),
-            (self.sigma.show_value, sigma), (self.sigma_slider.show_value, sigma),
-            (self.coef0.show_value, settings.coef0), (self.tol.show_value, settings.tol),
-            (self.rule.show_value, settings.solver), (self.weighting.show_value, weighting),
+            (self.kernel.show_value, settings.kernel),
+            (self.scaling.show_value, settings.scale),
+            (self.C.show_value, settings.C),
+            (self.C_slider.show_value, settings.C),
+            (self.sigma.show_value, sigma),
+            (self.sigma_slider.show_value, sigma),
+            (self.coef0.show_value, settings.coef0),
+            (self.tol.show_value, settings.tol),
+            (self.rule.show_value, settings.solver),
+            (self.weighting.show_value, weighting),
             (self.ratio.show_value, 1.0 if isinstance(weight, str) else weight),
-            (self.auto.setChecked, project.sigma_is_auto), (self.live.setChecked, self.session.is_live),
-        ]  # fmt: skip
+            (self.live.setChecked, self.session.is_live),
+        ]
         for show, value in shown:
             show(value)
         for box, value in (

@@ -23,7 +23,7 @@ from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.saving import Saving
 from smo_gui.ui.session import NO_ROWS, Session
 from smo_gui.ui.theme import Theme
-from smo_gui.ui.widgets import button, column, named, row
+from smo_gui.ui.widgets import button, column, configured, named, row
 
 _TITLES = ("#", "y", "α", "y·f", "E", "slack", "KKT")
 _WIDTHS = (38, 26, 50, 44, 44, 44, 50)
@@ -112,7 +112,7 @@ class PointsPanel(Panel):
         self._saving, self._is_syncing = saving, False
         self.model = PointsModel(self)
         self.table = named(
-            QTableView(showGrid=False, alternatingRowColors=True, wordWrap=False),
+            configured(QTableView(), showGrid=False, alternatingRowColors=True, wordWrap=False),
             "The training points",
         )
         self.table.setToolTip("")
@@ -196,10 +196,8 @@ class PointsPanel(Panel):
     def _share_selection(self) -> None:
         rows = self._document_rows()
         if not self._is_syncing and len(rows):
-            runs = [
-                rows[run.top() : run.bottom() + 1]
-                for run in self.table.selectionModel().selection()
-            ]
+            selection = self.table.selectionModel().selection()
+            runs = [rows[run.top() : run.bottom() + 1] for run in selection.toList()]
             self._is_syncing = True
             self.session.select(np.unique(np.concatenate([NO_ROWS, *runs])))
             self._is_syncing = False

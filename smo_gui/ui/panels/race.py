@@ -103,10 +103,14 @@ class RacePanel(JobPanel):
     def _table(self) -> str:
         right, style = "<td align=right>", self.theme.style
         lines = [
-            f"<tr style='color:{style.muted}'><td>rule</td>{right}steps</td>{right}kernel</td>{right}end</td></tr>"
+            "<tr "
+            f"style='color:{style.muted}'><td>rule</td>{right}steps</td>{right}kernel</td>{right}end</td></tr>"
         ]
         for runner, colour in zip(self.runners, cycle(_COLOURS)):
-            name = f"<span style='color:{colour}'>■</span> <a href='{runner.solver}' style='color:{style.ink}'>{html.escape(runner.solver)}</a>"
+            name = (
+                f"<span style='color:{colour}'>■</span> <a href='{runner.solver}' "
+                f"style='color:{style.ink}'>{html.escape(runner.solver)}</a>"
+            )
             cells = (
                 _short(runner.counts.pair_steps),
                 _short(runner.counts.evaluations),

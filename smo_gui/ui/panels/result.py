@@ -13,7 +13,7 @@ from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.session import Session
 from smo_gui.ui.status import state_of
 from smo_gui.ui.theme import Theme
-from smo_gui.ui.widgets import column, holder, label, show_text
+from smo_gui.ui.widgets import column, configured, holder, label, show_text
 
 if TYPE_CHECKING:
     from smo_gui.ui.panels.charts import Chart
@@ -80,7 +80,7 @@ class ResultPanel(Panel):
         self.title, self.remark = label(rich=True, wrap=False), label(role="muted")
         self.values = {title: _value() for title in _ROWS}
         self._titles = {title: label(title, "muted", wrap=False) for title in _ROWS}
-        grid = QGridLayout(verticalSpacing=2)
+        grid = configured(QGridLayout(), verticalSpacing=2)
         for at, (title, tip) in enumerate(_ROWS.items()):
             self._titles[title].setToolTip(tip)
             self._titles[title].setContentsMargins(
@@ -92,7 +92,7 @@ class ResultPanel(Panel):
         self._facts = holder(grid)
 
         self.confusion = [[_value(), _value()], [_value(), _value()]]
-        matrix = QGridLayout(verticalSpacing=2)
+        matrix = configured(QGridLayout(), verticalSpacing=2)
         matrix.addWidget(label("Test points", "heading", wrap=False), 0, 0)
         for at, sign in enumerate(("+1", "−1")):
             matrix.addWidget(
@@ -150,5 +150,5 @@ class ResultPanel(Panel):
             rates = test.confusion[:, 0] / test.confusion.sum(axis=1)
             self._roc.begin(style)
             self._roc.line("chance", [0, 1], [0, 1], style.rule, 1, dashed=True)
-            self._roc.line("roc", *test.roc[:, np.unique(kept)], style.accent)
+            self._roc.line("roc", test.roc[0, kept], test.roc[1, kept], style.accent)
             self._roc.dots("f = 0", rates[1:], rates[:1], "o", style.ink, style.paper)

@@ -1,5 +1,6 @@
 """The Step tab: why this pair was chosen, and what the step did to it."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -16,15 +17,28 @@ from smo_gui.ui.session import Mode, Session
 from smo_gui.ui.theme import Theme
 from smo_gui.ui.widgets import button, column, holder, label, row
 
-_INTRODUCTION = "SMO changes two alphas at a time. Press “Next pair” to take one such step, and see here why the pair was chosen and what became of it."
+_INTRODUCTION = (
+    "SMO changes two alphas at a time. Press “Next pair” to take one such step, and see here "
+    "why the pair was chosen and what became of it."
+)
 
 
 def _without_a_pair(fit: Fit | None) -> str:
     if fit is None or not fit.counts.steps:
         return _INTRODUCTION
     if fit.handed_over:
-        return "The hand-over: Platt's rule was crawling, so the fast solver finished from its alphas. All of that is this one step."
-    return "The fast solver steps by a whole working set, not by a pair. To see pairs, choose another rule under More."
+        return (
+            "The hand-over: Platt's rule was crawling, so the fast solver finished from its "
+            "alphas. All of that is this one step."
+        )
+    return (
+        "The fast solver steps by a whole working set, not by a pair. To see pairs, choose "
+        "another rule under More."
+    )
+
+
+def _unbroken_formulas(text: str) -> str:
+    return re.sub(" ([=<≤≥−]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
 
 
 class StepPanel(Panel):
@@ -33,10 +47,9 @@ class StepPanel(Panel):
         self.back = button("Back", "Undo one pair step (Left)", lambda: session.step(-1))
         self.next = button("Next pair", "Take one pair step (Right)", session.step)
         self.heading, self.reasons = label(role="heading", wrap=False), label()
-        self._box, self._objective = (
-            Chart("The box, and the segment that keeps Σαy", 138, "α₂", "α₁"),
-            Chart("The dual's gain along the segment", 138, "α₂", "gain"),
-        )
+        self._box = Chart("The box, and the segment that keeps Σαy", 128)
+        self._objective = Chart("The dual objective along the segment", 128)
+        self._objective.hideAxis("left")
         self._key, self.formulas = label(role="muted", rich=True), label(role="card", rich=True)
         self.formulas.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._details = holder(column(row(self._box, self._objective), self._key, self.formulas))
@@ -60,10 +73,11 @@ class StepPanel(Panel):
             return self.reasons.setText(
                 "Pause to look at a step." if session.mode is Mode.PLAYING else _without_a_pair(fit)
             )
-        self.reasons.setText(f"{step.why_first} {step.why_second}")
+        self.reasons.setText(_unbroken_formulas(f"{step.why_first} {step.why_second}"))
         self.formulas.setText(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
         self._key.setText(
-            f"<small>○ old &nbsp; <span style='color:{style.alert}'>✕</span> unclipped &nbsp; <span style='color:{style.other}'>●</span> new &nbsp; 1 is A, 2 is B</small>"
+            f"<small>○ old &nbsp; <span style='color:{style.alert}'>✕</span> unclipped "
+            f"&nbsp; <span style='color:{style.other}'>●</span> new &nbsp; 1 is A, 2 is B</small>"
         )
         self._draw_box(step)
         self._draw_objective(step)
@@ -109,9 +123,9 @@ class StepPanel(Panel):
         for name, end, side in (("L", step.L, 1.1), ("H", step.H, -0.1)):
             chart.text(name, end, float(alpha1(np.array(end))), style.accent, (side, 0.5))
         self._mark(chart, step, alpha1)
-        chart.setRange(xRange=(0, two.cost), yRange=(0, one.cost), padding=0.22)
-        for side, cost in (("bottom", two.cost), ("left", one.cost)):
-            chart.getAxis(side).setTicks([[(0, "0"), (cost, "C")]])
+        chart.setRange(xRange=(0, two.cost), yRange=(0, one.cost), padding=0.17)
+        for axis, name, cost in (("bottom", "α₂", two.cost), ("left", "α₁", one.cost)):
+            chart.getAxis(axis).setTicks([[(0, "0"), (cost / 2, name), (cost, "C")]])
 
     def _draw_objective(self, step: PairStep) -> None:
         """Close enough to see the peak, even when the step is tiny beside C."""
@@ -124,7 +138,7 @@ class StepPanel(Panel):
         )
         span = abs(peak - old)
         around = np.linspace(min(old, peak) - 0.35 * span, max(old, peak) + 0.5 * span, 60)
-        allowed = np.linspace(*np.clip(around[[0, -1]], step.L, step.H), 60)
+        allowed = around.clip(step.L, step.H)
         gains = step.gain(around)
         chart.begin(style)
         chart.line("parabola", around, gains, style.muted, 1, dashed=True)
@@ -140,6 +154,16 @@ class StepPanel(Panel):
         for name, end, side in (("L", step.L, 1), ("H", step.H, 0)):
             chart.text(name, end, gains.min(), style.accent, (side, 0.9))
         self._mark(chart, step, step.gain)
-        chart.setRange(xRange=around[[0, -1]], yRange=(gains.min(), gains.max()), padding=0.1)
+        chart.setRange(
+            xRange=around[[0, -1]],
+            yRange=(gains.min(), gains.max() + 0.3 * np.ptp(gains)),
+            padding=0.1,
+        )
         chart.getAxis("bottom").setTicks([[(value, number(value, 3)) for value in (old, peak)]])
-        chart.getAxis("left").setTicks([[(0, "0")]])
+        chart.text(
+            "the dual, against α₂",
+            around.mean(),
+            gains.max() + 0.1 * np.ptp(gains),
+            style.muted,
+            (0.5, 1),
+        )

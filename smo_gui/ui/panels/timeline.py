@@ -14,7 +14,7 @@ from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.playback import Moment
 from smo_gui.ui.session import Session
 from smo_gui.ui.theme import Theme
-from smo_gui.ui.widgets import Choices, column, label, named, row
+from smo_gui.ui.widgets import Choices, column, configured, label, named, row
 
 _SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", 16.0: "16×"}
 _PHASES = {
@@ -48,7 +48,8 @@ class Timeline(Panel):
     def __init__(self, session: Session, theme: Theme, transport: list[QAction]) -> None:
         super().__init__(session, theme)
         self.slider = named(
-            QSlider(Qt.Orientation.Horizontal, maximum=_POSITIONS, pageStep=100), "Timeline"
+            configured(QSlider(Qt.Orientation.Horizontal), maximum=_POSITIONS, pageStep=100),
+            "Timeline",
         )
         self.slider.setFocusPolicy(
             Qt.FocusPolicy.NoFocus
@@ -93,7 +94,8 @@ class Timeline(Panel):
             else "the start"
         )
         self.place.setText(
-            f"Step {fit.counts.steps:,} of {moment.steps:,}{'' if moment.is_complete else '+'} · {phase}"
+            f"Step {fit.counts.steps:,} of "
+            f"{moment.steps:,}{'' if moment.is_complete else '+'} · {phase}"
         )
         self._show_position(here / (float(_axis(moment.steps)) or 1))
         if self._drawn != (len(moment.samples), moment.optimum, style):
@@ -133,8 +135,12 @@ class Timeline(Panel):
                 key.append((colour, f"▒ {title}"))
         chart.line("dual", x, dual, style.accent, 1.5)
         if moment.fit.problem.kernel.is_definite:
-            chart.line("primal", x, primal.clip(max=1.2 * top), style.alert, 1)
-            key.insert(0, (style.alert, "━ primal"))
+            primal = primal.clip(
+                max=1.2 * top
+            )  # SMO raises the dual only, so the primal jumps about
+            chart.line("primal", x, primal, faded(style.alert, 0.3), 1)
+            chart.line("best primal", x, np.minimum.accumulate(primal), style.alert, 1.5)
+            key.insert(0, (style.alert, "━ best primal"))
         chart.setRange(xRange=(0, end * 1.02), yRange=(0, top), padding=0)
         powers = (10**power for power in range(1, 10) if 10**power <= moment.steps)
         chart.getAxis("bottom").setTicks([[(float(_axis(step)), f"{step:,}") for step in powers]])

@@ -109,7 +109,10 @@ class TunePanel(JobPanel):
             summary = (
                 "Working…"
                 if self.is_busy
-                else "Which C and σ are good? Cross-validation scores each setting on points that it was not trained on. Then click the map to see that model."
+                else (
+                    "Which C and σ are good? Cross-validation scores each setting on points "
+                    "that it was not trained on. Then click the map to see that model."
+                )
             )
         elif not self.map_is_current:
             summary = (
