@@ -3,6 +3,7 @@
 from smo_gui.svm.check import Verdict
 from smo_gui.svm.fit import Fit, Status
 from smo_gui.svm.problem import Problem
+from smo_gui.svm.scores import Scores
 from smo_gui.svm.tuning import TuningMap
 
 SCALING_TITLES = {"none": "None", "standard": "Standard", "range": "Range"}
@@ -51,8 +52,10 @@ def summary_of(fit: Fit) -> str:
     return f"{counted(len(fit.support), 'support vector')} · {wrong}"
 
 
-def caption_of(fit: Fit) -> str:
+def caption_of(fit: Fit, test: Scores | None) -> str:
     parts = [parameters_of(fit.problem), summary_of(fit)]
+    if test:
+        parts.append(f"test: {test.errors:,} of {len(test.y):,} wrong")
     if fit.status is Status.RUNNING:
         parts.append(f"iteration {fit.counts.iterations:,}")
     elif fit.status is not Status.CONVERGED:

@@ -87,7 +87,10 @@ def figure_painter(scene: Scene, page: Page, ratio: float) -> Paint:
     caption = ""
     if scene.frame:
         frame = build_frame(scene.frame.subject, page.viewport, scene.frame, detail=ratio / 2)
-        scene, caption = replace(scene, frame=frame), caption_of(frame.subject.fit)
+        scene, caption = (
+            replace(scene, frame=frame),
+            caption_of(frame.subject.fit, frame.test_scores),
+        )
     return lambda painter: paint_figure(painter, scene, page, caption)
 
 
@@ -113,7 +116,9 @@ def write_animation(
         ghost = final.machine if fit.status == "running" and not final.is_flat else None
         frame = build_frame(Subject(fit, points.test, ghost), page.viewport)
         image = render_image(
-            lambda painter: paint_figure(painter, Scene(points, frame), page, caption_of(fit)),
+            lambda painter: paint_figure(
+                painter, Scene(points, frame), page, caption_of(fit, frame.test_scores)
+            ),
             page.size,
             ratio,
         ).convertToFormat(QImage.Format.Format_RGBX8888)
@@ -125,15 +130,19 @@ def write_animation(
     sheet = Image.new("RGB", (samples[0].width, 2 * samples[0].height))
     for number, sample in enumerate(samples):
         sheet.paste(sample, (0, number * sample.height))
-    marks = sheet.quantize(127, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    marks = sheet.quantize(126, Image.Quantize.MAXCOVERAGE).getpalette() or []
     field = b"".join(rgb.to_bytes(4)[1:] for rgb in shade_colours(page.style)[::2])
     palette = Image.new("P", (1, 1))
-    palette.putpalette(field + bytes(marks))
+    # Pillow matches colours by their top six bits, so the paper is matched by those and shown whole.
+    paper = bytes.fromhex(page.style.paper[1:])
+    palette.putpalette(bytes(channel & ~3 for channel in paper) + field + bytes(marks))
 
     def frames() -> Iterator[Image.Image]:
         for number, iteration in enumerate(iterations):
             tick(0.3 + 0.7 * number / len(iterations))
-            yield picture(iteration).quantize(palette=palette, dither=Image.Dither.NONE)
+            indexed = picture(iteration).quantize(palette=palette, dither=Image.Dither.NONE)
+            indexed.putpalette(paper + field + bytes(marks))
+            yield indexed
 
     durations = [_GIF_FRAME_MS * shown.count(iteration) or _GIF_HOLD_MS for iteration in iterations]
     buffer, pictures = io.BytesIO(), frames()

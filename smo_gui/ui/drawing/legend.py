@@ -54,7 +54,7 @@ def paint_legend(painter: QPainter, scene: Scene, width: float, style: Style) ->
 
     right = max(box.right() for *_, box in placed)
     painter.setPen(style.pen(style.rule))
-    painter.setBrush(faded(style.paper, 0.88))
+    painter.setBrush(faded(style.paper, 0.94))
     painter.drawRoundedRect(
         QRectF(inset + 0.5, inset + 0.5, round(right - inset), y + line - inset), 5, 5
     )

@@ -1,0 +1,98 @@
+import runpy
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from libsvm import svmutil
+
+import smo_gui
+from smo_gui.data.dataset import ClassName, Dataset, Schema
+from smo_gui.data.generators import generate
+from smo_gui.formats.points import write_points
+from smo_gui.svm.kernels import KERNELS
+
+MOONS = generate("moons", 90)
+X, y = MOONS.X * [1, 4] + [3, -2], np.where(np.arange(90) < 30, -1, MOONS.y)  # b is far from 0
+QUERIES = np.random.default_rng(0).normal(X.mean(axis=0), 2, (40, 2))
+
+
+@pytest.fixture(
+    params=[(kernel, scale) for kernel in KERNELS for scale in ("none", "standard", "range")],
+    ids=str,
+)
+def model(request):
+    kernel, scale = request.param
+    return smo_gui.train(X, y, kernel, np.float64(3), scale=scale, coef0=0.5, class_weight=2)
+
+
+def libsvm_decisions(path, points):
+    loaded = svmutil.svm_load_model(str(path))
+    labels, _, values = svmutil.svm_predict([], points.tolist(), loaded, "-q")
+    return np.array(labels), np.ravel(values)
+
+
+def test_json_reloads_to_identical_decision_values(model, tmp_path):
+    model.save(tmp_path / "m.json")
+    again = smo_gui.load_model(tmp_path / "m.json")
+    assert np.array_equal(again.decision_function(QUERIES), model.decision_function(QUERIES))
+    assert (again.settings, again.b, list(again.support)) == (
+        model.settings,
+        model.b,
+        list(model.support),
+    )
+    assert again.as_fit().machine.decision(QUERIES) == pytest.approx(
+        model.decision_function(QUERIES)
+    )
+
+
+def test_libsvm_gets_the_same_decision_values(model, tmp_path):
+    model.save(tmp_path / "m.model")
+    points = QUERIES
+    if model.settings.scale != "none":
+        _, low, high = np.loadtxt(tmp_path / "m.range", skiprows=2).T
+        points = -1 + 2 * (QUERIES - low) / (high - low)  # what svm-scale does
+    labels, values = libsvm_decisions(tmp_path / "m.model", points)
+    assert values == pytest.approx(model.decision_function(QUERIES), abs=1e-9)
+    assert np.array_equal(labels, model.predict(QUERIES))
+
+
+def test_libsvm_gets_a_linear_model_far_from_the_origin_right(tmp_path):
+    model = smo_gui.train(X + 1e9, y, "linear")
+    model.save(tmp_path / "m.model")
+    expected = model.decision_function(QUERIES + 1e9)
+    assert libsvm_decisions(tmp_path / "m.model", QUERIES + 1e9)[1] == pytest.approx(
+        expected, abs=1e-5
+    )
+
+
+@pytest.mark.skipif(not shutil.which("svm-scale"), reason="LIBSVM's programs are not installed")
+def test_libsvms_programs_take_the_exports(tmp_path):
+    words = np.where(y > 0, "yes", "no")
+    model = smo_gui.train(X, words, scale="standard")
+    model.save(tmp_path / "m.model")
+    write_points(tmp_path / "points.libsvm", Dataset(X, y, model.schema))
+    scaled = subprocess.check_output(["svm-scale", "-r", "m.range", "points.libsvm"], cwd=tmp_path)
+    (tmp_path / "scaled").write_bytes(scaled)
+    subprocess.run(["svm-predict", "-q", "scaled", "m.model", "out"], cwd=tmp_path, check=True)
+    assert np.array_equal(np.loadtxt(tmp_path / "out") > 0, model.predict(X) == "yes")
+
+
+def test_the_numpy_module_stands_alone(model, tmp_path):
+    model.save(tmp_path / "m.py")
+    module = runpy.run_path(tmp_path / "m.py")
+    assert module["decision_function"](QUERIES) == pytest.approx(
+        model.decision_function(QUERIES), abs=1e-9
+    )
+    assert np.array_equal(module["predict"](QUERIES), model.predict(QUERIES))
+    assert "smo_gui" not in (tmp_path / "m.py").read_text()
+
+
+def test_names_stay_text_in_the_numpy_module(tmp_path):
+    name = 'é\'"""]\nraise SystemExit({bias})'
+    schema = Schema((name, "y"), name, ClassName("no", "no"), ClassName(name, name))
+    replace(smo_gui.train(X, y), schema=schema).save(tmp_path / "m.py")
+    module = runpy.run_path(tmp_path / "m.py")
+    assert module["FEATURES"][0] == name
+    assert set(module["predict"](X)) == {"no", name}

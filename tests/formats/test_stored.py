@@ -1,0 +1,131 @@
+"""The stored formats: files from released versions, damaged files, and failed writes."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import smo_gui
+from smo_gui.data.errors import InputError
+from smo_gui.formats.files import write_atomically
+from smo_gui.formats.model_json import read_model
+from smo_gui.formats.project import read_project, write_project
+from smo_gui.svm.settings import Settings
+from tests.reference import gram
+
+MODEL, PROJECT = (
+    Path(__file__).parent / "stored" / name for name in ("model-1.json", "project-1.smo")
+)
+
+
+def test_a_version_1_model_means_what_the_manual_says():
+    file, x = json.loads(MODEL.read_text("utf-8")), np.array([[4.0, 25], [20, 50]])
+    scaled = (
+        (np.array(points) - file["shift"]) / file["divisor"] for points in (x, file["vectors"])
+    )
+    expected = gram(*scaled, "rbf", file["gamma"] ** -0.5) @ file["coefficients"] + file["bias"]
+    model = smo_gui.load_model(MODEL)
+    assert model.decision_function(x) == pytest.approx(expected)
+    assert model.predict(x).tolist() == ["cat", "dog"]
+    assert (model.schema.features, model.schema.layout.features) == (("mass", "height"), (1, 2))
+
+
+def test_a_version_1_project_opens_whole_and_saves_the_same(tmp_path):
+    project, view = read_project(PROJECT)
+    points = project.points
+    assert points.all.X.tolist() == [[4, 25], [5, 23], [20, 50], [0.1, 1e-9]]
+    assert (points.all.y.tolist(), points.roles.tolist()) == ([-1, -1, 1, 1], [0, 1, 0, 2])
+    assert (points.all.schema.features, points.all.schema.positive.text) == (
+        ("mass", "höhe"),
+        "dog",
+    )
+    assert project.settings == Settings(
+        "poly", 5, 1.5, 2, 1, "range", "balanced", "platt", 1e-4, 50, 7
+    )
+    assert (project.note, project.sigma_is_auto, view) == ("Try C = 1.", False, (0, 40, 10, 70))
+    write_project(tmp_path / "again.smo", project, view)
+    assert json.loads((tmp_path / "again.smo").read_bytes()) == json.loads(PROJECT.read_bytes())
+
+
+@pytest.mark.parametrize(("path", "read"), [(MODEL, read_model), (PROJECT, read_project)])
+def test_a_newer_version_is_refused_by_name(path, read, tmp_path):
+    newer = json.loads(path.read_bytes()) | {"version": 2, "settings": "of another shape"}
+    (tmp_path / "newer").write_text(json.dumps(newer))
+    with pytest.raises(InputError, match="version 2 of the smo-gui .* reads version 1"):
+        read(tmp_path / "newer")
+
+
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=400)
+@given(st.sampled_from([MODEL, PROJECT]), st.data())
+def test_any_damage_loads_or_is_a_clear_error(tmp_path_factory, original, data):
+    holder = file = json.loads(original.read_bytes())
+    while True:
+        key = data.draw(
+            st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        )
+        if not isinstance(holder[key], dict | list) or data.draw(st.integers(0, 3)) == 0:
+            break
+        holder = holder[key]
+    holder[key] = data.draw(JUNK)
+    content = json.dumps(file).encode()
+    if data.draw(st.integers(0, 4)) == 0:
+        content = content[: data.draw(st.integers(0, len(content)))] + data.draw(
+            st.binary(max_size=9)
+        )
+    path = tmp_path_factory.getbasetemp() / "damaged"
+    path.write_bytes(content)
+    try:
+        if original is MODEL:
+            model = read_model(path)
+            assert not np.isnan(
+                model.machine.decision(np.ones((1, len(model.schema.features))))
+            ).any()
+        else:
+            assert np.isfinite(read_project(path)[0].points.all.X).all()
+    except InputError as error:
+        assert "damaged" in str(error)
+
+
+def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "kept").write_text("old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(InputError, match="No space left on device"):
+        write_atomically(tmp_path / "kept", "new")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept", "old")]
+    with pytest.raises(InputError, match="Cannot write"):
+        write_atomically(tmp_path / "no folder" / "file", "new")
+
+
+def test_a_kill_during_saves_leaves_a_whole_file(tmp_path):
+    program = (
+        "import sys, pathlib; from smo_gui.formats.files import write_atomically\n"
+        "for n in range(10**6): write_atomically(pathlib.Path(sys.argv[1]), str(n % 10) * 3_000_000); print(flush=True)"
+    )
+    for delay in (0.0, 0.002, 0.005, 0.011):
+        with subprocess.Popen(
+            [sys.executable, "-c", program, tmp_path / "file"], stdout=subprocess.PIPE
+        ) as writer:
+            writer.stdout.readline()
+            time.sleep(delay)
+            writer.kill()
+        content = (tmp_path / "file").read_text()
+        assert content == content[0] * 3_000_000

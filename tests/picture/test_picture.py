@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from smo_gui.data.dataset import Dataset
+from smo_gui.data.generators import generate
+from smo_gui.picture.field import decision_field
+from smo_gui.picture.frame import Subject, build_frame
+from smo_gui.picture.viewport import Bounds, Viewport, bounds_around, ticks
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.settings import Settings
+from smo_gui.svm.warm_start import solve
+from tests.reference import gram, problem_of
+
+SETTINGS = [
+    {"kernel": "linear"},
+    {"sigma": 0.02},
+    {"sigma": 0.4, "C": 1000},
+    {"sigma": 20, "C": 1e5},
+    {"scale": "range"},
+    {"kernel": "poly", "degree": 7, "coef0": 1},
+    {"kernel": "sigmoid"},
+    {"kernel": "sigmoid", "sigma": 0.1},
+]
+VIEWS = [Bounds(-2, 2, -1.5, 1), Bounds(-90, 70, -50, 60), Bounds(0.3, 0.3001, 0.1, 0.1001)]
+
+
+@pytest.mark.parametrize("bounds", VIEWS)
+@pytest.mark.parametrize("settings", SETTINGS)
+def test_the_field_equals_the_plain_sum(settings, bounds):
+    problem = problem_of(**settings)
+    fit, s = solve(problem), problem.settings
+    grid = np.stack(np.meshgrid(np.linspace(*bounds[:2], 150), np.linspace(*bounds[2:], 140)), -1)
+    points = (problem.scaling.apply(X) for X in (grid.reshape(-1, 2), problem.data.X))
+    expected = (
+        gram(*points, s.kernel, problem.sigma, s.degree, s.coef0) @ fit.beta + fit.machine.bias
+    )
+    found = decision_field(fit.machine, bounds, 150, 140)
+    np.testing.assert_allclose(found.ravel(), expected, rtol=1e-6, atol=1e-3)
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_lines_lie_where_f_is_zero_and_one(kernel, offset):
+    data = generate("moons", 80)
+    fit = solve(Problem.of(Dataset(data.X + offset, data.y), Settings(kernel, 10)))
+    frame = build_frame(Subject(fit), Viewport(bounds_around(fit.problem.data.X), 800, 600))
+    assert np.abs(fit.machine.decision(np.vstack(frame.boundary))).max() < 1e-3
+    assert np.abs(fit.machine.decision(np.vstack(frame.margins))) == pytest.approx(1, abs=1e-3)
+    assert min(frame.shades.shape) >= 400
+
+
+def test_pixels_and_data_are_inverses_at_equal_scales():
+    viewport = Viewport(Bounds(0, 10, 0, 10), 400, 200).with_equal_scales()
+    assert viewport.bounds == (-5, 15, 0, 10)
+    assert viewport.to_pixels(np.array([[0.0, 10]])).tolist() == [[100, 0]]
+    assert viewport.to_data(np.array([[100.0, 200]])).tolist() == [[0, 0]]
+
+
+@pytest.mark.parametrize(("low", "high"), [(-1.2, 3), (1e9, 1e9 + 1), (0, 3e-9), (1, 1 + 1e-10)])
+def test_ticks_read_back_as_their_values(low, high):
+    found = ticks(low, high, 6)
+    assert len(found) >= 2
+    for value, text in found:
+        assert float(text.replace("−", "-")) == pytest.approx(value, abs=(high - low) / 100, rel=0)
