@@ -23,7 +23,7 @@ from smo_gui.svm.fit import Status
 from smo_gui.svm.model import NamedModel
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings, sigma_from_gamma
-from smo_gui.svm.warm_start import solve
+from smo_gui.svm.solve import solve
 
 
 class ConvergenceWarning(UserWarning):

@@ -29,7 +29,7 @@ from smo_gui.svm.model import NamedModel
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.scores import Scores
 from smo_gui.svm.settings import Settings, check_number, sigma_from_gamma
-from smo_gui.svm.warm_start import solve
+from smo_gui.svm.solve import solve
 
 DONE, FELL_SHORT = 0, 1
 

@@ -58,6 +58,11 @@ class Dataset:
     def take(self, rows: Indices | Mask) -> "Dataset":
         return Dataset(self.X[rows], self.y[rows], self.schema)
 
+    def has_points_of(self, other: "Dataset") -> bool:
+        return self is other or (
+            np.array_equal(self.X, other.X) and np.array_equal(self.y, other.y)
+        )
+
     @property
     def has_both_classes(self) -> bool:
         return len(self) > 0 and bool(self.y.min() < self.y.max())

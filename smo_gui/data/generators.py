@@ -78,5 +78,14 @@ SHAPES = {
 }
 
 
+class Example(NamedTuple):
+    """The arguments of `generate`."""
+
+    shape: str = "gaussians"
+    size: int = 100
+    noise: float = 0.5
+    seed: int = 1
+
+
 def generate(shape: str, count: int = 100, noise: float = 0.5, seed: int = 0) -> Dataset:
     return Dataset(*SHAPES[shape].generate(np.random.default_rng(seed), count, noise))

@@ -54,12 +54,6 @@ class Points:
         """All the points but those of a test file."""
         return self.all.take(self.roles != FROM_TEST_FILE) if self.has_test_file else self.all
 
-    def has_own_points_of(self, other: "Points") -> bool:
-        mine, theirs = self.own, other.own
-        return mine is theirs or (
-            np.array_equal(mine.X, theirs.X) and np.array_equal(mine.y, theirs.y)
-        )
-
     def added(self, X: Floats, y: Floats, role: int = TRAINING) -> "Points":
         if len(self) + len(y) > MAX_ROWS:
             raise InputError(f"That would pass the limit of {MAX_ROWS:,} points.")

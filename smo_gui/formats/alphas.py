@@ -9,7 +9,7 @@ import numpy as np
 from smo_gui.data.dataset import MAX_MAGNITUDE, MAX_ROWS
 from smo_gui.data.errors import InputError, naming
 from smo_gui.formats.files import decode_text, read_bytes
-from smo_gui.svm.check import Printed
+from smo_gui.svm.judgement import Printed
 
 _NUMBER = re.compile(r"[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,3}))?", re.ASCII)
 _DECORATION = re.compile(
@@ -17,10 +17,13 @@ _DECORATION = re.compile(
     r"|\b(?:np\.|numpy\.)?(?:array|matrix|tensor|float\d\d)\("
     r"|\b(?:dtype ?[=:] ?[\w.]+|shape=\([\d, ]*\)|Name: [^,\n]*|Length: \d+)"
     r"|^[ \t]*\[\d+,?\](?=[ \t]+[-\d])"  # R numbers its lines
+    r"|\[,1\]"
     r"|^[ \t]*Columns? \d+.*",  # and MATLAB its blocks
     re.MULTILINE,
 )
-_NAME = re.compile(r"\A[\s,;\"]*(?!nan|inf)[^\W\d][\w.]{0,40}\"?[ \t]*(?:[=:]|\n)", re.IGNORECASE)
+_NAME = re.compile(
+    r"\A[\s,;\"]*(?!nan|inf)[^\W\d][\w.]{0,40}(?: [^\W\d]+){0,5}\"?[ \t]*(?:[=:]|\n)", re.IGNORECASE
+)
 _COMMON_FACTOR = re.compile(r"\A\s*1\.0+e([+-]\d{1,2}) ?\*")  # MATLAB's "1.0e+03 *"
 
 

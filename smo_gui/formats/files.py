@@ -1,5 +1,6 @@
 """Reading whole files and replacing them atomically, with errors that name the cause."""
 
+import errno
 import os
 import shutil
 import uuid
@@ -25,6 +26,8 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     target = path.resolve()  # write through a link instead of replacing it
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
         with draft.open("xb") as file:
             try:
                 file.write(content.encode() if isinstance(content, str) else content)
@@ -55,7 +58,10 @@ def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         # All of the file counts: its only accent may be in the last row.
         encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=False)["encoding"]
     if encoding is None:
-        raise InputError("it is in no known format. If it is text, give its --encoding.")
+        raise InputError(
+            "it is neither text nor a known format. Save it as UTF-8 text, or give its "
+            "--encoding on the command line."
+        )
     try:
         return data.decode(encoding), encoding
     except UnicodeDecodeError as error:

@@ -16,7 +16,7 @@ def range_path(model_path: Path) -> Path:
     return model_path.with_suffix(".range")
 
 
-def libsvm_notes(path: Path, model: NamedModel) -> list[str]:
+def _notes(path: Path, model: NamedModel) -> list[str]:
     notes, schema = [], model.schema
     if libsvm_labels(schema)[0] == "+1":
         notes.append(f"For LIBSVM, +1 is {schema.positive.text} and -1 is {schema.negative.text}.")
@@ -25,7 +25,7 @@ def libsvm_notes(path: Path, model: NamedModel) -> list[str]:
     return notes
 
 
-def write_libsvm_model(path: Path, model: NamedModel) -> None:
+def write_libsvm_model(path: Path, model: NamedModel) -> list[str]:
     machine, kernel = model.machine, model.machine.kernel
     if kernel.type.libsvm_name is None:
         raise InputError(f"LIBSVM has no {kernel.name} kernel.")
@@ -61,3 +61,4 @@ def write_libsvm_model(path: Path, model: NamedModel) -> None:
         rows = [f"{index} {low!r} {high!r}\n" for index, (low, high) in enumerate(ends.tolist(), 1)]
         write_atomically(range_path(path), "x\n-1 1\n" + "".join(rows))
     write_atomically(path, "\n".join(lines) + "\n")
+    return _notes(path, model)

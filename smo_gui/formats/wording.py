@@ -47,15 +47,17 @@ def parameters_of(problem: Problem) -> str:
     return ", ".join(parts)
 
 
-def summary_of(fit: Fit) -> str:
-    wrong = f"{int(fit.misclassified.sum()):,} of {len(fit.beta):,} wrong"
-    return f"{counted(len(fit.support), 'support vector')} · {wrong}"
+def summary_of(fit: Fit, test: Scores | None) -> str:
+    parts = [counted(len(fit.support), "support vector")]
+    if fit.status is not Status.GIVEN:  # a loaded model lacks the rest of its training points
+        parts.append(f"{int(fit.misclassified.sum()):,} of {len(fit.beta):,} wrong")
+    if test:
+        parts.append(f"test: {test.errors:,} of {len(test.y):,} wrong")
+    return " · ".join(parts)
 
 
 def caption_of(fit: Fit, test: Scores | None) -> str:
-    parts = [parameters_of(fit.problem), summary_of(fit)]
-    if test:
-        parts.append(f"test: {test.errors:,} of {len(test.y):,} wrong")
+    parts = [parameters_of(fit.problem), summary_of(fit, test)]
     if fit.status is Status.RUNNING:
         parts.append(f"iteration {fit.counts.iterations:,}")
     elif fit.status is not Status.CONVERGED:

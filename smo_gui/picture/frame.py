@@ -62,8 +62,8 @@ def build_frame(
             decision_field(machine, bounds, columns, rows) if f is None else f, bounds, *levels
         )
 
-    if fit.is_flat:
-        f, boundary, margins = np.full((2, 2), fit.decisions[0]), [], []
+    if fit.is_flat or fit.is_noise:
+        f, boundary, margins = np.full((2, 2), fit.decisions[0] * fit.is_flat), [], []
     else:
         f = decision_field(fit.machine, bounds, columns, rows)
         below, boundary, above = lines_of(fit.machine, f, -1, 0, 1)

@@ -8,7 +8,7 @@ import numpy as np
 from smo_gui.data.dataset import Floats
 
 _FREE_AXES_RATIO = 5  # beyond this, equal scales would squash the points into a stripe
-_PADDING = 0.09
+_PADDING = np.array([0.06, 0.12])  # more above and below, where the legend and the hint go
 
 
 class Bounds(NamedTuple):

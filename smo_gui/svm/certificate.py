@@ -13,6 +13,7 @@ class Certificate(NamedTuple):
     dual: float  # at most the optimum
     primal: float  # at least the optimum, for a positive semi-definite kernel
     alpha_sum: float
+    beta_sum: float  # Σαy
 
     @property
     def gap(self) -> float:
@@ -25,9 +26,10 @@ def certify(dual: Dual, y: Floats) -> Certificate:
     rise, fall = most_violating_pair(dual)
     violation = max(grad[rise] - grad[fall], 0.0)
 
-    alpha_sum = norm = free_count = free_sum = 0.0
+    alpha_sum = beta_sum = norm = free_count = free_sum = 0.0
     for k in range(len(y)):
         alpha_sum += y[k] * beta[k]
+        beta_sum += beta[k]
         norm += beta[k] * (y[k] - grad[k])  # βᵀKβ = ‖w‖²
         is_free = 1.0 if (low[k] < beta[k]) & (beta[k] < high[k]) else 0.0
         free_count += is_free
@@ -44,4 +46,4 @@ def certify(dual: Dual, y: Floats) -> Certificate:
         loss += cost * (1 - margin if margin < 1 else 0.0)
         stretched_loss += cost * (1 - stretch * margin if stretch * margin < 1 else 0.0)
     primal = min(norm / 2 + loss, stretch * stretch * abs(norm) / 2 + stretched_loss)
-    return Certificate(violation, b, alpha_sum - norm / 2, primal, alpha_sum)
+    return Certificate(violation, b, alpha_sum - norm / 2, primal, alpha_sum, beta_sum)

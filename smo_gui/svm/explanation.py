@@ -6,7 +6,7 @@ import numpy as np
 
 from smo_gui.svm.fit import Fit, kkt_condition
 from smo_gui.svm.machine import Machine
-from smo_gui.svm.rules import HEURISTICS, picks_by_sweeping
+from smo_gui.svm.rules import HEURISTICS, RULES
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,6 @@ class PairStep:
         return t * (self.first.error - self.second.error - self.eta * t / 2)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _why_second(fit: Fit) -> str:
     record = fit.record
     assert record is not None
@@ -63,13 +59,13 @@ def _why_second(fit: Fit) -> str:
     reasons += [f"{level:,} had the same error as A"] * bool(level)
     passed = "none was passed over"
     if reasons:
-        passed = f"it came after {_count(blocked + level, 'other')}: {' and '.join(reasons)}"
+        passed = f"of {blocked + level:,} passed over, {' and '.join(reasons)}"
     return f"B (row {record['second'] + 1}) {HEURISTICS[record['heuristic']]}; {passed}."
 
 
 def _why_first(fit: Fit, first: PairPoint) -> str:
     rule, margin = kkt_condition(first.old_alpha, first.cost), f"{first.old_margin:.4g}"
-    if picks_by_sweeping(fit.problem.settings.solver):
+    if RULES[fit.problem.settings.solver].sweeps:
         return f"A (row {first.row + 1}) broke its KKT condition: {rule}, but it had {margin}."
     return (
         f"A (row {first.row + 1}) has the lowest error of the points whose αy can rise, so it "
@@ -98,7 +94,7 @@ def explain(fit: Fit) -> PairStep | None:
             float(fit.cost[row]),
             abs(float(record[f"old{number}"])),
             abs(float(record[f"new{number}"])),
-            float(record[f"error{number}"]),
+            round(float(record[f"error{number}"]), 13) + 0.0,  # 1e-17 is how a computer spells 0
             float(problem.diag[row] + 2 * lift),
             float(record[f"b{number}"] + b_shift),
         )

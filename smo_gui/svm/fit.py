@@ -51,14 +51,15 @@ class Fit:
     record: Record | None = None  # the pair step that led here
 
     @classmethod
-    def given(
-        cls, problem: Problem, beta: Floats, b: float | None = None, tick: Tick = no_tick
-    ) -> "Fit":
-        """For coefficients from elsewhere. b is in the file's units; without it, take the best."""
+    def given(cls, problem: Problem, beta: Floats, tick: Tick = no_tick) -> "Fit":
+        """For coefficients from elsewhere, with the b that suits them best."""
         grad = problem.gradient(beta, tick)
         certificate = certify(problem.dual(beta, grad), problem.data.y)
-        fit = cls(problem, beta, grad, certificate.b, certificate, Status.GIVEN)
-        return fit if b is None else replace(fit, offset=fit.offset + b - fit.machine.b)
+        return cls(problem, beta, grad, certificate.b, certificate, Status.GIVEN)
+
+    def with_bias(self, b: float) -> "Fit":
+        """b is in the file's units."""
+        return replace(self, offset=self.offset + b - self.machine.b)
 
     @cached_property
     def machine(self) -> Machine:
@@ -120,10 +121,17 @@ class Fit:
         too_close = (self.alpha < self.cost) & (self.margins < 1 - tol)
         return too_close | ((self.alpha > 0) & (self.margins > 1 + tol))
 
+    @property
+    def is_noise(self) -> bool:
+        """Whether rounding errors in f are as large as the margin, so that no line means anything."""
+        return self.certificate.alpha_sum * self.problem.largest_value > 1e16
+
     @cached_property
     def is_flat(self) -> bool:
         """w = 0, as far as rounding or the tolerance can tell: there is no boundary."""
         rise = float(np.ptp(self.decisions))
         rounding = 1e-13 * self.certificate.alpha_sum * self.problem.largest_value
-        settled_on_one_class = self.status is Status.CONVERGED and abs(self.decisions[0]) > 0.5
+        settled_on_one_class = (
+            self.status is Status.CONVERGED and abs(float(self.decisions[0])) > 0.5
+        )
         return rise <= min(rounding, 0.01) or (settled_on_one_class and rise <= 0.004)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from smo_gui.data.ticks import Tick, no_tick
 from smo_gui.svm.fit import Counts, Fit
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.rules import picks_by_sweeping
+from smo_gui.svm.rules import RULES
 from smo_gui.svm.run import FOREVER, Run, Start
 
 MAX_CHECKPOINT_BYTES = 64_000_000
@@ -35,7 +35,7 @@ class Sample(NamedTuple):
 def phase_of(fit: Fit) -> Phase:
     if fit.record is None:
         return Phase.FAST
-    if not picks_by_sweeping(fit.problem.settings.solver):
+    if not RULES[fit.problem.settings.solver].sweeps:
         return Phase.PAIR
     return Phase.FULL_SWEEP if fit.record["full_sweep"] else Phase.NON_BOUND_SWEEP
 
@@ -108,6 +108,6 @@ class History:
         nearest, replay = self._checkpoints[max(before - 1, 0)], self._replay
         if place(replay.counts) >= target or replay.counts.work < nearest.state.counts.work:
             replay.restore(nearest)
-        while place(replay.counts) < target:
+        while place(replay.counts) < target and replay.is_running:
             replay.advance(*((target, FOREVER) if unit == "steps" else (FOREVER, target)))
         return replay.fit()

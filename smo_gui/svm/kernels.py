@@ -1,7 +1,7 @@
 """The kernels, as LIBSVM defines them, with γ = 1/σ².
 
-To add one, give it a row in `KERNELS` and a branch in `kernel_values`. The solvers, the window,
-the command line and the exports all read this file.
+To add one, give it a row in `KERNELS`, a constant below that, and a branch in `kernel_values`.
+The solvers, the window, the command line and the exports all read this file.
 """
 
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from smo_gui.data.dataset import Floats
 from smo_gui.svm.compiled import inner
 from smo_gui.svm.vector_math import LOG2_E, exp2
 
-LINEAR, RBF, POLY, SIGMOID = range(4)  # positions in KERNELS
 MAX_DEGREE = 15
 
 
@@ -20,50 +19,66 @@ class KernelType(NamedTuple):
     title: str
     formula: str
     parameters: tuple[str, ...]
+    radial: bool  # a function of ‖x − z‖², not of x·z
     definite: bool  # positive semi-definite (given coef0 ≥ 0), so the optimum is global
     libsvm_name: str | None
     numpy_source: str  # K for rows X against one vector z, in the exported module
 
 
 KERNELS = {
-    "linear": KernelType("Linear", "x·z", (), True, "linear", "X @ z"),
+    "linear": KernelType(
+        "Linear",
+        "x·z",
+        (),
+        radial=False,
+        definite=True,
+        libsvm_name="linear",
+        numpy_source="X @ z",
+    ),
     "rbf": KernelType(
         "RBF",
         "exp(−‖x − z‖² / σ²)",
         ("sigma",),
-        True,
-        "rbf",
-        "np.exp(-GAMMA * ((X - z) ** 2).sum(axis=1))",
+        radial=True,
+        definite=True,
+        libsvm_name="rbf",
+        numpy_source="np.exp(-GAMMA * ((X - z) ** 2).sum(axis=1))",
     ),
     "poly": KernelType(
         "Polynomial",
         "(γ x·z + r)ᵈ",
         ("sigma", "coef0", "degree"),
-        True,
-        "polynomial",
-        "(GAMMA * (X @ z) + COEF0) ** DEGREE",
+        radial=False,
+        definite=True,
+        libsvm_name="polynomial",
+        numpy_source="(GAMMA * (X @ z) + COEF0) ** DEGREE",
     ),
     "sigmoid": KernelType(
         "Sigmoid",
         "tanh(γ x·z + r)",
         ("sigma", "coef0"),
-        False,
-        "sigmoid",
-        "np.tanh(GAMMA * (X @ z) + COEF0)",
+        radial=False,
+        definite=False,
+        libsvm_name="sigmoid",
+        numpy_source="np.tanh(GAMMA * (X @ z) + COEF0)",
     ),
 }
 KERNEL_NAMES = tuple(KERNELS)
+LINEAR, RBF, POLY, SIGMOID = range(len(KERNELS))
 
 
 class Kernel(NamedTuple):
     kind: int
-    gamma: float = 1.0
-    coef0: float = 0.0
-    degree: int = 3
+    radial: bool
+    gamma: float
+    coef0: float
+    degree: int
 
     @classmethod
     def named(cls, name: str, gamma: float, coef0: float, degree: int) -> "Kernel":
-        return cls(KERNEL_NAMES.index(name), float(gamma), float(coef0), int(degree))
+        return cls(
+            KERNEL_NAMES.index(name), KERNELS[name].radial, float(gamma), float(coef0), int(degree)
+        )
 
     @property
     def name(self) -> str:
@@ -92,9 +107,9 @@ def kernel_values(
 ) -> None:
     """out[k] = K(point i of Z, point start + k of X)."""
     count = len(out)
-    for f in range(0, X.shape[0], 2):  # two features a pass: ‖x − z‖² for RBF, else x·z
+    for f in range(0, X.shape[0], 2):  # two features a pass: ‖x − z‖² or x·z
         u, v, zu, zv = X[f][start:], X[f + 1][start:], Z[f, i], Z[f + 1, i]
-        if kernel.kind == RBF:
+        if kernel.radial:
             for k in range(count):
                 du, dv = u[k] - zu, v[k] - zv
                 out[k] = (out[k] if f else 0.0) + du * du + dv * dv

@@ -38,7 +38,7 @@ class NamedModel:
             low=np.minimum(data.y, 0) * self.costs[0],
             high=np.maximum(data.y, 0) * self.costs[1],
         )
-        return Fit.given(problem, beta, machine.b)
+        return Fit.given(problem, beta).with_bias(machine.b)
 
     def labels(self, decisions: Floats) -> np.ndarray:
         classes = np.array([self.schema.negative.value, self.schema.positive.value])

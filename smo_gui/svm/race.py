@@ -9,7 +9,7 @@ from smo_gui.svm.history import Sample, advance_and_sample, sample_of
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Run
 from smo_gui.svm.settings import SOLVERS
-from smo_gui.svm.warm_start import best_known
+from smo_gui.svm.solve import best_known
 
 RACE_WORK = 1_500_000_000
 

@@ -1,10 +1,11 @@
 """Selection rules: which pair takes the next step.
 
-To add one, give it a row in `RULES`, a function that chooses, and a branch in `advance`.
+To add one, give it a number and a row in `RULES`, a phrase in `HEURISTICS`, and a branch in
+`advance` that chooses the partner. Nothing outside this file changes.
 A rule keeps its place in a cursor, so that it can stop after any step and repeat exactly.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,15 +15,24 @@ from smo_gui.svm.dual import Dual, most_violating_pair, second_order_partner
 from smo_gui.svm.kernels import Kernel, kernel_values
 from smo_gui.svm.pair_step import plan_step, take_step
 
-RULES = {
-    "platt": "Platt's heuristics (1998)",
-    "simplified": "a random partner",
-    "textbook": "the one partner with the largest |E₁ − E₂|, or none",
-    "max-violating": "the pair that breaks the KKT conditions most (Keerthi and others, 2001)",
-    "second-order": "the partner that gains most (LIBSVM's rule)",
-}
-PLATT, SIMPLIFIED, TEXTBOOK, MAX_VIOLATING, SECOND_ORDER = range(5)  # positions in RULES
+PLATT, SIMPLIFIED, TEXTBOOK, MAX_VIOLATING, SECOND_ORDER = range(5)
 
+
+class Rule(NamedTuple):
+    number: int
+    sweeps: bool  # its first point is the next violator in a sweep, not the worst of all
+    description: str
+
+
+RULES = {
+    "platt": Rule(PLATT, True, "Platt's heuristics (1998)"),
+    "simplified": Rule(SIMPLIFIED, True, "a random partner"),
+    "textbook": Rule(TEXTBOOK, True, "the one partner with the largest |E₁ − E₂|, or none"),
+    "max-violating": Rule(MAX_VIOLATING, False, "the worst pair (Keerthi and others, 2001)"),
+    "second-order": Rule(SECOND_ORDER, False, "the partner that gains most (LIBSVM's rule)"),
+}
+
+# How a partner was found, to finish the sentence "B ...".
 HEURISTICS = (
     "has the largest |E₁ − E₂| of the non-bound points",
     "was the first non-bound point, from a random start, that could make progress",
@@ -32,7 +42,7 @@ HEURISTICS = (
     "breaks the KKT conditions most in the opposite direction",
     "promises the largest gain, (E₁ − E₂)² / 2η",
 )
-BEST_FREE, NEXT_FREE, NEXT_ANY, RANDOM, BEST_ANY, OPPOSITE, BEST_GAIN = range(7)
+BEST_FREE, NEXT_FREE, NEXT_ANY, RANDOM, BEST_ANY, OPPOSITE, BEST_GAIN = range(len(HEURISTICS))
 
 NOBODY = -1
 _QUIET_SWEEPS = 10  # `simplified` rests after this many sweeps without a step
@@ -54,11 +64,6 @@ RECORD = np.dtype(
     + [(name, np.float64) for name in ("k12", "eta", "lowest", "highest", "unclipped")]
     + [(name, np.float64) for name in ("old_b", "b1", "b2", "new_b")]
 )
-
-
-def picks_by_sweeping(rule: str) -> bool:
-    """Sweeping rules go from violator to violator. The others choose each pair from all points."""
-    return list(RULES).index(rule) < MAX_VIOLATING
 
 
 @inner
@@ -191,6 +196,7 @@ def _fill_row(dual: Dual, kernel: Kernel, i: int, row: Floats, cursor: Cursor) -
 @compiled
 def advance(
     rule: int,
+    sweeps: bool,
     dual: Dual,
     kernel: Kernel,
     rows: Floats,
@@ -199,7 +205,6 @@ def advance(
     until: tuple[int, int, int],
 ) -> bool:
     """Step until the steps, iterations or work reach `until`. True when the rule comes to rest."""
-    sweeps = rule < MAX_VIOLATING
     while cursor.steps < until[0] and cursor.iterations < until[1] and cursor.work < until[2]:
         cursor.passed_blocked = cursor.passed_level = 0
         if sweeps:

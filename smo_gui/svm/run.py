@@ -10,7 +10,7 @@ import numpy as np
 from smo_gui.data.dataset import Floats
 from smo_gui.data.ticks import Tick, no_tick
 from smo_gui.svm import rules
-from smo_gui.svm.certificate import Certificate, certify
+from smo_gui.svm.convergence import Iterate
 from smo_gui.svm.fast import FastSolver
 from smo_gui.svm.fit import Counts, Fit, Status
 from smo_gui.svm.problem import Problem
@@ -22,7 +22,6 @@ HAND_OVER_WORK = 5_000_000_000  # then `fast` finishes for Platt
 HAND_OVER_WORK_PER_POINT = 10_000_000  # or sooner, on a few points: some 15,000 steps for each
 UNAIDED_FACTOR = 10  # a rule without help gives up after this many times as much
 
-_EPSILON = float(np.finfo(float).eps)
 _IDLE_ROUNDS = 30
 
 
@@ -39,16 +38,17 @@ class _State:
     """What a run must remember besides its arrays."""
 
     counts: Counts
-    drift: float
     status: Status = Status.RUNNING
-    handed_over: bool = False
-    steps_at_rest: int = -1
+    is_at_rest: bool = False  # the rule has found nothing more to do, and awaits the verdict
+    steps_at_last_rest: int = -1
+    handed_over_at: Fit | None = None
     least_violation: float = math.inf
     idle_rounds: int = 0
 
 
 class Checkpoint(NamedTuple):
     state: _State
+    drift: float
     arrays: tuple[np.ndarray, ...]
 
 
@@ -61,15 +61,13 @@ class Run:
         watched: bool = False,
         race_budget: int | None = None,
     ) -> None:
-        """In a race, `fast` does not finish for `platt`, and all have the same work budget."""
+        """In a race, every pair rule has the same budget of work, and `platt` gets no help."""
         settings, y = problem.settings, problem.data.y
-        start = start or Start(np.zeros(len(y)), y)
         self.problem, self.tick, self._watched = problem, tick, watched
-        self._dual = problem.dual(start.beta.copy(), start.grad.copy())
-        self._state = _State(Counts(), start.drift)
-        self._certificate: Certificate | None = None
-        self._arrays: tuple[np.ndarray, ...] = (self._dual.beta, self._dual.grad)
-        self._by_pairs = settings.solver != "fast"
+        self._iterate = Iterate(problem, *(start or Start(np.zeros(len(y)), y)))
+        self._state = _State(Counts())
+        self._arrays: tuple[np.ndarray, ...] = (self._iterate.dual.beta, self._iterate.dual.grad)
+        self._by_pairs = settings.solver in rules.RULES
         self._aided = settings.solver == "platt" and race_budget is None
         budget = min(HAND_OVER_WORK, HAND_OVER_WORK_PER_POINT * len(y))
         self._budget = race_budget or budget * (1 if self._aided else UNAIDED_FACTOR)
@@ -78,7 +76,7 @@ class Run:
             self._arrays += (self._cursor, self._record)
             self._cursor["full_sweep"], self._cursor["tol"] = True, settings.tol / 2
             self._cursor["random"] = np.random.default_rng(settings.seed).integers(2**48)
-            self._cursor["b"] = certify(self._dual, y).b
+            self._cursor["b"] = self._iterate.certificate.b
 
     @property
     def counts(self) -> Counts:
@@ -93,146 +91,125 @@ class Run:
         """Of the work that a pair rule may do."""
         return min(self.counts.work / self._budget, 1.0)
 
-    @property
-    def certificate(self) -> Certificate:
-        if self._certificate is None:
-            self._certificate = certify(self._dual, self.problem.data.y)
-        return self._certificate
-
     def advance(self, until_step: int = FOREVER, until_iteration: int = FOREVER) -> None:
         """Do one short slice of work, stopping early at the given totals."""
         limit = self.problem.settings.max_iter or FOREVER
-        if self._by_pairs and not self._state.handed_over:
+        if self._by_pairs and not self._state.handed_over_at:
             self._advance_by_pairs(until_step, min(until_iteration, limit))
         else:
             self._advance_by_working_set()
         if self.is_running and self.counts.iterations >= limit:
-            self._end(Status.CONVERGED if self._has_converged() else Status.LIMIT)
+            self._end(Status.CONVERGED if self._iterate.has_converged(self.tick) else Status.LIMIT)
 
     def finish(self) -> Fit:
+        tol = min(self.problem.settings.tol, 1)
         while self.is_running:
             self.advance()
             if self.is_running:  # the violation falls from about 2 to the tolerance
-                violation, tol = self.certificate.violation, self.problem.settings.tol
-                self.tick(min(max(math.log(2 / max(violation, tol)) / math.log(2 / tol), 0), 1))
+                violation = min(max(self._iterate.certificate.violation, tol), 2)
+                self.tick(math.log(2 / violation) / math.log(2 / tol))
         return self.fit()
 
     def fit(self) -> Fit:
         """The present state, which later steps leave alone."""
-        state, b, record = self._state, self.certificate.b, None
-        handed_over = state.handed_over and not self.is_running
-        if self._by_pairs and not handed_over:
+        state, iterate = self._state, self._iterate
+        if state.handed_over_at and self.is_running:  # that step has no states in between
+            return state.handed_over_at
+        b, record = iterate.certificate.b, None
+        if self._by_pairs and not state.handed_over_at:
             b = float(self._cursor["b"][0]) if self.is_running else b
             record = self._record.copy()[0] if state.counts.steps else None
-        beta, grad = self._dual.beta.copy(), self._dual.grad.copy()
+        beta, grad = iterate.dual.beta.copy(), iterate.dual.grad.copy()
         return Fit(
-            self.problem, beta, grad, b, self.certificate, state.status,
-            state.counts, state.drift, handed_over, record,
+            self.problem, beta, grad, b, iterate.certificate, state.status,
+            state.counts, iterate.drift, state.handed_over_at is not None, record,
         )  # fmt: skip
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(replace(self._state), tuple(array.copy() for array in self._arrays))
+        arrays = tuple(array.copy() for array in self._arrays)
+        return Checkpoint(replace(self._state), self._iterate.drift, arrays)
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self._state, self._certificate = replace(checkpoint.state), None
+        self._state = replace(checkpoint.state)
         for array, saved in zip(self._arrays, checkpoint.arrays, strict=True):
             array[:] = saved
+        self._iterate.note_change(checkpoint.drift)
 
     def _advance_by_pairs(self, until_step: int, until_iteration: int) -> None:
-        state, cursor = self._state, self._cursor[0]
-        rule = list(rules.RULES).index(self.problem.settings.solver)
-        budget = self._budget
-        until = (until_step, until_iteration, min(state.counts.work + SLICE_WORK, budget))
-        rows = np.empty((2, len(self._dual.beta)))
-        at_rest = rules.advance(
-            rule, self._dual, self.problem.kernel, rows, cursor, self._record[0], until
-        )
-        steps, iterations, evaluations, work = cursor.item()[:4]
-        state.counts = Counts(steps, iterations, steps, evaluations, work)
-        state.drift, self._certificate = math.inf, None  # not tracked: G is recomputed at rest
-        if not at_rest and work < budget:
-            return
-        self._refresh_gradient()
-        violation = self.certificate.violation
-        sees_violators = cursor["tol"] < violation / 2 or violation <= self._noise()
-        if self._has_converged():
+        state, cursor, dual = self._state, self._cursor[0], self._iterate.dual
+        if not state.is_at_rest:
+            rule = rules.RULES[self.problem.settings.solver]
+            until = (until_step, until_iteration, min(state.counts.work + SLICE_WORK, self._budget))
+            rows = np.empty((2, len(dual.beta)))
+            state.is_at_rest = rules.advance(
+                rule.number,
+                rule.sweeps,
+                dual,
+                self.problem.kernel,
+                rows,
+                cursor,
+                self._record[0],
+                until,
+            )
+            steps, iterations, evaluations, work = cursor.item()[:4]
+            state.counts = Counts(steps, iterations, steps, evaluations, work)
+            self._iterate.note_change(drift=math.inf)  # not tracked: G is recomputed at rest
+        if state.is_at_rest or self.spent_share == 1:
+            self._judge_the_rule()
+
+    def _judge_the_rule(self) -> None:
+        state, cursor, iterate = self._state, self._cursor[0], self._iterate
+        iterate.refresh_gradient(self.tick)
+        violation, noise = iterate.certificate.violation, iterate.noise()
+        # It is stuck if it took no step since its last rest, though its test was tight enough.
+        test_was_tight = cursor["tol"] < violation / 2 or violation <= noise
+        is_stuck = test_was_tight and state.counts.steps == state.steps_at_last_rest
+        state.is_at_rest, state.steps_at_last_rest = False, state.counts.steps
+        if iterate.has_converged(self.tick):
             self._end(Status.CONVERGED)
-        elif work < budget and not (sees_violators and steps == state.steps_at_rest):
-            # The rule's own test is looser than the certificate: tighten it and go on.
-            cursor["tol"] = max(min(cursor["tol"], violation) / 4, self._noise() / 4)
-            state.steps_at_rest = steps
+        elif not is_stuck and self.spent_share < 1:  # its own test is looser than ours
+            cursor["tol"] = max(min(cursor["tol"], violation), noise) / 4
         elif self._aided:
-            state.handed_over = True
+            state.handed_over_at = self.fit()
         else:
-            self._end(Status.STALLED if work < budget else Status.LIMIT)
+            self._end(Status.STALLED if is_stuck else Status.LIMIT)
 
     def _advance_by_working_set(self) -> None:
-        state = self._state
-        if self._has_converged():  # a warm start can be optimal already
+        state, iterate = self._state, self._iterate
+        if iterate.has_converged(self.tick):  # a warm start can be optimal already
             return self._end(Status.CONVERGED)
-        before = self.certificate
-        done = self._fast.improve(before, is_first=not state.counts.pair_steps)
-        self._certificate = None
-        counts, counted = state.counts, int(not state.handed_over)
+        before, counts, shown = iterate.certificate, state.counts, int(not state.handed_over_at)
+        done = self._fast.improve(before, is_first=not counts.pair_steps)
         state.counts = Counts(
-            counts.steps + counted,
-            counts.iterations + counted,
+            counts.steps + shown,
+            counts.iterations + shown,
             counts.pair_steps + done.pair_steps,
             counts.evaluations + done.evaluations,
             counts.work + int(done.work),
         )
-        state.drift += (4 * done.pair_steps + 8) * self._noise(before.alpha_sum)
+        iterate.note_change(iterate.drift)
+        iterate.drift += (4 * done.pair_steps + 8) * iterate.noise(before.alpha_sum)
+        if iterate.has_converged(self.tick):
+            return self._end(Status.CONVERGED)
 
-        after = self.certificate
-        in_the_noise = after.violation <= 100 * self._noise() or after.dual <= before.dual
-        if after.violation < state.least_violation / 2 or not in_the_noise:
-            state.idle_rounds = 0
+        # A round is idle if it is down in the rounding noise, and has not halved the violation.
+        after = iterate.certificate
+        in_the_noise = after.violation <= 100 * iterate.noise() or after.dual <= before.dual
+        is_idle = in_the_noise and after.violation >= state.least_violation / 2
+        state.idle_rounds = state.idle_rounds + 1 if is_idle else 0
         state.least_violation = min(state.least_violation, after.violation)
-        state.idle_rounds += 1
-        if self._has_converged():
-            self._end(Status.CONVERGED)
+        if state.idle_rounds > 2 * _IDLE_ROUNDS:
+            self._end(Status.STALLED)
         elif not done.pair_steps or state.idle_rounds > _IDLE_ROUNDS:
-            if state.drift == 0 or state.idle_rounds > 2 * _IDLE_ROUNDS:
-                self._end(Status.STALLED)
-            self._refresh_gradient()
+            iterate.refresh_gradient(self.tick)  # drift may be what holds it up
 
     @cached_property
     def _fast(self) -> FastSolver:
-        return FastSolver(self._dual, self.problem.kernel, self.problem.settings.tol, self._watched)
-
-    def _noise(self, earlier_alpha_sum: float = 0.0) -> float:
-        """The rounding error of one sum that makes up G."""
-        alpha_sum = max(self.certificate.alpha_sum, earlier_alpha_sum)
-        return _EPSILON * (1 + alpha_sum * self.problem.largest_value)
-
-    def _has_converged(self) -> bool:
-        """Whether the certificate holds, even if G is off by all the drift it may have gathered."""
-        if not self._holds(0.0):
-            return False
-        if not self._holds(self._state.drift):
-            self._refresh_gradient()
-        return self._holds(0.0)
-
-    def _holds(self, drift: float) -> bool:
-        certificate, problem = self.certificate, self.problem
-        tol = problem.settings.tol
-        if not certificate.violation + 2 * drift <= tol:
-            return False
-        if not problem.kernel.is_definite:  # the objectives bound nothing
-            return True
-        doubt = 2 * drift * (problem.high - problem.low).sum() if drift else 0.0
-        return (
-            certificate.gap <= tol
-            and certificate.primal - certificate.dual + doubt <= tol * certificate.primal
-        )
-
-    def _refresh_gradient(self) -> None:
-        self._dual.grad[:] = self.problem.gradient(self._dual.beta, lambda _: self.tick(1.0))
-        self._state.drift, self._certificate = 0.0, None
+        problem = self.problem
+        return FastSolver(self._iterate.dual, problem.kernel, problem.settings.tol, self._watched)
 
     def _end(self, status: Status) -> None:
-        state = self._state
+        state, counts = self._state, self._state.counts
         state.status = status
-        if state.handed_over:  # all that `fast` did is one step of the timeline
-            counts = state.counts
+        if state.handed_over_at:  # all that `fast` did is one step of the timeline
             state.counts = counts._replace(steps=counts.steps + 1, iterations=counts.iterations + 1)

@@ -9,7 +9,8 @@ from smo_gui.data.scaling import SCALINGS
 from smo_gui.svm.kernels import KERNELS, MAX_DEGREE
 from smo_gui.svm.rules import RULES
 
-SOLVERS = {**RULES, "fast": "working sets of second-order steps, with Newton steps"}
+SOLVERS = {name: rule.description for name, rule in RULES.items()}
+SOLVERS["fast"] = "working sets of second-order steps, with Newton steps"
 C_RANGE = (1e-30, 1e30)
 SIGMA_RANGE = (1e-120, 1e120)
 

@@ -14,7 +14,7 @@ from smo_gui.svm.kernels import KERNELS
 from smo_gui.svm.problem import Problem, default_sigma
 from smo_gui.svm.scores import Scores
 from smo_gui.svm.settings import C_RANGE, Settings
-from smo_gui.svm.warm_start import solve
+from smo_gui.svm.solve import solve
 
 GRID_SIZE = 15
 _C_DECADES = (-2.0, 3.6)

@@ -96,6 +96,9 @@ class Actions(QObject):
         self._add(exports, "export_run", "Training &run as GIF…", window.exporting.animation)
         self._add(exports, "export_model", "&Model…", window.exporting.model, "Ctrl+Shift+E")
         self._add(exports, "export_points", "P&oints…", window.exporting.points)
+        exports.addSeparator()
+        on_white = partial(setattr, window.exporting, "on_white")
+        self._add(exports, "on_white", "Pictures on &white", on_white, checked=True)
         menu.addSeparator()
         self._add(menu, "quit", "&Quit", window.close, "Ctrl+Q Ctrl+W").setMenuRole(
             QAction.MenuRole.QuitRole
@@ -306,7 +309,7 @@ class Actions(QObject):
             "clear": len(document.points),
             "export_points": len(document.points),
             "export_model": session.fit and not session.is_out_of_date,
-            "back": session.moment and session.moment.fit.counts.steps,
+            "back": session.mode is not Mode.LIVE,
             "stop": session.is_under_way or session.share_done is not None,
             **dict.fromkeys(("play", "iterate", "forward", "export_run"), session.can_train),
         }

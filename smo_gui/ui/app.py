@@ -19,7 +19,7 @@ from smo_gui.formats.project import read_project
 from smo_gui.formats.wording import counted
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.warm_start import solve
+from smo_gui.svm.solve import solve
 from smo_gui.ui.document import Origin
 from smo_gui.ui.prompts import TITLE, Role
 from smo_gui.ui.recovery import leftovers
@@ -62,8 +62,9 @@ def offer_recovery(window: Window, home: Path) -> list[Window]:
         if answer == "Discard":
             path.unlink()
         elif answer == "Restore":
-            target = Window(home) if window.document.undo_title else window
+            target = Window(home) if window.document.is_modified else window
             target.document.load(project, Origin("Recovered", view=view), is_stored=False)
+            target.document.forget_history()  # or one undo would drop the only copy
             target.recovery.adopt(path, lock)
             target.show()
             opened += [target] * (target is not window)
@@ -104,7 +105,7 @@ def run(application: QApplication, path: Path | None) -> int:
 
     def begin() -> None:
         windows.extend(offer_recovery(windows[0], home))
-        if path and windows[0].document.undo_title:  # that window holds recovered work
+        if path and windows[0].document.is_modified:  # that window holds recovered work
             windows.append(Window(home))
             windows[-1].show()
         if path:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from smo_gui.data.generators import Example
 from smo_gui.data.points import Points
 from smo_gui.formats.project import Project, is_project_path
 from smo_gui.formats.tables import Choice, Table
@@ -26,10 +27,11 @@ class Origin:
     saved: Project | None = None  # as last loaded or saved; None if it is stored nowhere
     save_path: Path | None = None  # where Save writes without asking
     source_path: Path | None = None  # an imported file, which nothing may overwrite
+    test_path: Path | None = None  # and another
     table: Table | None = None  # with `choice`, so that the columns can be chosen again
     choice: Choice | None = None
     notes: tuple[str, ...] = ()
-    example: str | None = None
+    example: Example | None = None
     view: Bounds | None = None
     model: Fit | None = None  # an opened model, shown until the first edit
 
@@ -69,7 +71,7 @@ class Document(QObject):
             return project != saved
         if saved is None or project.note != saved.note:
             return bool(len(project.points) or project.note)
-        return bool(len(project.points)) and not project.points.has_own_points_of(saved.points)
+        return bool(len(project.points)) and not project.points.own.has_points_of(saved.points.own)
 
     @property
     def undo_title(self) -> str | None:
@@ -107,13 +109,19 @@ class Document(QObject):
             "Auto σ", settings=replace(self.project.settings, sigma=sigma), sigma_is_auto=True
         )
 
-    def with_new_points(self, points: Points, scale: str | None = None) -> Project:
-        """New data keeps the kernel, C and the held-out share, and σ unless it is automatic."""
-        project = self.project
-        settings = replace(project.settings, scale=scale or project.settings.scale)
-        if self.points.held_out_share:
+    def with_new_points(
+        self, points: Points, is_related: bool, scale: str | None = None
+    ) -> Project:
+        """New data keeps the kernel and C, and a σ that the user set.
+
+        What was chosen to suit the old data (scaling, weights, a split) stays only if `is_related`.
+        """
+        old = self.project.settings
+        settings = old if is_related else replace(old, scale="none", class_weight=1.0)
+        settings = replace(settings, scale=scale or settings.scale)
+        if is_related and self.points.held_out_share:
             points = points.holding_out(self.points.held_out_share, settings.seed)
-        is_auto = project.sigma_is_auto or settings.scale != project.settings.scale
+        is_auto = self.project.sigma_is_auto or settings.scale != old.scale
         if is_auto:
             settings = replace(settings, sigma=default_sigma(points.training.X, settings.scale))
         return Project(points, settings, is_auto)
@@ -123,6 +131,10 @@ class Document(QObject):
     ) -> None:
         origin.saved = project if is_stored else None
         self._push(_Step(f"Open {origin.title}", project, origin, gesture))
+
+    def forget_history(self) -> None:
+        self._steps = [self._steps[self._at]]
+        self._go_to(0)
 
     def mark_saved(self, path: Path) -> None:
         origin = self.origin

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSizeF, Signal
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from smo_gui.data.errors import InputError
@@ -18,6 +19,7 @@ from smo_gui.ui.canvas import Canvas
 from smo_gui.ui.drawing import export
 from smo_gui.ui.drawing.figure import Page
 from smo_gui.ui.drawing.scene import Scene
+from smo_gui.ui.drawing.style import LIGHT
 from smo_gui.ui.prompts import Prompts
 from smo_gui.ui.saving import Saving
 from smo_gui.ui.session import NO_ROWS, Session
@@ -31,6 +33,7 @@ class Exporting(QObject):
 
     def __init__(self, session: Session, canvas: Canvas, prompts: Prompts, saving: Saving) -> None:
         super().__init__(canvas)
+        self.on_white = True  # whatever the theme, as a paper needs
         self._session, self._canvas, self._prompts, self._saving = session, canvas, prompts, saving
 
     def plot(self) -> None:
@@ -49,10 +52,17 @@ class Exporting(QObject):
             )
 
     def copy_plot(self) -> None:
-        page = self._page()
-        paint = export.figure_painter(self._scene(), page, _CLIPBOARD_RATIO)
-        QApplication.clipboard().setImage(export.render_image(paint, page.size, _CLIPBOARD_RATIO))
-        self.done.emit("Copied the plot")
+        page, scene = self._page(), self._scene()
+
+        def render(_: Tick) -> QImage:
+            paint = export.figure_painter(scene, page, _CLIPBOARD_RATIO)
+            return export.render_image(paint, page.size, _CLIPBOARD_RATIO)
+
+        def copy(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            self.done.emit("Copied the plot")
+
+        self._session.jobs.start("Copying the plot", render, copy)
 
     def animation(self) -> None:
         path = self._saving.choose_target("Export the training run", pictures.ANIMATION_FORMATS)
@@ -99,6 +109,8 @@ class Exporting(QObject):
     def _page(self) -> Page:
         """The screen's plot, with room for a caption above it."""
         page = replace(self._canvas.page, bounds=self._canvas.viewport.bounds, captioned=True)
+        if self.on_white:
+            page = replace(page, style=replace(LIGHT, zoom=page.style.zoom))
         extra = self._canvas.page.area.height() - page.area.height()
         return replace(page, size=page.size + QSizeF(0, extra))
 
@@ -120,7 +132,7 @@ class Exporting(QObject):
         follow_width()
         fields = form({"&Width, pixels": width, "&Height, pixels": height})
         fields.addRow(in_proportion)
-        if not self._prompts.fill_in("Size of the picture", fields):
+        if not self._prompts.fill_in("Size", fields):
             return None
         layout, ratio = export.layout_for((width.value(), height.value()), page.size)
         return replace(page, size=layout), ratio

@@ -128,6 +128,7 @@ class Gestures(QObject):
 
     def _wheel(self, event: QWheelEvent) -> None:
         self._canvas.zoom(1.0015 ** max(min(event.angleDelta().y(), 1200), -1200), event.position())
+        self._hover(event)
 
     def _pinch(self, event: QNativeGestureEvent) -> None:
         if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
@@ -166,7 +167,7 @@ class Gestures(QObject):
         if self._session.selection is NO_ROWS:  # the rows were renumbered, perhaps in mid-drag
             self._row = None
 
-    def _hover(self, event: QMouseEvent) -> None:
+    def _hover(self, event: QMouseEvent | QWheelEvent) -> None:
         place, fit = event.position(), self._session.current_fit
         if not self._canvas.page.area.contains(place):
             return self.pointed.emit("")

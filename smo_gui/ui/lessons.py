@@ -27,7 +27,7 @@ def scene(data: Dataset | Points, note: str = "", **settings: Any) -> Project:
 
 
 def _with_outlier() -> Points:
-    return Points.of(generate("blobs", 40, 0.2, seed=3)).added(np.array([[-0.6, -2.4]]), np.ones(1))
+    return Points.of(generate("blobs", 40, 0.2, seed=3)).added(np.array([[-1.3, -2.4]]), np.ones(1))
 
 
 def _ages_and_incomes() -> Dataset:

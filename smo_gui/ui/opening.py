@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from smo_gui.data.dataset import Dataset, Schema
 from smo_gui.data.errors import InputError
-from smo_gui.data.generators import SHAPES, generate
+from smo_gui.data.generators import SHAPES, Example, generate
 from smo_gui.data.points import Points
 from smo_gui.data.ticks import Tick
 from smo_gui.formats import stored, tables
@@ -37,7 +37,8 @@ class _Import(NamedTuple):
 
 def _prepare(table: Table, path: Path | None) -> _Import:
     choice = tables.best_guess(table)
-    if not tables.is_plain(table):
+    spare = [column for column in table.columns if not (column.is_id or column.missing.all())][3:]
+    if spare or not tables.is_plain(table):
         return _Import(table, choice, None, path)
     found = tables.extract(table, choice)
     schema, plain = found.dataset.schema, Schema()
@@ -116,6 +117,7 @@ class Opening:
 
         def take(found: Extraction) -> None:
             if self._document.origin is origin:
+                origin.test_path = path
                 origin.notes = tuple(
                     dict.fromkeys(
                         origin.notes
@@ -137,17 +139,16 @@ class Opening:
 
     def new(self) -> None:
         project = self._document.with_new_points(
-            Points.of(Dataset(np.empty((0, 2)), np.empty(0))), "none"
+            Points.of(Dataset(np.empty((0, 2)), np.empty(0))), is_related=False
         )
         if project.sigma_is_auto:  # suits the 10 × 10 square that an empty plot shows
             project = replace(project, settings=replace(project.settings, sigma=2.0))
         self.replace(project, Origin("Untitled"))
 
-    def example(
-        self, shape: str, count: int, noise: float, seed: int, gesture: object = None
-    ) -> None:
-        project = self._document.with_new_points(Points.of(generate(shape, count, noise, seed)))
-        self.replace(project, Origin(SHAPES[shape].title, example=shape), gesture=gesture)
+    def example(self, example: Example, gesture: object = None) -> None:
+        points = Points.of(generate(*example))
+        project = self._document.with_new_points(points, self._document.origin.example is not None)
+        self.replace(project, Origin(SHAPES[example.shape].title, example=example), gesture=gesture)
 
     def replace(
         self, project: Project, origin: Origin, is_stored: bool = True, gesture: object = None
@@ -182,5 +183,5 @@ class Opening:
             )
         origin = Origin(table.name, table=table, choice=choice, notes=extraction.notes)
         origin.save_path, origin.source_path = (path, None) if is_data_txt else (None, path)
-        project = self._document.with_new_points(Points.of(extraction.dataset), scale)
+        project = self._document.with_new_points(Points.of(extraction.dataset), again, scale)
         self.replace(project, origin, is_stored=path is not None)

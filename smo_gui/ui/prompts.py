@@ -12,12 +12,12 @@ from smo_gui.ui.widgets import column, configured
 
 Role = QMessageBox.ButtonRole
 TITLE = "SMO Visualiser"
+_MOST_BOXES = 3
 
 
 class Prompts:
     def __init__(self, window: QWidget, preferences: QSettings) -> None:
         self.window, self._preferences = window, preferences
-        self._open_error: QMessageBox | None = None
 
     def _box(self, icon: QMessageBox.Icon, text: str) -> QMessageBox:
         box = QMessageBox(icon, TITLE, text, parent=self.window)
@@ -30,15 +30,16 @@ class Prompts:
         box.open()
 
     def report(self, error: BaseException) -> None:
-        """One box serves all errors, so that a repeating one cannot bury the window."""
-        box = self._open_error = self._open_error or self._box(QMessageBox.Icon.Warning, "")
-        if isinstance(error, InputError):
-            box.setText(str(error))
-            box.setDetailedText("")
-        else:
-            box.setText(f"Something unexpected went wrong. Your points are unchanged.\n\n{error!r}")
-            box.setDetailedText("".join(traceback.format_exception(error)))
-        box.setStandardButtons(QMessageBox.StandardButton.Ok)
+        text, details = str(error), ""
+        if not isinstance(error, InputError):
+            text = f"Something unexpected went wrong. Your points are unchanged.\n\n{error!r}"
+            details = "".join(traceback.format_exception(error))
+        boxes = [box for box in self.window.findChildren(QMessageBox) if box.isVisible()]
+        if any(box.text() == text for box in boxes) or len(boxes) >= _MOST_BOXES:
+            return  # an error that repeats must not bury the window
+        box = self._box(QMessageBox.Icon.Warning, text)
+        box.setDetailedText(details)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
     def ask(self, question: str, answers: Mapping[str, Role]) -> str:

@@ -32,7 +32,7 @@ class Saving:
             "Cancel": Role.RejectRole,
         }
         answer = self._prompts.ask(
-            f"Save your changes to “{self._document.origin.title}”?", answers
+            f"Your work on “{self._document.origin.title}” is not saved. Save it first?", answers
         )
         return self.save() if answer == "Save" else answer == "Discard"
 
@@ -49,8 +49,9 @@ class Saving:
         """Where to write anything. The imported table is refused: a copy would hold less."""
         origin = self._document.origin
         path = self._prompts.file_to_save(title, stem or Path(origin.title).stem, formats)
-        if path and origin.source_path and path.resolve() == origin.source_path.resolve():
-            cause = f"{path.name} is the imported table, and this would hold only part of it."
+        imported = [file.resolve() for file in (origin.source_path, origin.test_path) if file]
+        if path and path.resolve() in imported:
+            cause = f"{path.name} is an imported table, and this would hold only part of it."
             self._prompts.report(InputError(f"{cause} Choose another name."))
             return None
         return path

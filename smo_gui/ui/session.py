@@ -40,6 +40,7 @@ def same_optimum(a: Settings, b: Settings) -> bool:
 
 class Session(QObject):
     changed = Signal()  # anything that is shown
+    iteration_played = Signal(object)  # its number; these come faster than frames
     selection_changed = Signal()
     opened = Signal()  # another document: the view starts afresh
     failed = Signal(object)  # an exception
@@ -56,12 +57,13 @@ class Session(QObject):
         self.share_done: float | None = None  # of a request that is taking a while
         self.trouble = ""  # why the present settings cannot be solved
         self._shows_step = False
-        self._theirs: Machine | None = None
+        self._verdict: Verdict | None = None
         self._project, self._origin = document.project, document.origin
         self._asked = self._answered = self._stale_up_to = 0
 
         self.solver.fitted.connect(self._take_fit)
         self.solver.played.connect(self._take_moment)
+        self.solver.progress.connect(self._take_progress)
         self.solver.working.connect(self._take_share)
         self.solver.failed.connect(self._take_failure)
         self.frames.built.connect(self.changed)
@@ -112,7 +114,8 @@ class Session(QObject):
     @property
     def is_out_of_date(self) -> bool:
         """Whether what is drawn is old, and its successor is not a moment away."""
-        on_its_way = (self.is_solving or not self.frames.is_idle) and self.share_done is None
+        being_drawn = self.frames.subject is not None and self.frames.subject.fit is not self.fit
+        on_its_way = (self.is_solving or being_drawn) and self.share_done is None
         return self.current_fit is None and not on_its_way
 
     @property
@@ -123,6 +126,8 @@ class Session(QObject):
     def scene(self) -> Scene:
         fit = self.fit
         violators = fit.problem.data.X[fit.violators] if fit and self.marks_violators else None
+        if self._verdict and len(self._verdict.violators):
+            violators = self._verdict.given.problem.data.X[self._verdict.violators]
         return Scene(
             self.document.points, self.frames.frame, self.is_out_of_date, self.selection, violators
         )
@@ -133,7 +138,8 @@ class Session(QObject):
 
     def set_live(self, is_live: bool) -> None:
         self.is_live = is_live
-        if is_live and self.mode is Mode.LIVE and not self.current_fit:
+        fit = self.current_fit
+        if is_live and self.mode is Mode.LIVE and (not fit or fit.status is Status.RUNNING):
             self._start_afresh(interrupt=True)
         self.changed.emit()
 
@@ -142,19 +148,25 @@ class Session(QObject):
         self.changed.emit()
 
     def show_checked(self, verdict: Verdict | None) -> None:
-        """Draw a checked boundary beside the true one, and select the points that it gets wrong."""
-        self._theirs = verdict.given.machine if verdict and not verdict.given.is_flat else None
+        """Draw a checked boundary beside the true one, and mark the points at fault."""
+        self._verdict = verdict
         if verdict:
-            self.select(self.document.points.training_rows[verdict.violators])
             self._end_run()
             self.solver.ask(Refit(self._next_number(), *self._problem()))
         elif self.frames.subject:
             self.frames.show(self.frames.subject._replace(theirs=None))
 
+    def letter_the_pair(self) -> None:
+        """Show the paused run's last step on the plot, as stepping does."""
+        if self.moment and not self._shows_step:
+            self._shows_step = True
+            self._show_moment(self.moment)
+
     def train(self, start: Start | None = None, verb: Verb = Verb.PLAY) -> None:
         """Begin a run, from α = 0 unless a `start` is given."""
         if self.can_train:
-            self._stale_up_to, self.moment, self.trouble = self._asked, None, ""
+            self._stale_up_to, self.trouble = self._asked, ""
+            self.moment = self._verdict = None
             self.solver.ask(Train(self._next_number(), *self._problem(), start), interrupt=True)
             self._command(verb, int(verb is Verb.STEP))
 
@@ -195,15 +207,11 @@ class Session(QObject):
 
     @property
     def _opened_model(self) -> Fit | None:
+        """It stands until its own points or its settings change. Test points may come and go."""
         model, project = self.document.origin.model, self.document.project
-        is_untouched = (
-            model and model.problem.data is project.points.all and not len(project.points.test)
-        )
-        return (
-            model
-            if model and is_untouched and same_optimum(model.problem.settings, project.settings)
-            else None
-        )
+        if not model or not same_optimum(model.problem.settings, project.settings):
+            return None
+        return model if model.problem.data.has_points_of(project.points.training) else None
 
     def _problem(self) -> tuple[Dataset, Settings]:
         return self.document.points.training, self.document.project.settings
@@ -244,7 +252,7 @@ class Session(QObject):
         return self.mode is not Mode.LIVE and before.settings != after.settings
 
     def _start_afresh(self, interrupt: bool) -> None:
-        self._theirs, self.trouble = None, ""
+        self._verdict, self.trouble = None, ""
         model = self._opened_model
         if interrupt or model or not (self.is_live and self.can_train):
             self._end_run()
@@ -263,7 +271,9 @@ class Session(QObject):
     def _show(
         self, fit: Fit, optimum: Machine | None = None, previous: Machine | None = None
     ) -> None:
-        self.frames.show(Subject(fit, self.document.points.test, optimum, previous, self._theirs))
+        given = self._verdict and self._verdict.given
+        theirs = given.machine if given and not given.is_flat else None
+        self.frames.show(Subject(fit, self.document.points.test, optimum, previous, theirs))
 
     def _take_fit(self, number: int, fit: Fit) -> None:
         if self._accepts(number):
@@ -273,14 +283,24 @@ class Session(QObject):
         self.solver.take_moment()
         if not self._accepts(number):
             return
-        self.moment, fit = moment, moment.fit
+        self.moment = moment
         if self.mode is Mode.PLAYING and number == self._asked and not moment.is_playing:
             self.mode = Mode.PAUSED
+        self._show_moment(moment)
+
+    def _show_moment(self, moment: Moment) -> None:
+        fit = moment.fit
         step = explain(fit) if self._shows_step else None
-        has_ghost = fit.status is not Status.CONVERGED and not moment.optimum.is_flat
+        has_ghost = fit.status is not Status.CONVERGED and not (
+            moment.optimum.is_flat or moment.optimum.is_noise
+        )
         self._show(
             fit, moment.optimum.machine if has_ghost else None, step.before if step else None
         )
+
+    def _take_progress(self, number: int, iteration: int) -> None:
+        if number > self._stale_up_to:
+            self.iteration_played.emit(iteration)
 
     def _notice_compiling(self) -> None:
         if compiling.is_set():

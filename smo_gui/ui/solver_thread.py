@@ -14,7 +14,7 @@ from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Start
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.warm_start import solve
+from smo_gui.svm.solve import solve
 from smo_gui.ui.playback import Playback
 
 _FRAME = 1 / 60
@@ -73,7 +73,7 @@ class SolverThread(QThread):
         self._number = 0
         self._last_fit: Fit | None = None
         self._playback: Playback | None = None
-        self._is_recording = False
+        self._is_recording, self._patience = False, _PATIENCE
         self._started = self._reported = self._last_frame = 0.0
 
     def ask(self, request: Request, interrupt: bool = False) -> None:
@@ -114,8 +114,8 @@ class SolverThread(QThread):
                     self._serve(request)
                 elif self._playback:
                     self._carry_on(self._playback)
-            except Cancelled:
-                pass  # the request that interrupted says what comes next
+            except Cancelled:  # the next request says what comes now
+                self._patience *= 2  # so that even slow fits are drawn during a long drag
             except Exception as error:
                 self._playback = self._last_fit = None
                 self.failed.emit(self._number, error)
@@ -127,9 +127,8 @@ class SolverThread(QThread):
 
     def _tick(self, done: float) -> None:
         now = time.monotonic()
-        superseded = now - self._started > _PATIENCE and any(
-            isinstance(r, Refit) for r in tuple(self._waiting)
-        )
+        newer_waits = any(isinstance(request, Refit) for request in tuple(self._waiting))
+        superseded = newer_waits and now - self._started > self._patience
         if self._interrupted or superseded:
             raise Cancelled
         if now - self._reported > _REPORT_EVERY:
@@ -147,6 +146,7 @@ class SolverThread(QThread):
         problem = Problem.of(request.data, request.settings)
         quick = problem.with_settings(solver="fast", max_iter=None)
         self._last_fit = solve(quick, self._last_fit, self._tick)
+        self._patience = max(_PATIENCE, 2 * (time.monotonic() - self._started))
         if isinstance(request, Refit):
             self.fitted.emit(self._number, self._last_fit)
         else:

@@ -17,7 +17,7 @@ class State(NamedTuple):
 
 
 def state_of(session: Session) -> State:
-    training, fit = session.document.points.training, session.fit
+    training, frame = session.document.points.training, session.frames.frame
     if not len(training):
         return _notice("No points", "Click to place +1 points, and right-click to place −1 points.")
     if not training.has_both_classes:
@@ -28,13 +28,14 @@ def state_of(session: Session) -> State:
     if session.is_solving and compiling.is_set():
         return _notice("Compiling", "Compiling the solver for this computer. This happens once.")
     if session.share_done is not None:
-        return State("Fitting", facts=f"{session.share_done:.0%}")
+        return State("Fitting", facts=f"{min(session.share_done, 0.99):.0%}")
     if session.is_out_of_date:
         return _notice("Not trained", "The points or settings have changed: press Train.")
-    if not fit or (session.mode is not Mode.LIVE and not session.moment):
+    if not frame or (session.mode is not Mode.LIVE and not session.moment):
         return State("Fitting")
 
-    facts = summary_of(fit)
+    fit = frame.subject.fit
+    facts = summary_of(fit, frame.test_scores)
     if session.moment:
         facts = f"{counted(fit.counts.iterations, 'outer iteration')} · {facts}"
     if fit.status is Status.RUNNING:
@@ -44,6 +45,8 @@ def state_of(session: Session) -> State:
         return State("Live fit", "good", facts)
     colour = {Status.CONVERGED: "good", Status.GIVEN: "accent"}.get(fit.status, "alert")
     notice = "w = 0: there is no boundary for this kernel to find." * fit.is_flat
+    if fit.is_noise:
+        notice = "The kernel's values are too large to draw f: scale the features, or lower C."
     return State(STATUS_TITLES[fit.status], colour, facts, remark_on(fit), notice)
 
 

@@ -22,6 +22,7 @@ class StatusBar(QStatusBar):
         self._job: Job | None = None
         self.state, self.place = label(wrap=False), label(role="muted", wrap=False)
         self.state.setContentsMargins(6, 0, 0, 0)
+        self.place.setContentsMargins(0, 0, 8, 0)
         self.state.setMinimumWidth(1)
         self._message, self._job_title = label(role="heading", wrap=False), label(wrap=False)
         self._message.setMaximumWidth(600)

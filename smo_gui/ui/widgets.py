@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
@@ -155,9 +156,17 @@ class NumberEdit(QLineEdit):
             self._value = value
             self._restore()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Space:
+            return super().keyPressEvent(event)
+        self._commit()  # no number holds a space, so it is left for the window: Train
+        event.ignore()
+
     def _restore(self) -> None:
         self.setText(number(self._value, 5))
         self.setCursorPosition(0)
+        if self.hasFocus():
+            self.selectAll()
 
     def _commit(self) -> None:
         if not self.isModified():

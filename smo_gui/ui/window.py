@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
 
-from smo_gui.data.generators import SHAPES, generate
+from smo_gui.data.generators import SHAPES, Example, generate
 from smo_gui.ui.actions import Actions
 from smo_gui.ui.canvas import Canvas
 from smo_gui.ui.document import Document, Origin
@@ -18,7 +18,7 @@ from smo_gui.ui.help import HINT
 from smo_gui.ui.icons import icon
 from smo_gui.ui.lessons import Lesson, scene
 from smo_gui.ui.opening import Opening
-from smo_gui.ui.panels.data import FIRST_SAMPLE, DataPanel
+from smo_gui.ui.panels.data import DataPanel
 from smo_gui.ui.panels.model import ModelPanel
 from smo_gui.ui.prompts import TITLE, Prompts
 from smo_gui.ui.recovery import Recovery
@@ -47,10 +47,10 @@ class Window(QMainWindow):
         )
         self.theme = Theme(self, str(self.preferences.value("theme", "system")))
         self.prompts = Prompts(self, self.preferences)
-        example = scene(generate("gaussians", seed=FIRST_SAMPLE), kernel="linear", C=0.6)
-        self.document = Document(
-            example, Origin(SHAPES["gaussians"].title, example, example="gaussians"), self
-        )
+        example = Example()
+        project = scene(generate(*example), kernel="linear", C=0.6)
+        origin = Origin(SHAPES[example.shape].title, saved=project, example=example)
+        self.document = Document(project, origin, self)
         self.session = Session(self.document, self)
         self.canvas, self.point_menu = Canvas(self.session.scene, self.theme.style), QMenu(self)
         self.gestures = Gestures(self.canvas, self.session, self.point_menu)
@@ -146,7 +146,9 @@ class Window(QMainWindow):
         self.canvas.set_page(style=replace(self.theme.style, zoom=zoom))
         for part in (self.note, self.status, self.timeline):
             if part:
-                part.setStyleSheet("* { font-size: 20px; }" * self._is_presenting)
+                part.setStyleSheet(
+                    "* { font-size: 20px; } QToolButton { icon-size: 30px; }" * self._is_presenting
+                )
 
     def _fit_view(self) -> None:
         self.canvas.fit_to(self.document.points.all.X, self.document.origin.view)
@@ -159,12 +161,15 @@ class Window(QMainWindow):
             transport = [self.commands[name] for name in ("back", "play", "forward")]
             self.timeline = Timeline(self.session, self.theme, transport)
             self._middle.addWidget(self.timeline)
+            self.timeline.show()
 
     def _refresh(self) -> None:
         session, document = self.session, self.document
         if session.mode is not Mode.LIVE:
             self._show_timeline()
-        self._shows_hint &= document.undo_title is None and session.mode is Mode.LIVE
+        self._shows_hint &= (
+            document.undo_title is None and not document.is_modified and session.mode is Mode.LIVE
+        )
         self.canvas.show_scene(session.scene, state_of(session).notice or HINT * self._shows_hint)
         show_text(self.note, document.project.note[:_LONGEST_NOTE].replace("\n", " "))
         self.setWindowTitle(f"{document.origin.title}[*] – {TITLE}")

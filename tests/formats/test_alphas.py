@@ -29,7 +29,10 @@ FORMS = [
     "0    0.000\n1    0.125\n2    2.500\n3    0.000\nName: a, dtype: float64",
     "# my run\nalphas = [0, 0.125, 2.5, 0]",
     "[1] 0.000 0.125\n[3] 2.500 0.000",
-    "alphas =\n\n   1.0e+02 *\n\n  Columns 1 through 2\n\n 0 0.00125\n\n  Columns 3 through 4\n\n 0.025 0",
+    "alphas =\n\n   1.0e+02 *\n\n  Columns 1 through 2\n\n 0 0.00125\n\n  Columns 3 through "
+    "4\n\n 0.025 0",
+    "Final alphas: [0, 0.125, 2.5, 0]",
+    "     [,1]\n[1,] 0.000\n[2,] 0.125\n[3,] 2.500\n[4,] 0.000",
     str(ALPHAS),
     repr(ALPHAS.astype("f4")),
     str(ALPHAS[:, None]),
@@ -73,7 +76,8 @@ def test_faults_are_named(content, cause, tmp_path):
 def test_rounding_follows_the_printed_digits(tmp_path):
     (tmp_path / "a").write_text("0 0.6 123.457 0.00123457")
     assert read_alphas(tmp_path / "a", 4).rounding == pytest.approx([5e-9, 5e-7, 5e-4, 5e-9])
-    assert parse_bias("matrix([[-3.84]])") == pytest.approx(([-3.84], [0.005]))
+    bias = parse_bias("matrix([[-3.84]])")
+    assert [*bias.values, *bias.rounding] == pytest.approx([-3.84, 0.005])
 
 
 @settings(max_examples=400)
@@ -88,6 +92,6 @@ def test_any_input_loads_or_is_a_clear_error(tmp_path_factory, content, at, cut,
     at %= len(content)
     path.write_bytes(content[:at] + junk + content[at + cut :])
     try:
-        assert np.isfinite(read_alphas(path, 4)).all()
+        assert np.isfinite(read_alphas(path, 4)[:2]).all()
     except InputError as error:
         assert "fuzzed" in str(error)

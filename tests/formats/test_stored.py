@@ -118,7 +118,8 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
 def test_a_kill_during_saves_leaves_a_whole_file(tmp_path):
     program = (
         "import sys, pathlib; from smo_gui.formats.files import write_atomically\n"
-        "for n in range(10**6): write_atomically(pathlib.Path(sys.argv[1]), str(n % 10) * 3_000_000); print(flush=True)"
+        "for n in range(10**6): write_atomically(pathlib.Path(sys.argv[1]), str(n % 10) * "
+        "3_000_000); print(flush=True)"
     )
     for delay in (0.0, 0.002, 0.005, 0.011):
         with subprocess.Popen(

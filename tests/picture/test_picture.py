@@ -8,7 +8,7 @@ from smo_gui.picture.frame import Subject, build_frame
 from smo_gui.picture.viewport import Bounds, Viewport, bounds_around, ticks
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.warm_start import solve
+from smo_gui.svm.solve import solve
 from tests.reference import gram, problem_of
 
 SETTINGS = [

@@ -5,12 +5,13 @@ import pytest
 from sklearn.svm import SVC
 
 from smo_gui.data.dataset import Dataset
+from smo_gui.data.generators import generate
 from smo_gui.formats.alphas import parse_bias, parse_numbers
 from smo_gui.svm.check import check
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Run
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.warm_start import solve
+from smo_gui.svm.solve import solve
 from tests.reference import assert_optimal, problem_of
 
 PROBLEMS = [
@@ -71,7 +72,7 @@ def test_stopped_early(problem):
         partial.certificate.dual / solve(problem).certificate.dual, rel=1e-3
     )
     assert len(verdict.violators)
-    assert_optimal(Run(problem.with_settings(solver="platt"), verdict.start()).finish())
+    assert_optimal(Run(problem.with_settings(solver="platt"), verdict.start).finish())
 
 
 def test_all_zeros_are_feasible_but_not_optimal():
@@ -136,3 +137,41 @@ def test_class_weights_change_the_box():
 def test_a_wrong_count_is_an_error():
     with pytest.raises(ValueError, match="3 alphas for 120 points"):
         verdict_on(RBF, [0.5, 0, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("shape", "offset", "settings"),
+    [
+        ("gaussians", 0, {"kernel": "linear", "C": 1000}),
+        ("gaussians", 170, {"kernel": "linear"}),
+        ("moons", 0, {"C": 1e5}),
+        ("moons", 5, {"kernel": "poly"}),
+    ],
+)
+def test_libsvms_single_precision_is_no_mistake(shape, offset, settings):
+    data = generate(shape, 200, seed=1)
+    problem = Problem.of(Dataset(data.X + offset, data.y), Settings(**settings))
+    assert verdict_on(problem, *scikit_learn(problem), ".17g").hints == {}
+
+
+@pytest.mark.parametrize(
+    ("changes", "hint"),
+    [
+        ({"gamma": 0.8}, "sigma_as_gamma"),
+        ({"gamma": "scale"}, "default_gamma"),
+        ({"kernel": "linear"}, "linear"),
+        ({"kernel": "poly"}, "other_problem"),
+    ],
+)
+def test_another_kernel_is_not_called_stopping_early(changes, hint):
+    assert list(verdict_on(RBF, scikit_learn(RBF, **changes)[0]).hints) == [hint]
+
+
+def test_too_few_digits_are_not_called_stopping_early():
+    problem = LINEAR.with_settings(C=0.01)
+    assert list(verdict_on(problem, scikit_learn(problem)[0], style=".2f").hints) == ["few_digits"]
+
+
+def test_two_mistakes_at_once():
+    alphas, b = scikit_learn(LINEAR)
+    assert list(verdict_on(LINEAR, alphas * LINEAR.data.y, -b).hints) == ["signed", "opposite_b"]

@@ -14,7 +14,8 @@ from smo_gui.svm import run
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Run
 from smo_gui.svm.settings import SOLVERS, Settings
-from smo_gui.svm.warm_start import solve, warm_start
+from smo_gui.svm.solve import solve
+from smo_gui.svm.warm_start import warm_start
 from tests.reference import (
     assert_feasible,
     assert_optimal,
@@ -193,3 +194,12 @@ def test_thousands_of_identical_points(kernel):
     fit = solve(Problem.of(Dataset(np.full((5000, 2), 0.1), y), Settings(kernel)))
     assert (fit.status, fit.is_flat) == ("converged", True)
     assert fit.certificate.dual == pytest.approx(4000)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_warm_start_from_huge_alphas_to_tiny_ones_keeps_the_sum(seed):
+    data, settings = generate("blobs", 20, seed=seed), Settings("linear", 1e5)
+    spoilt = Dataset(data.X * 1e5, np.append(-data.y[0], data.y[1:]))
+    clean = Problem.of(Dataset(spoilt.X, data.y), settings)
+    warm = solve(clean, solve(Problem.of(spoilt, settings)))
+    assert warm.decisions == pytest.approx(solve(clean).decisions, abs=0.01)

@@ -1,13 +1,18 @@
 """Recorded steps, redone from the textbook's formulas; and the history that replays them."""
 
+from contextlib import suppress
+from itertools import count, product
+
 import numpy as np
 import pytest
 
 from smo_gui.data.dataset import Dataset
+from smo_gui.data.ticks import Cancelled
 from smo_gui.svm import history as history_module
 from smo_gui.svm import run as run_module
 from smo_gui.svm.explanation import explain
 from smo_gui.svm.history import History, Phase
+from smo_gui.svm.kernels import KERNELS
 from smo_gui.svm.pace import Pace
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.race import race
@@ -70,8 +75,8 @@ def redo(before, after):
 @pytest.mark.parametrize("rule", RULES)
 def test_recorded_steps_follow_the_formulas(rule):
     cases = set()
-    for kernel in ("linear", "rbf", "poly", "sigmoid"):
-        problem = problem_of("gaussians", 40, kernel=kernel, C=0.6, solver=rule)
+    for kernel, shape in product(KERNELS, ("gaussians", "moons", "xor")):
+        problem = problem_of(shape, 40, kernel=kernel, C=0.6, solver=rule)
         cases |= {redo(*pair) for pair in steps_of(problem, 60)}
     assert cases >= {"L", "H", "inside"}
 
@@ -161,3 +166,18 @@ def test_the_race_reports_how_each_rule_ended():
     assert runners["textbook"].status == "stalled"
     assert 0 < runners["textbook"].share < 0.9
     assert runners["second-order"].counts.evaluations == 200 * runners["second-order"].counts.steps
+
+
+def test_a_cancelled_recording_goes_on_exactly_as_before():
+    problem, calls = problem_of(C=100, solver="platt"), count()
+
+    def cancel_every_other_time(done):
+        if next(calls) % 2 == 0:
+            raise Cancelled
+
+    run = Run(problem, tick=cancel_every_other_time)
+    while run.is_running:
+        with suppress(Cancelled):
+            run.advance()
+    assert next(calls) > 1
+    assert run.counts == Run(problem).finish().counts

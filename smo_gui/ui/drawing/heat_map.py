@@ -39,8 +39,8 @@ def _share_along(axis: Floats, value: float) -> float:
     return float((index + 0.5) / len(axis))
 
 
-def _ticks_of(axis: Floats, length: float) -> list[tuple[float, str]]:
-    every = 2 if length > 450 else 5 if length < 260 and axis[0] < 1 else 3
+def _ticks_of(axis: Floats, length: float, room: float) -> list[tuple[float, str]]:
+    every = next(step for step in (2, 5, 7) if step * length / len(axis) > room or step == 7)
     return [(length * _share_along(axis, value), number(value, 3)) for value in axis[::every]]
 
 
@@ -115,10 +115,10 @@ def paint_tuning_map(
         for (row, column), score in np.ndenumerate(scores):
             cell = QRectF(QPointF(xs[column], ys[row + 1]), QPointF(xs[column + 1], ys[row]))
             painter.fillRect(cell, _colour((score - low) / (high - low)))
-        up = _ticks_of(sigmas, area.height())
+        up = _ticks_of(sigmas, area.height(), 26)
 
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    both = _ticks_of(tuning.Cs, area.width()), [(area.height() - at, text) for at, text in up]
+    both = _ticks_of(tuning.Cs, area.width(), 50), [(area.height() - at, text) for at, text in up]
     paint_axes(painter, area, both, ("C", "accuracy, %" if sigmas is None else "σ"), caption, style)
     if present:
         _paint_marker(painter, place_of(*present), is_best=False)

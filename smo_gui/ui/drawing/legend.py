@@ -27,7 +27,7 @@ def _entries(scene: Scene) -> list[tuple[int | Stroke, str]]:
     entries: list[tuple[int | Stroke, str]] = [(Mark.POSITIVE, positive), (Mark.NEGATIVE, negative)]
     if len(scene.points.test):
         entries.append((Mark.TEST_POSITIVE, "test"))
-    if scene.frame:
+    if scene.frame and not scene.greyed:
         entries += [(Mark.FREE_RING + 1, "support vector"), (Mark.BOUND_RING + 2, "at C")]
         entries.append((Mark.CROSS, "wrong"))
         entries += [

@@ -16,7 +16,8 @@ from smo_gui.ui.drawing.marks import RING_WEIGHTS, Mark, draw_marks, mark_radius
 from smo_gui.ui.drawing.style import NEGATIVE, POSITIVE, Style
 
 _GREYED = 0.3
-_CROWD = 30_000  # beyond this, marks that would hide each other are drawn once
+_CROWD = 600  # beyond this many, rings and crosses fade
+_THRONG = 30_000  # beyond this, marks that would hide each other are drawn once
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,43 +82,60 @@ def _paint_pair(painter: QPainter, pixels: Floats, radius: float, style: Style) 
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, letter)
 
 
-def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, style: Style) -> None:
-    """In the viewport's pixels. A frame built for an earlier viewport is moved into place."""
+def _paint_lines(
+    painter: QPainter, frame: Frame, viewport: Viewport, style: Style, halo: bool
+) -> None:
+    named = {**frame.ghosts, "margins": frame.margins, "boundary": frame.boundary}
+    for name, lines in named.items():
+        pixels, stroke = [viewport.to_pixels(line) for line in lines], STROKES[name]
+        if halo and name == "boundary":
+            draw_lines(painter, pixels, stroke._replace(colour="paper", width=4.5), style)
+        draw_lines(painter, pixels, stroke, style)
+
+
+def _paint_marks(painter: QPainter, scene: Scene, viewport: Viewport, style: Style) -> None:
     points, frame, radius = scene.points, scene.frame, mark_radius(len(scene.points))
 
-    def marks(X: Floats, shapes: Indices | int) -> None:
+    def marks(X: Floats, shapes: Indices | int, fade: bool = True) -> None:
         pixels, shapes = viewport.to_pixels(X), np.broadcast_to(shapes, len(X))
         rows = np.flatnonzero(viewport.shows(pixels, 12 * style.zoom))
-        if len(rows) > _CROWD:
+        if len(rows) > _THRONG:
             cells = (pixels[rows] / 2).astype(np.int64) @ [1 << 24, 1 << 6] + shapes[rows]
             rows = rows[np.sort(np.unique(cells, return_index=True)[1])]
+        # Thousands of rings or crosses would merge into a black blot.
+        painter.setOpacity(min(_CROWD / (len(rows) or 1), 1) ** 0.7 if fade else 1)
         draw_marks(painter, pixels[rows], shapes[rows], radius, style)
-
-    if frame:
-        painter.setOpacity(_GREYED if scene.greyed else 1)
-        _paint_field(painter, frame, viewport, style)
-        named = {**frame.ghosts, "margins": frame.margins, "boundary": frame.boundary}
-        for name, lines in named.items():
-            draw_lines(painter, [viewport.to_pixels(line) for line in lines], STROKES[name], style)
         painter.setOpacity(1)
-    marks(points.all.X[scene.selection], Mark.SELECTED)
-    marks(points.all.X, (points.all.y < 0) + 2 * points.is_test)
-    if not frame or scene.greyed:
-        return
 
-    fit, test = frame.subject.fit, frame.subject.test
-    X, support = fit.problem.data.X, fit.support
-    if len(support):
-        alpha = fit.alpha[support]
-        weights = np.rint((RING_WEIGHTS - 1) * alpha / alpha.max()).astype(np.intp)
-        rings = weights + np.where(fit.at_bound[support], Mark.BOUND_RING, Mark.FREE_RING)
-        order = np.argsort(rings, kind="stable")  # the free vectors on top
-        marks(X[support[order]], rings[order])
-        marks(X[fit.misclassified], Mark.CROSS)
-        if test and frame.test_scores:
-            marks(test.X[frame.test_scores.wrong], Mark.CROSS)
-    if scene.violators is not None:
+    marks(points.all.X[scene.selection], Mark.SELECTED)
+    marks(points.all.X, (points.all.y < 0) + 2 * points.is_test, fade=False)
+    if scene.violators is not None and not scene.greyed:
         marks(scene.violators, Mark.VIOLATOR)
+    if not frame or scene.greyed or not len(frame.subject.fit.support):
+        return
+    fit, test = frame.subject.fit, frame.subject.test
+    X, alpha, at_bound = fit.problem.data.X, fit.alpha[fit.support], fit.at_bound[fit.support]
+    weights = np.rint((RING_WEIGHTS - 1) * alpha / alpha.max()).astype(np.intp)
+    marks(X[fit.support[at_bound]], Mark.BOUND_RING + weights[at_bound])
+    marks(X[fit.misclassified], Mark.CROSS)
+    if test and frame.test_scores:
+        marks(test.X[frame.test_scores.wrong], Mark.CROSS)
+    marks(X[fit.support[~at_bound]], Mark.FREE_RING + weights[~at_bound])
     if frame.subject.previous and fit.record is not None:
         pair = viewport.to_pixels(X[[fit.record["first"], fit.record["second"]]])
         _paint_pair(painter, pair.clip(-1e4, 1e4), radius, style)
+
+
+def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, style: Style) -> None:
+    """In the viewport's pixels. A frame built for an earlier viewport is moved into place."""
+    frame, is_crowded = scene.frame, len(scene.points) > 2 * _CROWD
+    painter.setOpacity(_GREYED if scene.greyed else 1)
+    if frame:
+        _paint_field(painter, frame, viewport, style)
+    if frame and not is_crowded:
+        _paint_lines(painter, frame, viewport, style, halo=False)
+    _paint_marks(painter, scene, viewport, style)
+    if frame and is_crowded:  # on top, where the points would bury them
+        painter.setOpacity(_GREYED if scene.greyed else 1)
+        _paint_lines(painter, frame, viewport, style, halo=True)
+    painter.setOpacity(1)

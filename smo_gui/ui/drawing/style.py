@@ -60,7 +60,7 @@ DARK = Style(
     alert="#ff8a65",
     other="#ee86d6",
     point_outlines=("#a8dcfa", "#ffe2a0"),
-    field_strength=0.26,
+    field_strength=0.34,
 )
 
 

@@ -9,7 +9,8 @@ from smo_gui.data.dataset import Dataset
 from smo_gui.data.ticks import Tick
 from smo_gui.formats.alphas import parse_bias, parse_numbers, read_alphas
 from smo_gui.formats.wording import verdict_details, verdict_title
-from smo_gui.svm.check import Printed, Verdict, check
+from smo_gui.svm.check import Verdict, check
+from smo_gui.svm.judgement import Printed
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
 from smo_gui.ui.panels.job_panel import JobPanel
@@ -111,4 +112,4 @@ class CheckPanel(JobPanel):
 
     def _carry_on(self) -> None:
         if self.verdict and self.is_current:
-            self.session.train(self.verdict.start())
+            self.session.train(self.verdict.start)

@@ -2,10 +2,10 @@
 
 import html
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
-from smo_gui.data.generators import SHAPES
+from smo_gui.data.generators import SHAPES, Example
 from smo_gui.formats.wording import counted
 from smo_gui.ui.opening import Opening
 from smo_gui.ui.panels.panel import Panel
@@ -24,7 +24,6 @@ from smo_gui.ui.widgets import (
     spin_box,
 )
 
-FIRST_SAMPLE = 1
 _FROM_FILE = "file"
 _TEST_CHOICES: dict[float | str, str] = {
     0.0: "None",
@@ -34,7 +33,6 @@ _TEST_CHOICES: dict[float | str, str] = {
 _ROUTINE_NOTES = (
     "Features:",
     "Classes, from",
-    "Columns left out",
     "Merged into",
     "Test file: Classes, from",
 )
@@ -44,6 +42,7 @@ class DataPanel(Panel):
     def __init__(self, session: Session, theme: Theme, opening: Opening) -> None:
         super().__init__(session, theme)
         self._opening, self._gesture = opening, object()
+        self._shown_example: Example | None = None
         self.example = Choices("Example", {key: shape.title for key, shape in SHAPES.items()})
         self.count = spin_box("Number of points", 2, 1_000_000, 100)
         self.count.setStepType(self.count.StepType.AdaptiveDecimalStepType)
@@ -51,9 +50,7 @@ class DataPanel(Panel):
             configured(QSlider(Qt.Orientation.Horizontal), maximum=20, value=10, pageStep=2),
             "Noise",
         )
-        self.sample = spin_box(
-            "Sample", 0, 999_999, FIRST_SAMPLE, "The seed: each number gives other points"
-        )
+        self.sample = spin_box("Sample", 0, 999_999, 1, "The seed: each number gives other points")
         self._generator = holder(
             form({"Points": self.count, "Noise": self.noise, "Sample": self.sample})
         )
@@ -88,13 +85,25 @@ class DataPanel(Panel):
     def refresh(self) -> None:
         origin, points = self.document.origin, self.document.points
         self.example.setPlaceholderText("Choose an example…")
-        self.example.show_value(origin.example)
+        example = origin.example
+        self.example.show_value(example and example.shape)
+        if example and example is not self._shown_example:
+            noise = round(example.noise * self.noise.maximum())
+            for control, value in (
+                (self.count, example.size),
+                (self.noise, noise),
+                (self.sample, example.seed),
+            ):
+                with QSignalBlocker(control):
+                    control.setValue(value)
+        self._shown_example = example
         self._generator.setVisible(origin.example is not None)
-        self.noise.setEnabled(origin.example != "uniform")
+        self.noise.setEnabled(self.example.value != "uniform")
         self.columns.setVisible(origin.table is not None)
+        is_as_generated = example and len(points.own) == example.size
+        title = "Edited" if example else origin.title
         show_text(
-            self._summary,
-            "" if origin.example else f"{origin.title}: {counted(len(points), 'point')}",
+            self._summary, "" if is_as_generated else f"{title}: {counted(len(points), 'point')}"
         )
         self._summary.setToolTip("".join(f"<p>{html.escape(note)}</p>" for note in origin.notes))
         show_text(
@@ -111,7 +120,10 @@ class DataPanel(Panel):
         if shape := self.example.value:
             gesture = self._gesture if self.noise.isSliderDown() else None
             noise = self.noise.value() / self.noise.maximum()
-            self._opening.example(shape, self.count.value(), noise, self.sample.value(), gesture)
+            self._opening.example(
+                Example(shape, self.count.value(), noise, self.sample.value()), gesture
+            )
+        self._shown_example = None  # the user may have kept their points instead
         self.refresh()
 
     def _choose_test(self, choice: float | str) -> None:

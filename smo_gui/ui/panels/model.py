@@ -42,8 +42,8 @@ class ModelPanel(Panel):
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)
         self._spanned_for: object = None
-        self._fault = label(role="alert")
-        self._fault.hide()
+        self.fault = label(role="alert")
+        self.fault.hide()
         self.kernel = Choices("Kernel", {name: kind.title for name, kind in KERNELS.items()})
         self._formula = label(role="card")
         self._formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -125,7 +125,7 @@ class ModelPanel(Panel):
                 self.C_slider,
                 sigma_row,
                 row(*others),
-                self._fault,
+                self.fault,
                 form({"Scaling": self.scaling}),
                 self.offer,
                 row(self.live, None, self.more),
@@ -152,11 +152,11 @@ class ModelPanel(Panel):
 
     def _number(self, name: str, setting: str, tip: str) -> NumberEdit:
         edit = NumberEdit(name, partial(self._set, setting), tip)
-        edit.refused.connect(partial(show_text, self._fault))
+        edit.refused.connect(partial(show_text, self.fault))
         return edit
 
     def _set(self, setting: str, value: Any, gesture: object = None) -> None:
-        self._fault.hide()
+        self.fault.hide()
         title = {"sigma": "σ", "max_iter": "limit", "solver": "rule"}.get(
             setting, setting.replace("_", " ")
         )

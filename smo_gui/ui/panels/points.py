@@ -154,10 +154,11 @@ class PointsPanel(Panel):
         session.selection_changed.connect(self._follow_selection)
 
     def refresh(self) -> None:
-        fit = None if self.session.is_out_of_date else self.session.fit
+        fit = self.session.fit
+        self.table.setEnabled(not self.session.is_out_of_date)
         self.mark.setChecked(self.session.marks_violators)
         for control in (self.copy_button, self.save_button):
-            control.setEnabled(fit is not None)
+            control.setEnabled(fit is not None and self.table.isEnabled())
         if fit is not self.model.fit:
             self._is_syncing = True
             self.model.show(fit)

@@ -16,7 +16,7 @@ from smo_gui.ui.session import Session
 from smo_gui.ui.theme import Theme
 from smo_gui.ui.widgets import Choices, column, label, row, show_text
 
-_AXES = {"pair_steps": "by pair steps", "evaluations": "by kernel evaluations"}
+_AXES = {"evaluations": "by kernel evaluations", "pair_steps": "by pair steps"}
 _COLOURS = ("#0072B2", "#D55E00", "#CC79A7", "#E69F00", "#56B4E9", "#009E73")  # Okabe and Ito's
 _CLOSEST = 1e-9
 _POWERS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
 
 from smo_gui.formats.wording import number
-from smo_gui.svm.fit import Fit
+from smo_gui.svm.fit import Fit, Status
 from smo_gui.svm.scores import Scores
+from smo_gui.ui.drawing.legend import class_titles
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.session import Session
 from smo_gui.ui.status import state_of
@@ -22,7 +23,7 @@ _ROWS = {
     "Support vectors": "Points with α > 0. They alone shape the boundary",
     "    free": "0 < α < C: these lie on the margin",
     "    at C": "α = C: these are inside the margin or misclassified",
-    "Outside the margin": "y·f ≥ 1, so no slack",
+    "On or outside the margin": "y·f ≥ 1, so no slack",
     "Inside the margin": "On the right side, with slack between 0 and 1",
     "Misclassified": "The training errors: slack above 1",
     "w": "f(x) = w·x + b, in the data's own units",
@@ -33,7 +34,8 @@ _ROWS = {
     "Training accuracy": "On the points that were trained on",
     "Test accuracy": "On the hollow points",
 }
-_GROUP_STARTS = ("Outside the margin", "w", "b", "Dual objective", "Training accuracy")
+_GROUP_STARTS = ("On or outside the margin", "w", "b", "Dual objective", "Training accuracy")
+_NEED_ALL_POINTS = ("On or outside the margin", "Duality gap", "Training accuracy")
 _ROC_POINTS = 300
 
 
@@ -64,7 +66,8 @@ def facts_of(fit: Fit, test: Scores | None) -> dict[str, str]:
     facts["Training accuracy"] = f"{1 - wrong / total:.1%}"
     if test:
         facts["Test accuracy"] = f"{test.accuracy:.1%}"
-    return facts
+    unknown = _NEED_ALL_POINTS if fit.status is Status.GIVEN else ()
+    return {title: value for title, value in facts.items() if title not in unknown}
 
 
 def _value() -> QLabel:
@@ -91,6 +94,7 @@ class ResultPanel(Panel):
         grid.setColumnStretch(1, 1)
         self._facts = holder(grid)
 
+        self._truths = [label(role="muted", wrap=False) for _ in range(2)]
         self.confusion = [[_value(), _value()], [_value(), _value()]]
         matrix = configured(QGridLayout(), verticalSpacing=2)
         matrix.addWidget(label("Test points", "heading", wrap=False), 0, 0)
@@ -98,7 +102,7 @@ class ResultPanel(Panel):
             matrix.addWidget(
                 label(f"called {sign}", "muted", wrap=False), 0, at + 1, Qt.AlignmentFlag.AlignRight
             )
-            matrix.addWidget(label(f"truly {sign}", "muted", wrap=False), at + 1, 0)
+            matrix.addWidget(self._truths[at], at + 1, 0)
             for place, cell in enumerate(self.confusion[at]):
                 matrix.addWidget(cell, at + 1, place + 1)
         self.area = label(role="muted")
@@ -130,8 +134,14 @@ class ResultPanel(Panel):
     def _show_test(self, test: Scores) -> None:
         from smo_gui.ui.panels.charts import Chart
 
-        for (truth, call), count in np.ndenumerate(test.confusion):
-            self.confusion[truth][call].setText(f"{count:,}")
+        for truth, title in zip(
+            self._truths, class_titles(self.document.points.all.schema), strict=True
+        ):
+            truth.setText(
+                truth.fontMetrics().elidedText(f"truly {title}", Qt.TextElideMode.ElideMiddle, 150)
+            )
+        for (actual, call), count in np.ndenumerate(test.confusion):
+            self.confusion[actual][call].setText(f"{count:,}")
         if not self._roc:
             self._roc = Chart("ROC curve", 165, "false positive rate", "true positive rate")
             self._roc.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.03)

@@ -73,11 +73,13 @@ class StepPanel(Panel):
             return self.reasons.setText(
                 "Pause to look at a step." if session.mode is Mode.PLAYING else _without_a_pair(fit)
             )
+        session.letter_the_pair()
         self.reasons.setText(_unbroken_formulas(f"{step.why_first} {step.why_second}"))
         self.formulas.setText(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
         self._key.setText(
             f"<small>○ old &nbsp; <span style='color:{style.alert}'>✕</span> unclipped "
-            f"&nbsp; <span style='color:{style.other}'>●</span> new &nbsp; 1 is A, 2 is B</small>"
+            f"&nbsp; <span style='color:{style.other}'>●</span> new &nbsp; index 1 is A, 2 "
+            "is B</small>"
         )
         self._draw_box(step)
         self._draw_objective(step)
@@ -123,9 +125,17 @@ class StepPanel(Panel):
         for name, end, side in (("L", step.L, 1.1), ("H", step.H, -0.1)):
             chart.text(name, end, float(alpha1(np.array(end))), style.accent, (side, 0.5))
         self._mark(chart, step, alpha1)
-        chart.setRange(xRange=(0, two.cost), yRange=(0, one.cost), padding=0.17)
-        for axis, name, cost in (("bottom", "α₂", two.cost), ("left", "α₁", one.cost)):
-            chart.getAxis(axis).setTicks([[(0, "0"), (cost / 2, name), (cost, "C")]])
+        # Alphas far below C would shrink to one dot, so then only that corner is shown.
+        share = max(step.H / two.cost, alpha1(ends).max() / one.cost)
+        share = 1 if share > 0.25 else 1.2 * share
+        chart.setRange(xRange=(0, share * two.cost), yRange=(0, share * one.cost), padding=0.17)
+        for axis, name, end in (
+            ("bottom", "α₂", share * two.cost),
+            ("left", "α₁", share * one.cost),
+        ):
+            far = "C" if share == 1 else number(end, 1)
+            at = end if share == 1 else float(f"{end:.1g}")
+            chart.getAxis(axis).setTicks([[(0, "0"), (0.4 * end, name), (at, far)]])
 
     def _draw_objective(self, step: PairStep) -> None:
         """Close enough to see the peak, even when the step is tiny beside C."""
@@ -137,6 +147,7 @@ class StepPanel(Panel):
             else float(np.clip(step.unclipped, step.L - 2 * reach, step.H + 2 * reach))
         )
         span = abs(peak - old)
+        digits = next((d for d in range(3, 7) if number(old, d) != number(peak, d)), 7)
         around = np.linspace(min(old, peak) - 0.35 * span, max(old, peak) + 0.5 * span, 60)
         allowed = around.clip(step.L, step.H)
         gains = step.gain(around)
@@ -159,7 +170,9 @@ class StepPanel(Panel):
             yRange=(gains.min(), gains.max() + 0.3 * np.ptp(gains)),
             padding=0.1,
         )
-        chart.getAxis("bottom").setTicks([[(value, number(value, 3)) for value in (old, peak)]])
+        chart.getAxis("bottom").setTicks(
+            [[(old, number(old, digits)), (peak, number(peak, digits))]]
+        )
         chart.text(
             "the dual, against α₂",
             around.mean(),

@@ -58,19 +58,31 @@ class Timeline(Panel):
         self.speed.setMinimumContentsLength(3)
         self.speed.show_value(1.0)
         self.place, self._key = label(wrap=False), label(rich=True, wrap=False)
-        self.place.setMinimumWidth(1)
+        self.iteration = label(role="muted", wrap=False)
+        for text in (self.place, self._key):  # they may be cut short, but never widen the window
+            text.setMinimumWidth(1)
         self.chart = RunChart("The primal and dual objectives. Click to seek", 96)
         self.chart.hideAxis("left")
+        policy = self.chart.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.chart.setSizePolicy(policy)
         buttons = [QToolButton() for _ in transport]
         for control, action in zip(buttons, transport, strict=True):
             control.setDefaultAction(action)
-        controls = column(None, row(*buttons, self.slider, self.speed), self.place, self._key, None)
+        controls = column(
+            None,
+            row(*buttons, self.slider, self.speed),
+            self.place,
+            row(self._key, None, self.iteration),
+            None,
+        )
         layout = row(controls, self.chart)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         layout.setSpacing(10)
         self.lay_out(layout, 6)
         self._drawn: object = None
+        session.iteration_played.connect(self._show_iteration)
         self.slider.valueChanged.connect(self._scrub)
         self.chart.clicked.connect(self._seek)
         self.speed.chosen.connect(self._set_speed)
@@ -78,13 +90,13 @@ class Timeline(Panel):
     def refresh(self) -> None:
         moment, style = self.session.moment, self.theme.style
         self.slider.setEnabled(moment is not None)
+        self.chart.setVisible(moment is not None)
         if moment is None:
             self.place.setText("Press Train to see how SMO gets there.")
-            self._key.setText("")
+            self._key.clear()
+            self.iteration.clear()
             self._drawn = None
-            self.chart.getAxis("bottom").setTicks([[]])
-            self._show_position(0)
-            return self.chart.begin(style)
+            return self._show_position(0)
         fit, here = moment.fit, float(_axis(moment.fit.counts.steps))
         phase = (
             "hand-over to fast"
@@ -97,11 +109,15 @@ class Timeline(Panel):
             f"Step {fit.counts.steps:,} of "
             f"{moment.steps:,}{'' if moment.is_complete else '+'} · {phase}"
         )
+        self._show_iteration(fit.counts.iterations)
         self._show_position(here / (float(_axis(moment.steps)) or 1))
         if self._drawn != (len(moment.samples), moment.optimum, style):
             self._drawn = (len(moment.samples), moment.optimum, style)
             self._draw_run(moment)
         self.chart.line("playhead", [here, here], self.chart.viewRange()[1], style.ink, 1)
+
+    def _show_iteration(self, iteration: int) -> None:
+        self.iteration.setText(f"iteration {iteration:,}")
 
     def _show_position(self, share: float) -> None:
         if not self.slider.isSliderDown():
@@ -140,10 +156,10 @@ class Timeline(Panel):
             )  # SMO raises the dual only, so the primal jumps about
             chart.line("primal", x, primal, faded(style.alert, 0.3), 1)
             chart.line("best primal", x, np.minimum.accumulate(primal), style.alert, 1.5)
-            key.insert(0, (style.alert, "━ best primal"))
+            key.insert(0, (style.alert, "━ primal (bold: best yet)"))
         chart.setRange(xRange=(0, end * 1.02), yRange=(0, top), padding=0)
-        powers = (10**power for power in range(1, 10) if 10**power <= moment.steps)
-        chart.getAxis("bottom").setTicks([[(float(_axis(step)), f"{step:,}") for step in powers]])
+        marked = (1, 3, 10, 30, 100, 300) if moment.steps < 1000 else (10**k for k in range(1, 10))
+        chart.getAxis("bottom").setTicks([[(float(_axis(step)), f"{step:,}") for step in marked]])
         self._key.setText(
             "<small>"
             + " &nbsp; ".join(f"<span style='color:{colour}'>{text}</span>" for colour, text in key)

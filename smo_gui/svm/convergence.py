@@ -1,0 +1,58 @@
+"""What `converged` means, checked so that rounding drift in G cannot have faked it."""
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats
+from smo_gui.data.ticks import Tick
+from smo_gui.svm.certificate import Certificate, certify
+from smo_gui.svm.problem import Problem
+
+_EPSILON = float(np.finfo(float).eps)
+_SUM_TOLERANCE = 1e-9  # on Σαy, as a share of Σα
+
+
+class Iterate:
+    """A solver's β and G, with a bound on the rounding error that the updates have left in G."""
+
+    def __init__(self, problem: Problem, beta: Floats, grad: Floats, drift: float) -> None:
+        self.problem, self.drift = problem, drift
+        self.dual = problem.dual(beta.copy(), grad.copy())
+        self._certificate: Certificate | None = None
+
+    @property
+    def certificate(self) -> Certificate:
+        if self._certificate is None:
+            self._certificate = certify(self.dual, self.problem.data.y)
+        return self._certificate
+
+    def noise(self, earlier_alpha_sum: float = 0.0) -> float:
+        """The rounding error of one sum that makes up G. No smaller violation can be seen."""
+        alpha_sum = max(self.certificate.alpha_sum, earlier_alpha_sum)
+        return _EPSILON * (1 + alpha_sum * self.problem.largest_value)
+
+    def note_change(self, drift: float) -> None:
+        self._certificate, self.drift = None, drift
+
+    def refresh_gradient(self, tick: Tick) -> None:
+        self.dual.grad[:] = self.problem.gradient(self.dual.beta, lambda _: tick(1.0))
+        self.note_change(drift=0.0)
+
+    def has_converged(self, tick: Tick) -> bool:
+        """G is computed afresh only when its drift could matter."""
+        if not self._holds(0.0):
+            return False
+        if self._holds(self.drift):
+            return True
+        self.refresh_gradient(tick)
+        return self._holds(0.0)
+
+    def _holds(self, drift: float) -> bool:
+        found, problem = self.certificate, self.problem
+        tol = problem.settings.tol
+        is_feasible = abs(found.beta_sum) <= _SUM_TOLERANCE * found.alpha_sum
+        if not (is_feasible and found.violation + 2 * drift <= tol):
+            return False
+        if not problem.kernel.is_definite:  # the objectives bound nothing
+            return True
+        doubt = 2 * drift * (problem.high.sum() - problem.low.sum()) if drift else 0.0
+        return found.primal > 0 and found.primal - found.dual + doubt <= tol * found.primal

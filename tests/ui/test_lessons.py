@@ -1,0 +1,111 @@
+"""Each lesson's note makes a claim. Here it is followed in the window."""
+
+import numpy as np
+import pytest
+
+from smo_gui.ui.lessons import lessons
+
+
+def lesson(user, title):
+    user.do(title)
+    assert user.window.note.isVisible()
+    return user.settle()
+
+
+def width(fit):
+    return 2 / np.linalg.norm(fit.machine.w)
+
+
+def errors(user):
+    return int(user.settle().misclassified.sum())
+
+
+def test_there_is_a_test_for_every_lesson():
+    assert len(lessons()) == len([name for name in globals() if name.startswith("test_")]) - 1
+
+
+def test_the_widest_margin(user):
+    fit = lesson(user, "The widest margin")
+    X, y, angles = user.points.X, user.points.y, np.linspace(0, 2 * np.pi, 20_000)
+    shadows = X @ np.array([np.cos(angles), np.sin(angles)])
+    assert width(fit) == pytest.approx(
+        (shadows[y > 0].min(0) - shadows[y < 0].max(0)).max(), rel=2e-3
+    )
+    row = fit.support[0]
+    user.drag(X[row], X[row] - 0.3 * y[row] * fit.machine.w * width(fit) ** 2 / 4)
+    assert width(user.settle()) < 0.95 * width(fit)
+
+
+def test_only_support_vectors_matter(user):
+    fit = lesson(user, "Only support vectors matter")
+    user.session.select(np.flatnonzero(fit.alpha == 0))
+    user.do("delete")
+    assert user.settle().machine.w == pytest.approx(fit.machine.w, rel=2e-3)
+    user.do("undo")
+    for row in fit.support:
+        user.session.select(np.array([row]))
+        user.do("delete")
+        assert user.settle().machine.w != pytest.approx(fit.machine.w, rel=0.01)
+        user.do("undo")
+
+
+def test_slack_and_its_three_cases(user):
+    fit = lesson(user, "Slack and its three cases")
+    inside, wrong = fit.slack[fit.inside_margin], fit.slack[fit.misclassified]
+    assert min(len(inside), len(wrong)) >= 2
+    assert inside.max() < 1 < wrong.min()
+    assert np.array_equal(fit.slack > 1e-3, fit.at_bound)
+
+
+def test_an_outlier_and_C(user):
+    hard = lesson(user, "An outlier and C")
+    assert errors(user) == 0
+    user.type(user.window.model_panel.C, "0.1")
+    soft = user.settle()
+    assert np.flatnonzero(soft.misclassified).tolist() == [len(user.points) - 1]
+    assert width(soft) > 3 * width(hard)
+
+
+def test_why_kernels(user):
+    lesson(user, "Why kernels")
+    assert errors(user) > len(user.points) / 4
+    for kernel in ("rbf", "poly"):
+        user.choose(user.window.model_panel.kernel, kernel)
+        assert errors(user) == 0
+
+
+def test_sigma_too_small_and_too_large(user):
+    def both_errors():
+        return errors(user), user.session.frames.frame.test_scores.errors
+
+    lesson(user, "σ too small and too large")
+    narrow = both_errors()
+    user.type(user.window.model_panel.sigma, "10")
+    stiff = both_errors()
+    user.type(user.window.model_panel.sigma, "1")
+    good = both_errors()
+    assert narrow[0] == 0
+    assert narrow[1] >= 2 * good[1]
+    assert stiff[0] > good[0]
+    assert stiff[1] >= 2 * good[1]
+
+
+def test_why_scaling_matters(user):
+    machine = lesson(user, "Why scaling matters").machine
+    assert machine.decision(user.points.X + [30, 0]) == pytest.approx(
+        user.session.fit.decisions, abs=0.01
+    )
+    unscaled = errors(user)
+    user.choose(user.window.model_panel.scaling, "standard")
+    assert errors(user) < unscaled / 10
+
+
+def test_platts_heuristics_beat_a_random_partner(user):
+    lesson(user, "Why Platt's heuristics beat a random partner")
+    tab = user.window.tabs.currentWidget().widget()
+    tab.start_button.click()
+    user.settle()
+    counts = {runner.solver: runner.counts for runner in tab.runners}
+    tries = counts["simplified"].evaluations / len(user.points) - counts["simplified"].steps
+    assert counts["simplified"].steps < tries / 2
+    assert counts["simplified"].evaluations > 3 * counts["platt"].evaluations

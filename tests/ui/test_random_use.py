@@ -1,0 +1,195 @@
+"""A seeded random walk through the real window. Set SMO_GUI_TEST_ACTIONS for a longer one."""
+
+import gc
+import os
+import random
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint
+from PySide6.QtWidgets import QApplication, QSpinBox
+
+from smo_gui.data.errors import InputError
+from smo_gui.data.generators import SHAPES
+from smo_gui.svm.kernels import KERNELS
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.settings import SOLVERS
+from smo_gui.svm.solve import solve
+from smo_gui.ui.session import Mode
+from smo_gui.ui.tabs import TABS
+from tests.reference import assert_optimal
+from tests.ui.user import LEFT, RIGHT, User
+
+ACTIONS = int(os.environ.get("SMO_GUI_TEST_ACTIONS", 500))
+COMMANDS = [
+    *["undo", "play", "forward"] * 3,
+    "redo",
+    "redo",
+    "iterate",
+    "back",
+    "stop",
+    "live",
+    "flip",
+    "delete",
+    "brush",
+    "eraser",
+    "positive",
+    "negative",
+    "fit",
+    "zoom_in",
+    "zoom_out",
+    "violators",
+    "copy",
+    *TABS,
+]
+
+
+class Walk:
+    def __init__(self, user, folder, seed):
+        self.user, self.folder, self.random = user, folder, random.Random(seed)
+        self.checked, self.was_stopped = 0, False
+        user.document.changed.connect(self.note_edit)
+        user.window.prompts.ask = lambda *_: self.random.choice(["Discard", "Discard", "Cancel"])
+        user.session.solver.speed = 16
+        user.session.changed.connect(self.check)
+        self._last_checked = None
+
+    def check(self):
+        """Whenever the status says converged, the drawn model is the present document's optimum."""
+        user, fit = self.user, self.user.session.fit
+        state = (fit, user.document.project)
+        if not user.status.startswith("Converged") or state == self._last_checked:
+            return
+        self._last_checked, self.checked = state, self.checked + 1
+        problem = Problem.of(user.document.points.training, user.document.project.settings)
+        assert fit.problem.data.has_points_of(problem.data)
+        assert (fit.problem.kernel, list(fit.cost)) == (
+            problem.kernel,
+            list(problem.high - problem.low),
+        )
+        assert_optimal(fit)
+        if problem.kernel.is_definite:
+            fresh = solve(problem.with_settings(solver="fast", max_iter=None))
+            assert fit.certificate.dual == pytest.approx(fresh.certificate.dual, rel=1e-3)
+
+    def note_edit(self):
+        self.was_stopped &= not self.user.session.is_solving
+
+    def somewhere(self):
+        X = self.user.points.X
+        if len(X) and self.random.random() < 0.4:
+            return self.user.place(self.random.choice(X))
+        return QPoint(self.random.randrange(700), self.random.randrange(560))
+
+    def command(self, name=None, file=None):
+        name = name or self.random.choice(COMMANDS)
+        if self.user.window.commands[name].isEnabled():
+            self.was_stopped |= name == "stop"
+            self.user.do(name, file)
+
+    def click(self):
+        self.user.click(
+            self.user.canvas.to_data(self.somewhere().toPointF()), self.random.choice([LEFT, RIGHT])
+        )
+        self.user.window.point_menu.close()
+
+    def drag(self):
+        self.user.drag(*(self.somewhere() for _ in range(3)))
+
+    def set_parameter(self):
+        user, pick, model = self.user, self.random.choice, self.user.window.model_panel
+        pick([
+            lambda: user.choose(model.kernel, pick(list(KERNELS))),
+            lambda: user.choose(model.scaling, pick(["none", "standard", "range"])),
+            lambda: user.choose(model.rule, pick(list(SOLVERS))),
+            lambda: user.choose(model.weighting, pick(["equal", "balanced", "ratio"])),
+            lambda: user.choose(user.window.data_panel.test, pick([0.0, 0.0, 0.3])),
+            lambda: model.C_slider.setValue(self.random.randrange(-100, 100)),
+            lambda: user.type(model.sigma, str(user.document.project.settings.sigma * pick([0.7, 1.4]))),
+            lambda: model.limit.setValue(pick([0, 0, 5])),
+            lambda: model.seed.setValue(self.random.randrange(9)),
+            model.auto.click,
+        ])()  # fmt: skip
+
+    def load(self):
+        saved = sorted(self.folder.glob("saved.*"))
+        if saved and self.random.random() < 0.4:
+            self.command("open", self.random.choice(saved))
+        elif self.random.random() < 0.15:
+            self.command(self.random.choice(["new", "clear"]))
+        else:
+            self.user.choose(self.user.window.data_panel.example, self.random.choice(list(SHAPES)))
+
+    def seek(self):
+        if timeline := self.user.window.timeline:
+            timeline.slider.setValue(self.random.randrange(timeline.slider.maximum() + 1))
+
+    def start_job(self):
+        tab = self.user.tab(self.random.choice(["Tune", "Race", "Check"]))
+        if hasattr(tab, "paste_button") and (fit := self.user.session.fit):
+            QApplication.clipboard().setText(str(fit.alpha.tolist()))
+            tab.paste_button.click()
+        else:
+            tab.start_button.click()
+        if getattr(tab, "map", None):
+            self.user.drag(self.somewhere() / 3, widget=tab.view)
+
+    def export(self):
+        name, file = self.random.choice([
+            ("save_as", "saved.smo"), ("export_model", "saved.json"), ("export_model", "m.model"),
+            ("export_plot", "p.svg"), ("export_plot", "p.png"), ("export_points", "saved.txt"),
+        ])  # fmt: skip
+        self.user.dialog_steps.clear()
+        self.user.dialog_steps.append(
+            lambda dialog: [box.setValue(200) for box in dialog.findChildren(QSpinBox)]
+        )
+        self.command(name, self.folder / file)
+
+    def wait(self):
+        session = self.user.session
+        if self.random.random() < 0.7:
+            session.jobs.cancel_all()
+        if session.mode is Mode.PLAYING and session.document.project.settings.solver != "platt":
+            self.command("play")
+        self.user.settle()
+        if (
+            session.is_live
+            and session.can_train
+            and session.mode is Mode.LIVE
+            and not self.was_stopped
+        ):
+            assert session.current_fit
+
+    def step(self):
+        weights = {self.command: 30, self.click: 15, self.drag: 8, self.set_parameter: 16, self.load: 5,
+                   self.seek: 6, self.start_job: 2, self.export: 3, self.wait: 30}  # fmt: skip
+        if not self.user.session.can_train:  # do not linger where there is nothing to check
+            weights[self.load] = 50
+        if not self.user.session.is_live and self.random.random() < 0.1:
+            self.command("live")
+        self.random.choices(list(weights), list(weights.values()))[0]()
+        QApplication.processEvents()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        assert not [error for error in self.user.errors if not isinstance(error, InputError)]
+        self.user.errors.clear()
+
+
+def own_threads():
+    return {thread for thread in threading.enumerate() if thread.name.startswith("ThreadPool")}
+
+
+def test_random_use_never_shows_a_wrong_optimum_raises_or_leaks(qtbot, tmp_path):
+    gc.collect()
+    threads, widgets = own_threads(), len(QApplication.allWidgets())
+    user = User(tmp_path / "home")
+    walk = Walk(user, tmp_path, seed=int(os.environ.get("SMO_GUI_TEST_SEED", 0)))
+    try:
+        for _ in range(ACTIONS):
+            walk.step()
+    finally:
+        user.window.prompts.ask = lambda *_: "Discard"
+        user.close()
+    assert walk.checked > ACTIONS / 20
+    assert not own_threads() - threads
+    gc.collect()
+    assert len(QApplication.allWidgets()) <= widgets
