@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ from smo_gui.ui.drawing.figure import Page, paint_figure
 from smo_gui.ui.drawing.scene import Scene
 from smo_gui.ui.drawing.style import Style, faded
 
+_WAIT_MS = 14
 _DEEPEST_ZOOM = 1e-11  # of the coordinates' size: pixels must still differ in float64
 
 
@@ -26,14 +27,20 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(300, 240)
         self.setAccessibleName("Plot")
+        self._waiting = QTimer(self, interval=_WAIT_MS, singleShot=True)
+        self._waiting.timeout.connect(self.update)
 
     @property
     def viewport(self) -> Viewport:
         return self.page.viewport
 
-    def show_scene(self, scene: Scene, notice: str = "") -> None:
+    def show_scene(self, scene: Scene, notice: str = "", frame_is_coming: bool = False) -> None:
+        """Edited points wait a moment for their frame, which saves painting them twice."""
         if not scene.looks_like(self.scene) or notice != self.notice:
-            self.update()
+            if not frame_is_coming or scene.frame is not self.scene.frame:
+                self.update()
+            elif not self._waiting.isActive():
+                self._waiting.start()
         self.scene, self.notice = scene, notice
 
     def set_page(self, **changes: object) -> None:
@@ -70,6 +77,7 @@ class Canvas(QWidget):
         self.set_page(size=QSizeF(event.size()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._waiting.stop()
         with QPainter(self) as painter:
             paint_figure(painter, self.scene, self.page)
             if self.notice:

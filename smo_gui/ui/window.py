@@ -170,7 +170,8 @@ class Window(QMainWindow):
         self._shows_hint &= (
             document.undo_title is None and not document.is_modified and session.mode is Mode.LIVE
         )
-        self.canvas.show_scene(session.scene, state_of(session).notice or HINT * self._shows_hint)
+        notice = state_of(session).notice or HINT * self._shows_hint
+        self.canvas.show_scene(session.scene, notice, frame_is_coming=not session.is_settled)
         show_text(self.note, document.project.note[:_LONGEST_NOTE].replace("\n", " "))
         self.setWindowTitle(f"{document.origin.title}[*] – {TITLE}")
         self.setWindowModified(document.is_modified)

@@ -22,6 +22,7 @@ class Chart(pg.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)  # or it outlives the chart
         self.getPlotItem().setContentsMargins(0, 6, 8, 0)
 
     def sizeHint(self) -> object:

@@ -1,0 +1,63 @@
+"""Data for the benchmarks. None of these shapes is among the program's own examples."""
+
+import numpy as np
+
+
+def wave(rng, n):
+    """Overlapping: a noisy sine."""
+    X = rng.uniform(-3, 3, (n, 2))
+    return X, X[:, 1] > np.sin(2 * X[:, 0]) + rng.normal(0, 0.6, n)
+
+
+def mixture(rng, n):
+    """Overlapping: ten clumps for each class."""
+    centres, which = np.random.default_rng(5).normal(size=(20, 2)), rng.integers(20, size=n)
+    return rng.normal(centres[which], 0.3), which < 10
+
+
+def pinwheel(rng, n):
+    """Separable, but not by a line."""
+    arm, radius = rng.integers(4, size=n), rng.uniform(0.5, 3, n)
+    angle = arm * np.pi / 2 + 0.6 * radius + rng.uniform(-0.55, 0.55, n)
+    return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]), arm % 2 == 0
+
+
+def corridor(rng, n):
+    """Separable by a line, with a narrow gap."""
+    X, side = rng.uniform(0, 4, (n, 2)), rng.random(n) < 0.5
+    X[:, 1] = np.where(side, 1, -1) * (X[:, 1] + 0.05) + 0.4 * X[:, 0]
+    return X, side
+
+
+def rare(rng, n):
+    """Imbalanced: one in fifteen, in the tail of a skewed cloud."""
+    X = rng.gamma(3, size=(n, 2))
+    score = X[:, 0] * X[:, 1] * rng.lognormal(0, 0.35, n)
+    return X, score > np.quantile(score, 14 / 15)
+
+
+def survey(rng, n):
+    """Whole numbers from 0 to 20, so that most points repeat."""
+    X = rng.binomial(20, rng.beta(2, 2, (n, 2))).astype(float)
+    return X, (X[:, 0] - 10) ** 2 / 5 + X[:, 1] + rng.normal(0, 3, n) > 14
+
+
+def clinic(rng, n):
+    """Unscaled: an age and a count, whose spreads differ fourfold, far from the origin."""
+    X = rng.normal([52, 230], [11, 45], (n, 2))
+    return X, (X[:, 0] - 52) / 11 + (X[:, 1] - 230) / 45 + rng.logistic(0, 0.6, n) > 0.5
+
+
+def wide(features):
+    def shape(rng, n):
+        factors = rng.normal(size=(n, 4))
+        X = factors @ rng.normal(size=(4, features)) + rng.normal(size=(n, features))
+        return X, factors[:, 0] + factors[:, 1] * factors[:, 2] + rng.normal(0, 0.4, n) > 0
+
+    shape.__name__ = f"{features} features"
+    return shape
+
+
+def sample(shape, n, seed=2027):
+    X, positive = shape(np.random.default_rng(seed), n)
+    return X, np.where(positive, 1.0, -1.0)

@@ -1,0 +1,50 @@
+"""The 15 × 15 map with 5 folds on 1,000 points, against GridSearchCV on all cores."""
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.svm import SVC
+
+from benchmarks import shapes
+from benchmarks.measure import ms, row, timed, warm_up
+from smo_gui.data.dataset import Dataset
+from smo_gui.data.splits import fold_numbers
+from smo_gui.svm.settings import Settings
+from smo_gui.svm.tuning import tune
+
+
+def run():
+    warm_up()
+    GridSearchCV(SVC(), {"C": [1, 2]}, n_jobs=-1).fit(
+        *shapes.sample(shapes.wave, 50)
+    )  # its workers start
+    row(
+        "Data",
+        "GridSearchCV, ms",
+        "Ours, ms",
+        "Ratio",
+        "Cells that differ",
+        "By at most, points",
+        heading=True,
+    )
+    for shape in (shapes.wave, shapes.mixture, shapes.pinwheel, shapes.clinic):
+        compare(shape)
+
+
+def compare(shape):
+    X, y = shapes.sample(shape, 1000)
+    ours, tuning = timed(lambda: list(tune(Dataset(X, y), Settings()))[-1], budget=2)
+    grid = {"C": tuning.Cs, "gamma": tuning.sigmas**-2}
+    folds = PredefinedSplit(fold_numbers(y, 5, 0))
+    search = GridSearchCV(SVC(cache_size=1000), grid, cv=folds, n_jobs=-1, refit=False)
+    theirs, _ = timed(lambda: search.fit(X, y))
+    scores = search.cv_results_["mean_test_score"].reshape(15, 15).T
+    differences = np.rint(1000 * np.abs(scores - tuning.accuracy))
+    assert differences.mean() < 0.5
+    row(
+        shape.__name__,
+        ms(theirs),
+        ms(ours),
+        f"{theirs / ours:.1f}",
+        np.count_nonzero(differences),
+        int(differences.max()),
+    )

@@ -1,0 +1,117 @@
+"""Dragging in the real window, beside SVC + DecisionBoundaryDisplay + matplotlib."""
+
+import time
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from sklearn.inspection import DecisionBoundaryDisplay
+from sklearn.svm import SVC
+
+from benchmarks.desk import run_until, until_painted, window_on
+from benchmarks.measure import ms, row, timed
+from tests.ui.user import LEFT, PLAIN
+
+MOVES = 60
+
+
+def peer_frame(X, y):
+    figure = Figure(figsize=(7.4, 6.1))
+    axes, machine = (
+        figure.add_subplot(),
+        SVC(gamma=1 / X.var(axis=0).sum(), cache_size=1000).fit(X, y),
+    )
+    display = DecisionBoundaryDisplay.from_estimator(
+        machine, X, ax=axes, grid_resolution=400, response_method="decision_function"
+    )
+    axes.contour(display.xx0, display.xx1, display.response, levels=[-1, 0, 1])
+    axes.scatter(*X.T, c=y)
+    FigureCanvasAgg(figure).draw()
+
+
+def drag(user, widget, path):
+    """Each move waits for its own painted frame, so nothing is skipped."""
+    QTest.mousePress(widget, LEFT, PLAIN, path[0])
+    moves = [
+        until_painted(user, lambda place=place: QTest.mouseMove(widget, place))
+        for place in path[1:]
+    ]
+    QTest.mouseRelease(widget, LEFT, PLAIN, path[-1])
+    user.settle()
+    return np.array(moves[1:])
+
+
+def gestures(user):
+    fit, model = user.session.fit, user.window.model_panel
+    start = user.place(user.points.X[fit.support[~fit.at_bound[fit.support]][0]])
+    circle = [
+        start + QPoint(round(70 * np.sin(t)), round(70 * np.cos(t)) - 70)
+        for t in np.arange(MOVES) / 10
+    ]
+    yield "point", drag(user, user.canvas, circle)
+    for name, slider in (("C", model.C_slider), ("σ", model.sigma_slider)):
+        model.refresh()
+        share = (slider.value() - slider.minimum()) / (slider.maximum() - slider.minimum())
+        handle = QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)
+        yield (
+            name,
+            drag(
+                user,
+                slider,
+                [handle + QPoint(abs((k + 15) % 60 - 30) - 15, 0) for k in range(MOVES + 1)],
+            ),
+        )
+    yield (
+        "pan",
+        np.array(
+            [until_painted(user, lambda: user.canvas.pan(QPoint(1, 1))) for _ in range(MOVES)]
+        ),
+    )
+
+
+def training_run(user):
+    """The longest stall while Train plays, and the time for Stop to act."""
+    until_painted(user, lambda: user.do("forward"))  # builds the timeline
+    user.session.train()
+    began = time.perf_counter()
+    _, stall = run_until(lambda: time.perf_counter() - began > 1.5)
+    return stall, until_painted(user, user.session.stop)[0]
+
+
+def run():
+    row(
+        "Points",
+        "Drag",
+        "Frames a second",
+        "Median, ms",
+        "Slowest, ms",
+        "Longest stall, ms",
+        "Peer's frame, ms",
+        heading=True,
+    )
+    runs = {}
+    for count in (200, 2000, 20_000, 100_000):
+        with window_on(count) as (user, _):
+            peer = (
+                ms(timed(lambda: peer_frame(user.points.X, user.points.y))[0])
+                if count <= 20_000
+                else ""
+            )
+            for name, moves in gestures(user):
+                times, stalls = moves.T
+                row(
+                    f"{count:,}",
+                    name,
+                    f"{1 / times.mean():.0f}",
+                    ms(np.median(times)),
+                    ms(times.max()),
+                    ms(stalls.max()),
+                    peer,
+                )
+            runs[count] = training_run(user)
+    print()
+    row("Points", "Longest stall in Train, ms", "Stop to painted frame, ms", heading=True)
+    for count, times in runs.items():
+        row(f"{count:,}", *map(ms, times))
