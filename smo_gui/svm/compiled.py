@@ -61,6 +61,11 @@ def inner(function: Function) -> Function:
     return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
+def inlined(function: Function) -> Function:
+    """For a function with one caller. Each level of calls would compile its callees once more."""
+    return numba.njit(inline="always", **_OPTIONS)(function)
+
+
 def inner_exact(function: Function) -> Function:
     """Like `inner`, but every sum is rounded in the order written."""
     return numba.njit(no_cpython_wrapper=True, **{**_OPTIONS, "fastmath": False})(function)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
-from smo_gui.svm.compiled import compiled, inner
+from smo_gui.svm.compiled import compiled, inlined, inner
 from smo_gui.svm.dual import Dual, most_violating_pair, second_order_partner
 from smo_gui.svm.kernels import Kernel, kernel_values
 from smo_gui.svm.newton import newton_target
@@ -51,7 +51,8 @@ def _cache_row(part: Dual, kernel: Kernel, i: int, rows: Floats, start: Indices,
     count = len(part.beta)
     if start[i] < 0:
         if start[USED] + count > len(rows):
-            start[:count] = -1
+            for k in range(count):
+                start[k] = -1
             start[USED] = count if keep == 0 else 0
         start[i] = start[USED]
         start[USED] += count
@@ -60,7 +61,7 @@ def _cache_row(part: Dual, kernel: Kernel, i: int, rows: Floats, start: Indices,
     return start[i]
 
 
-@inner
+@inlined
 def _newton_step(part: Dual, kernel: Kernel, scratch: Scratch, size: int, budget: float) -> float:
     rows, start, free, matrix, vectors = scratch
     beta, grad, count = part.beta, part.grad, len(part.beta)
@@ -71,7 +72,8 @@ def _newton_step(part: Dual, kernel: Kernel, scratch: Scratch, size: int, budget
     work = newton_target(part, free[:size], matrix, vectors, budget)
 
     target, grad_change = vectors[0], vectors[1][:count]
-    grad_change[:] = 0.0
+    for k in range(count):
+        grad_change[k] = 0.0
     for a in range(size):
         row = rows[_cache_row(part, kernel, free[a], rows, start, a) :]
         add_multiple(grad_change, beta[free[a]] - target[a], row)
@@ -94,7 +96,8 @@ def solve_subproblem(
     rows, start, free, matrix, _ = scratch
     _, beta, grad, low, high, _ = part
     count = len(beta)
-    start[:count] = -1
+    for k in range(count):
+        start[k] = -1
     start[USED] = start[COMPUTED] = 0
     work = since_newton = 0.0
     steps = 0
