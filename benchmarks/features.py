@@ -98,7 +98,8 @@ def long_history():
     steps = np.random.default_rng(0).integers(total, size=100).tolist()
     slowest = max(timed(partial(history.at_step, step), budget=1e-9)[0] for step in steps)
     print(
-        f"\nA run of {total:,} steps on 2,000 points holds {held / 1e6:.1f} MB; the slowest of 100 seeks takes {ms(slowest)} ms."
+        f"\nA run of {total:,} steps on 2,000 points holds {held / 1e6:.1f} MB; the slowest "
+        f"of 100 seeks takes {ms(slowest)} ms."
     )
 
 

@@ -33,7 +33,8 @@ def ms(seconds):
 
 def summarise(title, ratios):
     print(
-        f"\n{title}: median {np.median(ratios):.1f}×, least {min(ratios):.1f}×, of {len(ratios)} cases."
+        f"\n{title}: median {np.median(ratios):.1f}×, least {min(ratios):.1f}×, of "
+        f"{len(ratios)} cases."
     )
 
 

@@ -17,6 +17,7 @@ from smo_gui.svm.working_set import choose_working_set, neighbourhood
 _SMALL = 1500  # points that are best solved all at once
 _SMALL_IF_COSTLY = 5000  # the same, where kernel values cost too much to compute twice
 _OPENING_WORK = 300_000.0  # enough for an easy problem, or a warm start, to need no working set
+_OPENING_SIZE = 2000  # on more points its steps cost more and achieve less, so it is cut shorter
 _ROUND_WORK = 50_000_000.0  # about 25 ms
 _ROUND_GAIN = 0.15  # a round cuts the violation to this share
 _MANY_FREE = 600
@@ -48,12 +49,11 @@ class FastSolver:
         if not self._watched and count <= (_SMALL_IF_COSTLY if costly else _SMALL):
             return self._solve(dual, goal, 8 * _ROUND_WORK if costly else _ROUND_WORK)
         if not self._watched and is_first:
-            return self._solve(dual, goal, _OPENING_WORK)
+            return self._solve(dual, goal, _OPENING_WORK * min(_OPENING_SIZE / count, 1))
 
         goal = max(goal, _ROUND_GAIN * violation)
-        hands = (
-            int((2 if kernel.kind == LINEAR else 3) * count**0.5) | 1
-        )  # odd, as classes may alternate
+        per_root = 2 if kernel.kind == LINEAR else 4  # a linear round's update is cheap
+        hands = int(per_root * count**0.5) | 1  # odd, since files often alternate the classes
         keys, chosen = np.empty((2, hands), np.intp), np.empty(count, np.intp)
         size = choose_working_set(dual, state.b, violation / 10, keys, chosen)
         is_local = kernel.kind == RBF and features <= 4 and size - 2 * hands > _MANY_FREE

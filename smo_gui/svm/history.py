@@ -10,7 +10,7 @@ from smo_gui.svm.problem import Problem
 from smo_gui.svm.rules import RULES
 from smo_gui.svm.run import FOREVER, Run, Start
 
-MAX_CHECKPOINT_BYTES = 64_000_000
+MAX_CHECKPOINT_BYTES = 40_000_000
 _CHECKPOINT_WORK = 20_000_000  # about 10 ms of replay
 _SAMPLE_GROWTH = 64  # a sample whenever the steps have grown by this fraction
 _SAMPLED_ITERATIONS = 500  # and at the end of each of the first iterations

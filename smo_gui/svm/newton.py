@@ -2,6 +2,9 @@
 
 The best move d with Σd = 0 solves (K + εI) d = G − λ. Follow it to the first bound, drop the
 variable that stops there, and solve again for the rest.
+
+The matrix U starts as [K | G | 1]. Row operations turn K into its Cholesky factor, and carry the
+two last columns along, which leaves them already solved with Uᵀ.
 """
 
 import math
@@ -16,7 +19,7 @@ _RIDGE = 1e-15
 
 @inner
 def _factorise(U: Floats, size: int) -> None:
-    """Cholesky in place: the upper triangle of K becomes U, with UᵀU = K + εI + ρ11ᵀ.
+    """In place, so that UᵀU = K + εI + ρ11ᵀ.
 
     The ρ term changes nothing where Σd = 0, and keeps the solve for λ well conditioned.
     """
@@ -25,8 +28,8 @@ def _factorise(U: Floats, size: int) -> None:
         rho = max(rho, U[k, k])
     ridge = _RIDGE * size * rho
     for k in range(size):
-        row = U[k][k:size]
-        for j in range(len(row)):
+        row = U[k][k : size + 2]
+        for j in range(size - k):
             row[j] += rho
         for above in range(0, k - 3, 4):  # four rows a pass spare three loads and stores
             p, q, r, s = U[above][k:], U[above + 1][k:], U[above + 2][k:], U[above + 3][k:]
@@ -46,13 +49,12 @@ def _drop(U: Floats, size: int, gone: int) -> None:
     """Take a variable out of the factor, by rotating its row into the rows below."""
     for k in range(gone + 1, size):
         if U[k, k] != 0:
-            row, spill = U[k][k:size], U[gone][k:size]
-            length = math.sqrt(row[0] * row[0] + spill[0] * spill[0])
-            cos, sin = row[0] / length, spill[0] / length
+            row, spill = U[k][k : size + 2], U[gone][k : size + 2]
+            scale = 1 / math.sqrt(row[0] * row[0] + spill[0] * spill[0])
+            cos, sin = row[0] * scale, spill[0] * scale
             for j in range(len(row)):
                 row[j], spill[j] = cos * row[j] + sin * spill[j], cos * spill[j] - sin * row[j]
-    for k in range(gone + 1):
-        U[k, gone] = 0.0
+    U[gone, gone] = U[gone, size] = U[gone, size + 1] = 0.0  # a zero diagonal marks it as dropped
 
 
 @inner
@@ -62,39 +64,32 @@ def newton_target(dual: Dual, free: Indices, U: Floats, vectors: Floats, budget:
     Returns the work done, which stops soon after `budget`.
     """
     size = len(free)
-    target, slope, d, ones = vectors[0][:size], vectors[1], vectors[2][:size], vectors[3][:size]
+    target, d, slope, ones = vectors[0], vectors[1][:size], U[:size, size], U[:size, size + 1]
     for k in range(size):
-        target[k], slope[k] = dual.beta[free[k]], dual.grad[free[k]] - dual.grad[free[0]]
+        target[k] = dual.beta[free[k]]
+        slope[k], ones[k] = dual.grad[free[k]] - dual.grad[free[0]], 1.0
     _factorise(U, size)
     work = 0.0
     for remaining in range(size, 1, -1):
-        for k in range(size):  # a dropped variable has a zero on the diagonal
-            d[k], ones[k] = (slope[k], 1.0) if U[k, k] != 0 else (0.0, 0.0)
-        for k in range(size):  # solve with Uᵀ, for both right-hand sides
-            if U[k, k] != 0:
-                d[k] /= U[k, k]
-                ones[k] /= U[k, k]
-                add_multiple(d[k + 1 :], -d[k], U[k][k + 1 :])
-                add_multiple(ones[k + 1 :], -ones[k], U[k][k + 1 :])
-        multiplier = dot(ones, d) / dot(ones, ones)  # λ
-        total = 0.0
-        for k in range(size - 1, -1, -1):  # solve with U
-            if U[k, k] != 0:
-                d[k] = (d[k] - multiplier * ones[k] - dot(d[k + 1 :], U[k][k + 1 :])) / U[k, k]
-                total += d[k]
+        along = norm = total = 0.0
+        for k in range(size):
+            along, norm = along + ones[k] * slope[k], norm + ones[k] * ones[k]
+        for k in range(size - 1, -1, -1):  # solve with U, for λ = along / norm
+            slope[k] -= along / norm * ones[k]
+            d[k] = (slope[k] - dot(d[k + 1 :], U[k][k + 1 :])) / U[k, k] if U[k, k] else 0.0
+            total += d[k]
 
         reach, blocker, bound = 1.0, size, 0.0
         for k in range(size):
-            if U[k, k] != 0:
+            if U[k, k]:
                 d[k] -= total / remaining  # Σd = 0 despite rounding
                 wall = dual.high[free[k]] if d[k] > 0 else dual.low[free[k]]
                 if abs(wall - target[k]) < reach * abs(d[k]):
                     reach, blocker, bound = (wall - target[k]) / d[k], k, wall
         for k in range(size):
-            moved = target[k] + reach * d[k]
-            target[k] = min(max(moved, dual.low[free[k]]), dual.high[free[k]])
-            slope[k] = (1 - reach) * (slope[k] - multiplier)
-        work += remaining * (size + 200.0)
+            target[k] = min(max(target[k] + reach * d[k], dual.low[free[k]]), dual.high[free[k]])
+            slope[k] *= 1 - reach
+        work += remaining * (size + 200.0) / 3
         if blocker == size:
             break
         target[blocker] = bound

@@ -40,8 +40,8 @@ class Scratch(NamedTuple):
             np.empty(max(min(count * (count + 2), cached), 3 * count)),
             np.empty(count + 2, np.intp),
             np.empty(count, np.intp),
-            np.empty((size, size)),
-            np.empty((4, count)),
+            np.empty((size, size + 2)),
+            np.empty((2, count)),
         )
 
 
@@ -122,9 +122,9 @@ def solve_subproblem(
             for k in range(count):
                 free[size] = k
                 size += (low[k] < beta[k]) & (beta[k] < high[k])
-            cost = size * (size * size / 20 + 20.0 * size + count / 2)
+            cost = size * (size * size / 60 + 8.0 * size + count / 3)
             # Taken once the pair steps have cost about as much, so it can never waste much.
-            if 2 < size <= len(matrix) and since_newton >= 0.7 * cost:
+            if 2 < size <= len(matrix) and since_newton >= cost:
                 work += cost + _newton_step(part, kernel, scratch, size, 8 * since_newton)
                 since_newton = 0.0
     return steps, start[COMPUTED], work

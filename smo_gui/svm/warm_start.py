@@ -36,6 +36,17 @@ def restore_sum(beta: Floats, grad: Floats) -> None:
     beta[heavy] = np.sign(excess) * np.where(kept > crumb, np.minimum(kept, sizes), 0.0)
 
 
+def _under_larger_C(problem: Problem, earlier: Fit) -> Start:
+    """For the same points and kernel, as along a row of the tuning map."""
+    if 5 * np.count_nonzero(earlier.at_bound) < len(earlier.support):  # C hardly matters any more
+        return Start(earlier.beta, earlier.grad, earlier.drift)
+    ratio = problem.settings.C / earlier.problem.settings.C
+    y, low, high = problem.data.y, problem.low, problem.high
+    beta = np.where(earlier.at_bound, low + high, ratio * earlier.beta).clip(low, high)
+    rounding = _ROUNDING * (1 + ratio * earlier.certificate.alpha_sum * problem.largest_value)
+    return Start(beta, y + ratio * (earlier.grad - y), ratio * earlier.drift + rounding)
+
+
 def warm_start(problem: Problem, earlier: Fit, tick: Tick = no_tick) -> Start | None:
     """None when the earlier fit would be no help."""
     old, new = earlier.problem, problem
@@ -43,6 +54,10 @@ def warm_start(problem: Problem, earlier: Fit, tick: Tick = no_tick) -> Start | 
         return None
     if not new.kernel.is_definite:  # the start would choose among local optima
         return None
+    same_weights = new.settings.class_weight == old.settings.class_weight
+    if new.X is old.X and same_weights and new.settings.C > old.settings.C:
+        return _under_larger_C(new, earlier)
+
     y, origin = new.data.y, _likely_origin(old.data, new.data)
     unmoved = (old.data.X.T.take(origin, axis=1) == new.data.X.T).all(axis=0)
     if 2 * np.count_nonzero(unmoved) < len(y):

@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-import time
 from pathlib import Path
 from types import TracebackType
 
@@ -86,10 +85,9 @@ def report_unexpected(
 
 
 def warm_up() -> None:
-    """Load, beside the first fit, what the first Train would otherwise wait for."""
-    for solver in ("fast", "platt"):
-        solve(Problem.of(generate("xor", 20), Settings("poly", solver=solver)))
-        time.sleep(0.2)  # the first picture goes first
+    """Load what the first Train, or the first large file, would otherwise wait for."""
+    for count, solver in ((20, "platt"), (2000, "fast")):
+        solve(Problem.of(generate("xor", count), Settings("poly", solver=solver)))
     import pyqtgraph  # noqa: F401
 
     gc.freeze()  # the libraries' objects live for good; leaving them out keeps collections short
@@ -112,5 +110,13 @@ def run(application: QApplication, path: Path | None) -> int:
             windows[-1].opening.open(path)
 
     QTimer.singleShot(0, begin)
-    threading.Thread(target=warm_up).start()
+    frames, warming = windows[0].session.frames, threading.Thread(target=warm_up)
+
+    def warm_up_after_first_picture() -> None:
+        if frames.frame:
+            frames.built.disconnect(warm_up_after_first_picture)
+            QTimer.singleShot(100, warming.start)
+
+    frames.built.connect(warm_up_after_first_picture)
+    gc.freeze()
     return application.exec()

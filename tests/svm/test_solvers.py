@@ -150,6 +150,14 @@ def test_problems_larger_than_one_working_set(shape, settings):
     assert_optimal(solve(Problem.of(data, settings), fit))
 
 
+@given(datasets(), settings_of(solvers=["fast"]))
+def test_warm_starts_along_C(data, settings):
+    problem, fit = Problem.of(data, settings), None
+    for factor in (0.01, 0.1, 1):
+        fit = solve(problem.with_settings(C=factor * settings.C), fit)
+        assert_optimal(fit)
+
+
 def test_many_features():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(400, 37))
