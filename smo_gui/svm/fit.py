@@ -123,7 +123,7 @@ class Fit:
 
     @property
     def is_noise(self) -> bool:
-        """Whether rounding errors in f are as large as the margin, so that no line means anything."""
+        """Whether rounding errors in f are as large as the margin, so that lines mean nothing."""
         return self.certificate.alpha_sum * self.problem.largest_value > 1e16
 
     @cached_property

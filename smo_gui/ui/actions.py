@@ -1,21 +1,19 @@
-"""The menus and the toolbar: every command with its name, key and icon, and when it applies."""
+"""The menus: every command with its name and key, and when it applies."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPointF, QSize, Qt
+from PySide6.QtCore import QObject, QPointF
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
+from PySide6.QtWidgets import QMenu
 
 from smo_gui.ui import help
 from smo_gui.ui.gestures import Tool
-from smo_gui.ui.icons import icon
 from smo_gui.ui.lessons import lessons
 from smo_gui.ui.session import Mode
 from smo_gui.ui.tabs import TABS
 from smo_gui.ui.theme import THEMES
-from smo_gui.ui.widgets import configured
 
 if TYPE_CHECKING:
     from smo_gui.ui.window import Window
@@ -29,14 +27,10 @@ class Actions(QObject):
         super().__init__(window)
         self._window, self._session = window, window.session
         self._by_name: dict[str, QAction] = {}
-        self._icons: dict[str, str] = {}
-        self._shown: object = None
         for build in (self._file, self._edit, self._view, self._run, self._lessons, self._help):
             build()
-        self.toolbar = self._toolbar()
         window.session.changed.connect(self._refresh)
         window.session.selection_changed.connect(self._refresh)
-        window.theme.changed.connect(self._refresh)
         window.canvas.view_changed.connect(self._refresh)
         self._refresh()
 
@@ -89,7 +83,8 @@ class Actions(QObject):
         menu.addSeparator()
         self._add(menu, "save", "&Save", window.saving.save, Key.Save)
         self._add(menu, "save_as", "Save &as…", window.saving.save_as, "Ctrl+Shift+S")
-        self._exports = exports = menu.addMenu("&Export")
+        exports = menu.addMenu("&Export")
+        self._by_name["export"] = exports.menuAction()
         self._add(
             exports, "export_plot", "&Plot as PNG, SVG or PDF…", window.exporting.plot, "Ctrl+E"
         )
@@ -248,6 +243,8 @@ class Actions(QObject):
         self._add(menu, "stop", "&Stop", session.stop, "Ctrl+.")
         menu.addSeparator()
         self._add(menu, "live", "&Live fit", session.set_live, "L", checked=True)
+        for name in ("play", "iterate"):  # so that Space and the arrow keys reach the run
+            self[name].triggered.connect(lambda: self._window.canvas.setFocus())
 
     def _lessons(self) -> None:
         menu = self._window.menuBar().addMenu("&Lessons")
@@ -268,36 +265,8 @@ class Actions(QObject):
             menu, "about", "&About SMO Visualiser", partial(help.show_about, self._window)
         ).setMenuRole(QAction.MenuRole.AboutRole)
 
-    def _toolbar(self) -> QToolBar:
-        bar = configured(
-            QToolBar("Tools"), movable=False, iconSize=QSize(18, 18), objectName="tools"
-        )
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        bar.toggleViewAction().setVisible(False)
-        self._by_name["export"] = self._exports.menuAction()
-        groups = (
-            ("open", "save", "export"),
-            ("positive", "negative", "brush", "eraser"),
-            ("undo", "redo", "fit"),
-            ("play", "iterate", "stop"),
-        )
-        self._icons = {name: name for group in (*groups, ("forward", "back")) for name in group}
-        self._train = QAction(self)  # the toolbar's own, whose icon stands on the accent colour
-        self._train.triggered.connect(self["play"].trigger)
-        for name in ("play", "iterate"):  # so that Space and the arrow keys reach the run
-            self[name].triggered.connect(lambda: self._window.canvas.setFocus())
-        self._train.setToolTip(self["play"].toolTip())
-        for group in groups:
-            bar.addActions([self._train if name == "play" else self[name] for name in group])
-            if group is not groups[-1]:
-                bar.addSeparator()
-        buttons = {button.defaultAction(): button for button in bar.findChildren(QToolButton)}
-        buttons[self["export"]].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        buttons[self._train].setProperty("role", "primary")
-        return bar
-
     def _refresh(self) -> None:
-        session, document, style = self._session, self._window.document, self._window.theme.style
+        session, document = self._session, self._window.document
         is_playing, selected = session.mode is Mode.PLAYING, len(session.selection)
         enabled = {
             "undo": document.undo_title,
@@ -315,7 +284,6 @@ class Actions(QObject):
         }
         for name, applies in enabled.items():
             self[name].setEnabled(bool(applies))
-        self._train.setEnabled(session.can_train)
         checked = {
             "live": session.is_live,
             "violators": session.marks_violators,
@@ -325,13 +293,6 @@ class Actions(QObject):
             self[name].setChecked(is_on)
 
         title = "Pause" if is_playing else "Resume" if session.is_under_way else "Train"
-        if self._shown != (shown := (title, style, document.undo_title, document.redo_title)):
-            self._shown, self._icons["play"] = shown, "pause" if is_playing else "play"
-            for name, shape in self._icons.items():
-                self[name].setIcon(icon(shape, style.ink))
-                self[name].setIconVisibleInMenu(False)
-            self["play"].setText(f"&{title}")
-            self._train.setText(title)
-            self._train.setIcon(icon(self._icons["play"], style.paper))
-            for name, step in (("undo", document.undo_title), ("redo", document.redo_title)):
-                self[name].setText(f"&{name.title()} {(step or '').replace('&', '&&')}".strip())
+        self["play"].setText(f"&{title}")
+        for name, step in (("undo", document.undo_title), ("redo", document.redo_title)):
+            self[name].setText(f"&{name.title()} {(step or '').replace('&', '&&')}".strip())

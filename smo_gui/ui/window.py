@@ -28,6 +28,7 @@ from smo_gui.ui.status import state_of
 from smo_gui.ui.status_bar import StatusBar
 from smo_gui.ui.tabs import Tabs
 from smo_gui.ui.theme import Theme
+from smo_gui.ui.toolbar import Toolbar
 from smo_gui.ui.widgets import column, configured, holder, label, scrolling, show_text
 
 _PRESENTATION_ZOOM = 1.7
@@ -65,6 +66,7 @@ class Window(QMainWindow):
         self.status, self.note = StatusBar(self.session), label(role="note")
         self.timeline: QWidget | None = None
         self.commands = Actions(self)
+        self._toolbar = Toolbar(self.commands, self.theme)
         self._is_presenting, self._shows_hint = False, True
         self._state_before_presenting = self.windowState()
         self._lay_out()
@@ -92,7 +94,7 @@ class Window(QMainWindow):
             [_SIDE_WIDTHS[0], _USUAL_SIZE.width() - sum(_SIDE_WIDTHS), _SIDE_WIDTHS[1]]
         )
         self.setCentralWidget(self._splitter)
-        self.addToolBar(self.commands.toolbar)
+        self.addToolBar(self._toolbar)
         self.setStatusBar(self.status)
         self.resize((self.screen().availableSize() * 0.8).expandedTo(_USUAL_SIZE))
         if (
@@ -126,7 +128,7 @@ class Window(QMainWindow):
             return
         self._is_presenting = is_on
         self.commands["present"].setChecked(is_on)
-        for part in (self.menuBar(), self.commands.toolbar, self._settings, self.tabs):
+        for part in (self.menuBar(), self._toolbar, self._settings, self.tabs):
             part.setVisible(not is_on)
         if is_on:
             self._state_before_presenting = self.windowState()

@@ -58,7 +58,7 @@ def test_a_version_1_project_opens_whole_and_saves_the_same(tmp_path):
 def test_a_newer_version_is_refused_by_name(path, read, tmp_path):
     newer = json.loads(path.read_bytes()) | {"version": 2, "settings": "of another shape"}
     (tmp_path / "newer").write_text(json.dumps(newer))
-    with pytest.raises(InputError, match="version 2 of the smo-gui .* reads version 1"):
+    with pytest.raises(InputError, match=r"version 2 of the smo-gui .* reads version 1"):
         read(tmp_path / "newer")
 
 

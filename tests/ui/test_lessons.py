@@ -92,7 +92,7 @@ def test_sigma_too_small_and_too_large(user):
 
 def test_why_scaling_matters(user):
     machine = lesson(user, "Why scaling matters").machine
-    assert machine.decision(user.points.X + [30, 0]) == pytest.approx(
+    assert machine.decision(user.points.X + np.array([30, 0])) == pytest.approx(
         user.session.fit.decisions, abs=0.01
     )
     unscaled = errors(user)

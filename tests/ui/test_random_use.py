@@ -98,6 +98,7 @@ class Walk:
 
     def set_parameter(self):
         user, pick, model = self.user, self.random.choice, self.user.window.model_panel
+        sigma = user.document.project.settings.sigma
         pick([
             lambda: user.choose(model.kernel, pick(list(KERNELS))),
             lambda: user.choose(model.scaling, pick(["none", "standard", "range"])),
@@ -105,7 +106,7 @@ class Walk:
             lambda: user.choose(model.weighting, pick(["equal", "balanced", "ratio"])),
             lambda: user.choose(user.window.data_panel.test, pick([0.0, 0.0, 0.3])),
             lambda: model.C_slider.setValue(self.random.randrange(-100, 100)),
-            lambda: user.type(model.sigma, str(user.document.project.settings.sigma * pick([0.7, 1.4]))),
+            lambda: user.type(model.sigma, str(sigma * pick([0.7, 1.4]))),
             lambda: model.limit.setValue(pick([0, 0, 5])),
             lambda: model.seed.setValue(self.random.randrange(9)),
             model.auto.click,
@@ -161,8 +162,17 @@ class Walk:
             assert session.current_fit
 
     def step(self):
-        weights = {self.command: 30, self.click: 15, self.drag: 8, self.set_parameter: 16, self.load: 5,
-                   self.seek: 6, self.start_job: 2, self.export: 3, self.wait: 30}  # fmt: skip
+        weights = {
+            self.command: 30,
+            self.click: 15,
+            self.drag: 8,
+            self.set_parameter: 16,
+            self.load: 5,
+            self.seek: 6,
+            self.start_job: 2,
+            self.export: 3,
+            self.wait: 30,
+        }
         if not self.user.session.can_train:  # do not linger where there is nothing to check
             weights[self.load] = 50
         if not self.user.session.is_live and self.random.random() < 0.1:

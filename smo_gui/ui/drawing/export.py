@@ -133,7 +133,7 @@ def write_animation(
     marks = sheet.quantize(126, Image.Quantize.MAXCOVERAGE).getpalette() or []
     field = b"".join(rgb.to_bytes(4)[1:] for rgb in shade_colours(page.style)[::2])
     palette = Image.new("P", (1, 1))
-    # Pillow matches colours by their top six bits, so the paper is matched by those and shown whole.
+    # Pillow matches colours by their top six bits: match the paper by those, but show it whole.
     paper = bytes.fromhex(page.style.paper[1:])
     palette.putpalette(bytes(channel & ~3 for channel in paper) + field + bytes(marks))
 

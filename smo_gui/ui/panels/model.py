@@ -13,13 +13,12 @@ from smo_gui.formats.wording import SCALING_TITLES, number
 from smo_gui.svm.kernels import KERNELS, MAX_DEGREE
 from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import SIGMA_RANGE, SOLVERS
+from smo_gui.ui.number_input import LogSlider, NumberEdit
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.session import Session
 from smo_gui.ui.theme import Theme
 from smo_gui.ui.widgets import (
     Choices,
-    LogSlider,
-    NumberEdit,
     button,
     column,
     configured,

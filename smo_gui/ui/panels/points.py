@@ -1,109 +1,26 @@
 """The Points tab: a sortable table that follows the drawn fit and shares the plot's selection."""
 
-from typing import Any
-
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QCheckBox, QHeaderView, QTableView
 
 from smo_gui.data.dataset import Indices
 from smo_gui.formats.files import write_atomically
-from smo_gui.formats.point_report import KKT_STATES, columns_of, report_text
-from smo_gui.formats.wording import number
-from smo_gui.svm.fit import Fit
+from smo_gui.formats.point_report import report_text
 from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.panels.points_model import TITLES, PointsModel
 from smo_gui.ui.saving import Saving
 from smo_gui.ui.session import NO_ROWS, Session
 from smo_gui.ui.theme import Theme
 from smo_gui.ui.widgets import button, column, configured, named, row
 
-_TITLES = ("#", "y", "α", "y·f", "E", "slack", "KKT")
 _WIDTHS = (38, 26, 50, 44, 44, 44, 50)
 _MOST_RANGES = 2000  # Qt's selections slow down beyond this many separate runs of rows
-Index = QModelIndex | QPersistentModelIndex
-_TOP = QModelIndex()
-# Looked up once: `data` is called thousands of times for each repaint.
-_DISPLAY, _FOREGROUND = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ForegroundRole)
-_TIP, _ALIGNMENT = int(Qt.ItemDataRole.ToolTipRole), int(Qt.ItemDataRole.TextAlignmentRole)
-_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-
-
-class PointsModel(QAbstractTableModel):
-    """Cells are made when they are looked at, and sorting is one argsort."""
-
-    def __init__(self, panel: Panel) -> None:
-        super().__init__(panel)
-        self.fit: Fit | None = None
-        self.order: Indices = NO_ROWS  # the training row on each line
-        self._columns: list[np.ndarray] = []
-        self._theme, self._sorting = panel.theme, (0, False)
-
-    def show(self, fit: Fit | None) -> None:
-        resized = (len(fit.beta) if fit else 0) != len(self.order)
-        if resized:
-            self.beginResetModel()
-        self.fit, self._columns = fit, columns_of(fit) if fit else []
-        by, descending = self._sorting
-        self.order = (
-            np.argsort(self._columns[by] * (-1 if descending else 1), kind="stable")
-            if fit
-            else NO_ROWS
-        )
-        if resized:
-            self.endResetModel()
-        elif fit:
-            self.dataChanged.emit(
-                self.index(0, 0), self.index(len(self.order) - 1, len(_TITLES) - 1)
-            )
-
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = (column, order == Qt.SortOrder.DescendingOrder)
-        self.show(self.fit)
-
-    def rowCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self.order)
-
-    def columnCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(_TITLES)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return _TITLES[section] if is_title else None
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        if role == _ALIGNMENT:
-            return _RIGHT
-        if role not in (_DISPLAY, _FOREGROUND, _TIP):
-            return None
-        line, title = self.order[index.row()], _TITLES[index.column()]
-        value = self._columns[index.column()][line]
-        if role == _FOREGROUND:
-            return (
-                QColor(self._theme.style.alert)
-                if KKT_STATES[self._columns[-1][line]] == "broken"
-                else None
-            )
-        if title in ("#", "y", "KKT"):
-            return (
-                KKT_STATES[value]
-                if title == "KKT"
-                else f"{value:+}".replace("-", "−")
-                if title == "y"
-                else str(value)
-            )
-        return (
-            number(value, 10)
-            if role == _TIP
-            else number(value if title == "α" else round(value, 2), 3)
-        )
 
 
 class PointsPanel(Panel):
@@ -214,7 +131,7 @@ class PointsPanel(Panel):
         breaks = np.flatnonzero(np.diff(lines) > 1)[:_MOST_RANGES] + 1
         for run in np.split(lines, breaks)[:_MOST_RANGES] if len(lines) else []:
             selection.select(
-                self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), len(_TITLES) - 1)
+                self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), len(TITLES) - 1)
             )
         self._is_syncing = True
         self.table.selectionModel().select(

@@ -1,0 +1,56 @@
+"""Makes the manual's pictures with the real window. Run `python -m docs.make_pictures`."""
+
+import tempfile
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from smo_gui.cli.main import main
+from smo_gui.data.generators import Example
+from smo_gui.svm.solve import solve
+from smo_gui.ui.app import prepare
+from tests.ui.user import User
+
+RESOURCES = Path(__file__).parents[1] / "resources"
+
+
+def shoot(user, name):
+    user.settle()
+    QTest.qWait(300)
+    user.window.grab().save(str(RESOURCES / f"{name}.png"))
+
+
+def screenshots(user):
+    user.document.change_settings("", kernel="rbf", C=10.0)
+    user.window.opening.example(Example("moons", 200, 0.5, 3))
+    user.document.change_settings("", sigma=0.8)
+    user.train()
+    shoot(user, "window")
+
+    user.tab("Race").start_button.click()
+    shoot(user, "race")
+    user.tab("Tune").start_button.click()
+    shoot(user, "tune")
+
+    user.window.opening.example(Example("gaussians", 40, 0.45, 5))
+    user.document.change_settings("", kernel="linear", C=0.1)
+    user.tab("Step")
+    for _ in range(12):
+        user.do("forward")
+    shoot(user, "step")
+
+    stalled = solve(user.session.fit.problem.with_settings(solver="textbook"))
+    QApplication.clipboard().setText(str(stalled.alpha))
+    user.tab("Check").paste_button.click()
+    shoot(user, "check")
+
+
+if __name__ == "__main__":
+    prepare(QApplication([]))
+    with tempfile.TemporaryDirectory() as home:
+        user = User(Path(home))
+        screenshots(user)
+        user.close()
+    data, animation = RESOURCES / "Data.txt", RESOURCES / "training.gif"
+    main(["train", str(data), "-C", "10", "--plot", str(animation), "--size", "720x480"])
