@@ -22,9 +22,9 @@ def shoot(user, name):
 
 
 def screenshots(user):
-    user.document.change_settings("", kernel="rbf", C=10.0)
+    user.document.change_settings("Change the model", kernel="rbf", C=10.0)
     user.window.opening.example(Example("moons", 200, 0.5, 3))
-    user.document.change_settings("", sigma=0.8)
+    user.document.change_settings("Change the model", sigma=0.8)
     user.train()
     shoot(user, "window")
 
@@ -34,7 +34,7 @@ def screenshots(user):
     shoot(user, "tune")
 
     user.window.opening.example(Example("gaussians", 40, 0.45, 5))
-    user.document.change_settings("", kernel="linear", C=0.1)
+    user.document.change_settings("Change the model", kernel="linear", C=0.1)
     user.tab("Step")
     for _ in range(12):
         user.do("forward")
@@ -53,4 +53,4 @@ if __name__ == "__main__":
         screenshots(user)
         user.close()
     data, animation = RESOURCES / "Data.txt", RESOURCES / "training.gif"
-    main(["train", str(data), "-C", "10", "--plot", str(animation), "--size", "720x480"])
+    main(["train", str(data), "-C", "10", "--plot", str(animation), "--size", "660x440"])

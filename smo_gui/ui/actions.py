@@ -205,7 +205,7 @@ class Actions(QObject):
         )
         menu.addSeparator()
         for number, title in enumerate(TABS, 1):
-            self._add(menu, title, title, partial(window.tabs.open, title), f"Ctrl+{number}")
+            self._add(menu, title, title, partial(window.show_tab, title), f"Ctrl+{number}")
         menu.addSeparator()
         themes, group = menu.addMenu("&Theme"), QActionGroup(self)
         for choice, title in THEMES.items():

@@ -25,7 +25,7 @@ class Canvas(QWidget):
         self.scene, self.notice = scene, ""
         self.page = Page(QSizeF(self.size()), Bounds(0, 10, 0, 10), True, style)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(300, 240)
+        self.setMinimumSize(240, 160)
         self.setAccessibleName("Plot")
         self._waiting = QTimer(self, interval=_WAIT_MS, singleShot=True)
         self._waiting.timeout.connect(self.update)

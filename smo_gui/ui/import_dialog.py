@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
@@ -25,7 +26,18 @@ from smo_gui.ui.drawing.scene import Scene
 from smo_gui.ui.drawing.style import Style
 from smo_gui.ui.jobs import Job, Jobs
 from smo_gui.ui.prompts import ok_and_cancel
-from smo_gui.ui.widgets import Choices, column, configured, form, label, named, row, show_text
+from smo_gui.ui.widgets import (
+    Choices,
+    column,
+    configured,
+    form,
+    holder,
+    label,
+    named,
+    row,
+    scrolling,
+    show_text,
+)
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_POINTS = 50, 60, 5000
 _MOST_CLASSES = 200
@@ -75,7 +87,8 @@ class ImportDialog(QDialog):
         self._cells.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self._cells.setTabKeyNavigation(False)
         self._cells.verticalHeader().setDefaultSectionSize(22)
-        self._cells.setFixedHeight(170)
+        self._cells.setMinimumHeight(70)
+        self._cells.setMaximumHeight(170)
         self._preview = Canvas(_NOTHING, style)
         self._notes, self._fault = label(role="muted"), label(role="alert")
         self._buttons = ok_and_cancel(self)
@@ -92,15 +105,19 @@ class ImportDialog(QDialog):
             }
         )
         fields.setRowVisible(self.encoding, bool(path and table.encoding))
-        middle = row(column(fields, self._fault, self._notes, None), self._preview)
+        middle = row(
+            scrolling(holder(column(fields, self._fault, self._notes, None))), self._preview
+        )
         middle.setStretch(0, 2)
         middle.setStretch(1, 3)
         middle.setSpacing(14)
         layout = column(self._cells, middle, self._buttons)
         layout.setContentsMargins(12, 12, 12, 12)
         layout.setSpacing(10)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 5)
         self.setLayout(layout)
-        self.resize(880, 620)
+        self.resize(QSize(880, 620).boundedTo(self.screen().availableSize() * 0.9))
 
         for box in (self.across, self.up, self.positive, self.negative):
             box.chosen.connect(self._extract)

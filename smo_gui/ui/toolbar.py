@@ -1,7 +1,7 @@
 """The toolbar: the commonest commands, with icons in the theme's colours."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton
 
 from smo_gui.ui.actions import Actions
@@ -16,6 +16,7 @@ _GROUPS = (
     ("undo", "redo", "fit"),
     ("play", "iterate", "stop"),
 )
+_ROOMY = 1060  # pixels
 _ON_THE_TIMELINE = ("forward", "back")
 
 
@@ -36,10 +37,19 @@ class Toolbar(QToolBar):
         buttons = {button.defaultAction(): button for button in self.findChildren(QToolButton)}
         buttons[commands["export"]].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         buttons[self._train].setProperty("role", "primary")
+        self._familiar = [buttons[commands[name]] for name in (*_GROUPS[0], *_GROUPS[2])]
         self._shown: object = None
         commands["play"].changed.connect(self._refresh)
         theme.changed.connect(self._refresh)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a small screen the familiar commands give up their names, so that the rest fit."""
+        styles = Qt.ToolButtonStyle
+        style = styles.ToolButtonIconOnly if self.width() < _ROOMY else self.toolButtonStyle()
+        for button in self._familiar:
+            button.setToolButtonStyle(style)
+        super().resizeEvent(event)
 
     def _refresh(self) -> None:
         play, style = self._commands["play"], self._theme.style

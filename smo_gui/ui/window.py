@@ -34,6 +34,7 @@ from smo_gui.ui.widgets import column, configured, holder, label, scrolling, sho
 _PRESENTATION_ZOOM = 1.7
 _USUAL_SIZE = QSize(1280, 720)
 _SIDE_WIDTHS = (208, 322)
+_ROOM_FOR_TABS = 1000  # pixels of screen width
 _LONGEST_NOTE = 800  # characters shown above the plot
 
 
@@ -93,6 +94,8 @@ class Window(QMainWindow):
         self._splitter.setSizes(
             [_SIDE_WIDTHS[0], _USUAL_SIZE.width() - sum(_SIDE_WIDTHS), _SIDE_WIDTHS[1]]
         )
+        if self.screen().availableSize().width() < _ROOM_FOR_TABS:  # they open when asked for
+            self._splitter.setSizes([_SIDE_WIDTHS[0], _USUAL_SIZE.width(), 0])
         self.setCentralWidget(self._splitter)
         self.addToolBar(self._toolbar)
         self.setStatusBar(self.status)
@@ -120,7 +123,13 @@ class Window(QMainWindow):
     def open_lesson(self, lesson: Lesson) -> None:
         if self.opening.replace(lesson.project, Origin(lesson.title)):
             self.session.set_live(True)
-            self.tabs.open(lesson.tab)
+            self.show_tab(lesson.tab)
+
+    def show_tab(self, title: str) -> None:
+        self.tabs.open(title)
+        left, middle, right = self._splitter.sizes()
+        if not right:
+            self._splitter.setSizes([left, middle - _SIDE_WIDTHS[1], _SIDE_WIDTHS[1]])
 
     def present(self, is_on: bool) -> None:
         """Only the plot and the transport, large."""

@@ -54,7 +54,7 @@ class DataPanel(Panel):
         self._generator = holder(
             form({"Points": self.count, "Noise": self.noise, "Sample": self.sample})
         )
-        self._summary, self._notes = label(role="muted"), label(role="alert")
+        self._summary, self._notes = label(), label(role="muted")
         self.columns = button(
             "Columns and classes…",
             "Choose again what is taken from the table",
@@ -106,10 +106,8 @@ class DataPanel(Panel):
             self._summary, "" if is_as_generated else f"{title}: {counted(len(points), 'point')}"
         )
         self._summary.setToolTip("".join(f"<p>{html.escape(note)}</p>" for note in origin.notes))
-        show_text(
-            self._notes,
-            "\n".join(note for note in origin.notes if not note.startswith(_ROUTINE_NOTES)),
-        )
+        notes = [note for note in origin.notes if not note.startswith(_ROUTINE_NOTES)]
+        show_text(self._notes, "\n".join(notes))
         self.test.setPlaceholderText(f"Hold out {points.held_out_share:.0%}")
         self.test.show_value(_FROM_FILE if points.has_test_file else points.held_out_share)
 

@@ -38,6 +38,7 @@ def _without_a_pair(fit: Fit | None) -> str:
 
 
 def _unbroken_formulas(text: str) -> str:
+    text = text.replace("|E", "|\N{WORD JOINER}E")
     return re.sub(" ([=<≤≥−]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
 
 

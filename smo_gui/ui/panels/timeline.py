@@ -62,6 +62,7 @@ class Timeline(Panel):
         for text in (self.place, self._key):  # they may be cut short, but never widen the window
             text.setMinimumWidth(1)
         self.chart = RunChart("The primal and dual objectives. Click to seek", 96)
+        self.slider.setMinimumWidth(70)
         self.chart.hideAxis("left")
         policy = self.chart.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
