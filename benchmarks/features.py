@@ -56,6 +56,7 @@ def in_the_window(user, folder):
     user.tab("Step")
     user.do("forward")
     run_until(lambda: user.session.moment and user.session.moment.is_complete)
+    user.settle()
     steps = np.random.default_rng(0).integers(user.session.moment.steps, size=20).tolist()
     yield "seek, slowest of 20", max(timing(partial(user.session.seek, step)) for step in steps)
 

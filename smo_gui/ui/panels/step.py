@@ -112,23 +112,25 @@ class StepPanel(Panel):
         def alpha1(alpha2: np.ndarray) -> np.ndarray:
             return one.old_alpha + one.y * two.y * (two.old_alpha - alpha2)
 
-        ends, line = np.array([step.L, step.H]), np.array([-1, 2]) * two.cost
+        ends = np.array([step.L, step.H])
+        # Alphas far below C would shrink to one dot, so then only that corner is shown.
+        share = max(step.H / two.cost, alpha1(ends).max() / one.cost)
+        share = 1 if share > 0.25 else 1.2 * share
+        line = np.array([-0.5, 1.5]) * share * two.cost
         chart.begin(style)
+        side = min(2 * share, 1)  # lines that reach far out of view are slow to draw
         chart.line(
             "box",
-            np.array([0, 1, 1, 0, 0]) * two.cost,
-            np.array([0, 0, 1, 1, 0]) * one.cost,
+            np.array([0, 1, 1, 0, 0]) * side * two.cost,
+            np.array([0, 0, 1, 1, 0]) * side * one.cost,
             style.muted,
             1,
         )
         chart.line("constraint", line, alpha1(line), style.muted, 1, dashed=True)
         chart.line("segment", ends, alpha1(ends), style.accent, 2.5)
-        for name, end, side in (("L", step.L, 1.1), ("H", step.H, -0.1)):
-            chart.text(name, end, float(alpha1(np.array(end))), style.accent, (side, 0.5))
+        for name, end, anchor in (("L", step.L, 1.3), ("H", step.H, -0.2)):
+            chart.text(name, end, float(alpha1(np.array(end))), style.accent, (anchor, 0.5))
         self._mark(chart, step, alpha1)
-        # Alphas far below C would shrink to one dot, so then only that corner is shown.
-        share = max(step.H / two.cost, alpha1(ends).max() / one.cost)
-        share = 1 if share > 0.25 else 1.2 * share
         chart.setRange(xRange=(0, share * two.cost), yRange=(0, share * one.cost), padding=0.17)
         for axis, name, end in (
             ("bottom", "α₂", share * two.cost),
