@@ -134,7 +134,7 @@ def test_stepping_by_pairs_and_seeking(user):
     step = explain(fit)
     assert (fit.counts.steps, tab.heading.text()) == (5, "Step 5")
     assert f"A (row {step.first.row + 1}) broke" in tab.reasons.text()
-    assert f"<b>{step.eta:.4g}</b>" in tab.formulas.text()
+    assert f"= {step.eta:.4g}\n" in tab.formulas.toPlainText()
     assert "previous" in user.session.frames.frame.ghosts
 
     timeline = user.window.timeline

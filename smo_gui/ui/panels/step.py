@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTextBrowser
 
 from smo_gui.formats.wording import number
 from smo_gui.svm.explanation import PairStep, explain
@@ -15,7 +16,7 @@ from smo_gui.ui.panels.formulas import formulas_of
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.session import Mode, Session
 from smo_gui.ui.theme import Theme
-from smo_gui.ui.widgets import button, column, holder, label, row
+from smo_gui.ui.widgets import button, column, configured, holder, label, named, row
 
 _INTRODUCTION = (
     "SMO changes two alphas at a time. Press “Next pair” to take one such step, and see here "
@@ -51,12 +52,16 @@ class StepPanel(Panel):
         self._box = Chart("The box, and the segment that keeps Σαy", 128)
         self._objective = Chart("The dual objective along the segment", 128)
         self._objective.hideAxis("left")
-        self._key, self.formulas = label(role="muted", rich=True), label(role="card", rich=True)
-        self.formulas.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._details = holder(column(row(self._box, self._objective), self._key, self.formulas))
-        self.lay_out(
-            column(row(self.heading, None, self.back, self.next), self.reasons, self._details, None)
+        self._key, self.formulas = label(role="muted", rich=True), named(QTextBrowser(), "Formulas")
+        configured(
+            self.formulas, toolTip="", minimumHeight=150, focusPolicy=Qt.FocusPolicy.TabFocus
         )
+        self._details = holder(column(row(self._box, self._objective), self._key, self.formulas))
+        layout = column(
+            row(self.heading, None, self.back, self.next), self.reasons, self._details, None
+        )
+        layout.setStretchFactor(self._details, 1)
+        self.lay_out(layout)
         self._shown: object = None
 
     def refresh(self) -> None:
@@ -76,7 +81,10 @@ class StepPanel(Panel):
             )
         session.letter_the_pair()
         self.reasons.setText(_unbroken_formulas(f"{step.why_first} {step.why_second}"))
-        self.formulas.setText(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
+        scroll = self.formulas.verticalScrollBar()
+        position = scroll.value()
+        self.formulas.setHtml(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
+        scroll.setValue(position)
         self._key.setText(
             f"<small>○ old &nbsp; <span style='color:{style.alert}'>✕</span> unclipped "
             f"&nbsp; <span style='color:{style.other}'>●</span> new &nbsp; index 1 is A, 2 "

@@ -125,7 +125,7 @@ class TunePanel(JobPanel):
             if not np.isnan(tuning.accuracy[cell]):
                 C, sigma = tuning.setting(*cell)
                 present = (
-                    f"C = {number(C)}"
+                    f"Nearest cell, C = {number(C)}"
                     + (f", σ = {number(sigma)}" if sigma else "")
                     + f": {tuning.accuracy[cell]:.1%}"
                 )
