@@ -79,7 +79,8 @@ class Points:
 
     def holding_out(self, share: float, seed: int) -> "Points":
         """A fresh split. Points drawn later are training points, so the split holds still."""
-        return Points(self.own, hold_out(self.own.y, share, seed).astype(np.uint8), share)
+        roles = np.where(hold_out(self.own.y, share, seed), HELD_OUT, TRAINING)
+        return Points(self.own, roles.astype(np.uint8), share)
 
     def tested_on(self, test: Dataset) -> "Points":
         return Points.of(self.own).added(test.X, test.y, FROM_TEST_FILE)

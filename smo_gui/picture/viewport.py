@@ -69,10 +69,6 @@ class Viewport(NamedTuple):
         x, y, dx, dy = (left + right) / 2, (bottom + top) / 2, half * self.width, half * self.height
         return self._replace(bounds=Bounds(x - dx, x + dx, y - dy, y + dy))
 
-    @property
-    def has_equal_scales(self) -> bool:
-        return math.isclose(*self.pixel_size, rel_tol=0.01)
-
 
 def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
     """Round values between `low` and `high`, with just enough digits to tell them apart."""

@@ -138,8 +138,7 @@ class Session(QObject):
 
     def set_live(self, is_live: bool) -> None:
         self.is_live = is_live
-        fit = self.current_fit
-        if is_live and self.mode is Mode.LIVE and (not fit or fit.status is Status.RUNNING):
+        if is_live and self.mode is Mode.LIVE:
             self._start_afresh(interrupt=True)
         self.changed.emit()
 

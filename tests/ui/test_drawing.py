@@ -170,3 +170,23 @@ def test_both_ends_of_both_sliders(user, kernel):
             user.canvas.repaint()
             beyond_float64 = fit.problem.largest_value * fit.alpha.sum() > 1e12
             assert fit.status == "converged" or (beyond_float64 and fit.status == "stalled")
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
+@pytest.mark.parametrize(("size", "offset"), [(1e-9, 0), (1e9, 0), (1, 1e9), (0, 7)])
+def test_extreme_and_identical_coordinates(user, tmp_path, kernel, size, offset):
+    table = np.column_stack([user.points.X * size + offset, user.points.y])
+    np.savetxt(tmp_path / "Data.txt", table, "%.17g", "\t")
+    user.choose(user.window.model_panel.kernel, kernel)
+    fit = user.open(tmp_path / "Data.txt")
+    for tab in ("Points", "Step", "Result"):
+        user.tab(tab)
+        user.do("forward")
+        user.settle()
+        user.window.grab()
+    if kernel == "rbf":
+        assert_optimal(fit)
+    else:  # scaling rescues whatever float64 cannot hold
+        assert fit.status == "converged" or fit.problem.largest_value > 1e12
+        user.choose(user.window.model_panel.scaling, "standard")
+        assert_optimal(user.settle())
