@@ -136,7 +136,7 @@ def predict(options: Namespace) -> int:
 
 def check(options: Namespace) -> int:
     settings = _settings(options)
-    if settings.sigma is None and "sigma" in KERNELS[settings.kernel].parameters:
+    if settings.sigma is None and KERNELS[settings.kernel].has_sigma:
         raise InputError(f"Checking the {settings.kernel} kernel needs your --sigma or --gamma.")
     bias = parse_bias(options.bias or "")
     data, notes = _training_data(options)

@@ -33,7 +33,6 @@ def training(fit: Fit, test: Scores | None) -> Report:
     problem, machine, bounds = fit.problem, fit.machine, fit.certificate
     definite, train = problem.kernel.is_definite, Scores(problem.data.y, fit.decisions)
     schema, at_bound = problem.data.schema, int(fit.at_bound.sum())
-    has_sigma = "sigma" in problem.kernel.type.parameters
     facts = {
         "status": fit.status.value,
         "n_points": len(problem.data),
@@ -46,7 +45,7 @@ def training(fit: Fit, test: Scores | None) -> Report:
         "train_errors": train.errors,
         "kernel": problem.kernel.name,
         "C": problem.settings.C,
-        "sigma": problem.sigma if has_sigma else None,
+        "sigma": problem.sigma if problem.kernel.type.has_sigma else None,
         "solver": problem.settings.solver,
         "iterations": fit.counts.iterations,
         "handed_over": fit.handed_over,

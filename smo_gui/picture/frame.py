@@ -62,7 +62,7 @@ def build_frame(
             decision_field(machine, bounds, columns, rows) if f is None else f, bounds, *levels
         )
 
-    if fit.is_flat or fit.is_noise:
+    if not fit.has_boundary:
         f, boundary, margins = np.full((2, 2), fit.decisions[0] * fit.is_flat), [], []
     else:
         f = decision_field(fit.machine, bounds, columns, rows)

@@ -13,6 +13,7 @@ from smo_gui.svm.certificate import Certificate, certify
 from smo_gui.svm.machine import Machine
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.rules import Record
+from smo_gui.svm.scores import Scores
 
 
 class Status(StrEnum):
@@ -106,7 +107,7 @@ class Fit:
 
     @cached_property
     def misclassified(self) -> Mask:
-        return (self.decisions > 0) != (self.problem.data.y > 0)
+        return Scores(self.problem.data.y, self.decisions).wrong
 
     @cached_property
     def inside_margin(self) -> Mask:
@@ -120,6 +121,10 @@ class Fit:
         """α < C needs y·f ≥ 1, and α > 0 needs y·f ≤ 1."""
         too_close = (self.alpha < self.cost) & (self.margins < 1 - tol)
         return too_close | ((self.alpha > 0) & (self.margins > 1 + tol))
+
+    @property
+    def has_boundary(self) -> bool:
+        return not (self.is_flat or self.is_noise)
 
     @property
     def is_noise(self) -> bool:

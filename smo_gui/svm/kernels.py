@@ -24,6 +24,10 @@ class KernelType(NamedTuple):
     libsvm_name: str | None
     numpy_source: str  # K for rows X against one vector z, in the exported module
 
+    @property
+    def has_sigma(self) -> bool:
+        return "sigma" in self.parameters
+
 
 KERNELS = {
     "linear": KernelType(

@@ -52,7 +52,7 @@ class Problem:
         scaling = scaling or Scaling.fit(settings.scale, data.X)
         X = by_feature(scaling.apply(data.X))
         sigma = 1.0
-        if "sigma" in KERNELS[settings.kernel].parameters:
+        if KERNELS[settings.kernel].has_sigma:
             sigma = float(settings.sigma or default_sigma(data.X, settings.scale))
         kernel = Kernel.named(settings.kernel, sigma**-2, settings.coef0, settings.degree)
         centre = np.zeros(len(X))

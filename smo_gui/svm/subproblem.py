@@ -47,7 +47,10 @@ class Scratch(NamedTuple):
 
 @inner
 def _cache_row(part: Dual, kernel: Kernel, i: int, rows: Floats, start: Indices, keep: int) -> int:
-    """Where point i's kernel row begins. A full cache is emptied, sparing the row at `keep`."""
+    """Where point i's kernel row begins. A full cache is emptied, sparing the row at `keep`.
+
+    With no row to spare, pass any variable: a constant would compile this function a second time.
+    """
     count = len(part.beta)
     if start[i] < 0:
         if start[USED] + count > len(rows):

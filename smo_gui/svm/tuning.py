@@ -79,7 +79,7 @@ def tune(
     """Yields the map each time another σ is finished. `tick` is called from several threads."""
     fold_of = fold_numbers(data.y, folds, settings.seed)
     scale = default_sigma(data.X, settings.scale)
-    if "sigma" in KERNELS[settings.kernel].parameters:
+    if KERNELS[settings.kernel].has_sigma:
         Cs, sigmas = _axis(1.0, _C_DECADES), _axis(scale, _SIGMA_DECADES)
     else:  # without σ, it is C‖x‖² that counts
         Cs, sigmas = _axis(scale**-2, _C_DECADES).clip(*C_RANGE), None

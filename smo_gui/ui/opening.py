@@ -41,20 +41,21 @@ def _prepare(table: Table, path: Path | None) -> _Import:
     if spare or not tables.is_plain(table):
         return _Import(table, choice, None, path)
     found = tables.extract(table, choice)
-    schema, plain = found.dataset.schema, Schema()
-    is_bare = (
-        len(table.columns) == 3
+    is_data_txt = path is not None and _holds_only_points(path, table, found.dataset)
+    return _Import(table, choice, found, path, is_data_txt)
+
+
+def _holds_only_points(path: Path, table: Table, data: Dataset) -> bool:
+    """Whether it is a bare Data.txt: no names, comments, other columns or skipped rows."""
+    schema = data.schema
+    return (
+        path.suffix.lower() == ".txt"
         and not (table.named or table.sparse)
-        and len(found.dataset) == len(table)
+        and (len(table.columns), len(table)) == (3, len(data))
+        and (schema.negative.value, schema.positive.value) == (-1, 1)
+        and schema.features == Schema().features
+        and len(read_bytes(path).split()) == 3 * len(table)
     )
-    is_signed = (schema.negative.value, schema.positive.value, schema.features) == (
-        -1,
-        1,
-        plain.features,
-    )
-    if not (path and path.suffix.lower() == ".txt" and is_bare and is_signed):
-        return _Import(table, choice, found, path)
-    return _Import(table, choice, found, path, len(read_bytes(path).split()) == 3 * len(table))
 
 
 def _read(path: Path, tick: Tick) -> _Import | tuple[Project, Origin]:
@@ -118,14 +119,8 @@ class Opening:
         def take(found: Extraction) -> None:
             if self._document.origin is origin:
                 origin.test_path = path
-                origin.notes = tuple(
-                    dict.fromkeys(
-                        origin.notes
-                        + tuple(
-                            f"Test file: {note}" for note in found.notes if note not in origin.notes
-                        )
-                    )
-                )
+                fresh = [f"Test file: {note}" for note in found.notes if note not in origin.notes]
+                origin.notes = tuple(dict.fromkeys([*origin.notes, *fresh]))
                 self._document.edit(
                     "Open test file", points=self._document.points.tested_on(found.dataset)
                 )

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from smo_gui.data.ticks import Tick
-from smo_gui.svm.fit import Fit
+from smo_gui.svm.fit import Fit, Status
 from smo_gui.svm.history import History, Sample
 from smo_gui.svm.pace import Pace
 from smo_gui.svm.problem import Problem
@@ -43,7 +43,7 @@ class Playback:
                 self.fit = history.at_iteration(int(self._position))
             else:  # the solver sets the pace, perhaps in the middle of a sweep
                 self.fit = history.front.fit()
-        self.is_playing = self.fit.status == "running"
+        self.is_playing = self.fit.status is Status.RUNNING
         return range(shown + 1, self.fit.counts.iterations + 1)
 
     def go_to(self, fit: Fit) -> None:

@@ -290,9 +290,7 @@ class Session(QObject):
     def _show_moment(self, moment: Moment) -> None:
         fit = moment.fit
         step = explain(fit) if self._shows_step else None
-        has_ghost = fit.status is not Status.CONVERGED and not (
-            moment.optimum.is_flat or moment.optimum.is_noise
-        )
+        has_ghost = fit.status is not Status.CONVERGED and moment.optimum.has_boundary
         self._show(
             fit, moment.optimum.machine if has_ghost else None, step.before if step else None
         )

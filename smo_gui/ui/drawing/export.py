@@ -16,6 +16,7 @@ from smo_gui.data.ticks import Tick, no_tick
 from smo_gui.formats.files import write_atomically
 from smo_gui.formats.wording import caption_of
 from smo_gui.picture.frame import Subject, build_frame
+from smo_gui.svm.fit import Status
 from smo_gui.svm.history import History
 from smo_gui.svm.pace import Pace
 from smo_gui.svm.problem import Problem
@@ -113,7 +114,7 @@ def write_animation(
 
     def picture(iteration: int) -> Image.Image:
         fit = history.at_iteration(iteration)
-        ghost = final.machine if fit.status == "running" and not final.is_flat else None
+        ghost = final.machine if fit.status is Status.RUNNING and final.has_boundary else None
         frame = build_frame(Subject(fit, points.test, ghost), page.viewport)
         image = render_image(
             lambda painter: paint_figure(

@@ -177,7 +177,7 @@ class ModelPanel(Panel):
             KERNELS[project.settings.kernel],
             project.settings.sigma or 1.0,
         )
-        gamma = f"\nγ = 1/σ² = {number(sigma**-2)}" * ("sigma" in kind.parameters)
+        gamma = f"\nγ = 1/σ² = {number(sigma**-2)}" * kind.has_sigma
         self._formula.setText(f"K = {kind.formula}{gamma}")
         for parameter, controls in self._by_parameter.items():
             controls.setVisible(parameter in kind.parameters)
