@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.shapes import sample, wave
 from smo_gui.ui import app
+from smo_gui.ui.prompts import Answer
 from tests.ui.user import User
 
 
@@ -25,7 +26,7 @@ def window_on(count, shape=wave):
         folder = Path(name)
         np.savetxt(folder / "data.txt", np.column_stack(sample(shape, count)), "%.9g", "\t")
         user = User(folder / "home")
-        user.window.prompts.ask = lambda *_: "Discard"
+        user.window.prompts.ask = lambda *_: Answer.DISCARD
         user.document.change_settings("", kernel="rbf", C=1.0)
         user.open(folder / "data.txt")
         gc.collect()

@@ -55,9 +55,9 @@ def in_the_window(user, folder):
     yield "tune", timing(user.tab("Tune").start_button.click)
     user.tab("Step")
     user.do("forward")
-    run_until(lambda: user.session.moment and user.session.moment.is_complete)
+    run_until(lambda: user.session.state.moment and user.session.state.moment.is_complete)
     user.settle()
-    steps = np.random.default_rng(0).integers(user.session.moment.steps, size=20).tolist()
+    steps = np.random.default_rng(0).integers(user.session.state.moment.steps, size=20).tolist()
     yield "seek, slowest of 20", max(timing(partial(user.session.seek, step)) for step in steps)
 
 

@@ -12,6 +12,7 @@ from sklearn.svm import SVC
 
 from benchmarks.desk import run_until, until_painted, window_on
 from benchmarks.measure import ms, row, timed
+from smo_gui.app.state import SessionState
 from tests.ui.user import LEFT, PLAIN
 
 MOVES = 60
@@ -74,10 +75,10 @@ def gestures(user):
 def training_run(user):
     """The longest stall while Train plays, and the time for Stop to act."""
     until_painted(user, lambda: user.do("forward"))  # builds the timeline
-    user.session.train()
+    user.session.do(SessionState.train)
     began = time.perf_counter()
     _, stall = run_until(lambda: time.perf_counter() - began > 1.5)
-    return stall, until_painted(user, user.session.stop)[0]
+    return stall, until_painted(user, lambda: user.session.do(SessionState.stop))[0]
 
 
 def run():

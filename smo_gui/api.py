@@ -3,6 +3,7 @@
 import os
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +18,11 @@ from smo_gui.data.dataset import (
     Schema,
 )
 from smo_gui.data.errors import InputError
-from smo_gui.formats.model_json import read_model
+from smo_gui.data.scaling import resolve_scale
 from smo_gui.formats.models import write_model
+from smo_gui.formats.stored.model import read_model
+from smo_gui.formats.tables.table import listing
+from smo_gui.language import tr
 from smo_gui.svm.fit import Status
 from smo_gui.svm.model import NamedModel
 from smo_gui.svm.problem import Problem
@@ -48,8 +52,8 @@ class Model(NamedModel):
         return self.machine.w if self.machine.is_linear else None
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """f(x) = Σ αᵢyᵢK(xᵢ, x) + b, for each row."""
-        points, expected = _as_points(X), len(self.schema.features)
+        """f(x) = Σ αᵢyᵢK(xᵢ, x) + b, for each row. A data frame's columns are found by name."""
+        points, expected = _as_points(_by_name(X, self.schema)), len(self.schema.features)
         if points.shape[1] != expected:
             raise InputError(f"X has {points.shape[1]} features, but the model has {expected}.")
         return self.machine.decision(points)
@@ -76,7 +80,7 @@ def train(
     gamma: float | None = None,
     degree: int = 3,
     coef0: float = 0.0,
-    scale: str = "none",
+    scale: str = "auto",
     class_weight: float | str | None = None,
     solver: str = "fast",
     tol: float = 1e-3,
@@ -92,8 +96,10 @@ def train(
             raise InputError("Give sigma or gamma, not both: gamma = 1/sigma².")
         sigma = sigma_from_gamma(gamma)
     weight = 1.0 if class_weight is None else class_weight
+    data = _as_dataset(X, y)
+    scale = resolve_scale(scale, data.X)
     settings = Settings(kernel, C, sigma, degree, coef0, scale, weight, solver, tol, max_iter, seed)
-    fit = solve(Problem.of(_as_dataset(X, y), settings))
+    fit = solve(Problem.of(data, settings))
     if fit.status is not Status.CONVERGED:
         message = f"The run ended short of the optimum ({fit.status})."
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -102,6 +108,24 @@ def train(
 
 def load_model(path: str | os.PathLike[str]) -> Model:
     return Model(**vars(read_model(Path(path))))
+
+
+def _column_names(X: ArrayLike) -> list[str] | None:
+    """A data frame's."""
+    if not hasattr(X, "columns"):
+        return None
+    return [str(column).strip() for column in X.columns]
+
+
+def _by_name(X: Any, schema: Schema) -> ArrayLike:
+    names = _column_names(X)
+    if names is None:
+        return X
+    columns, wanted = dict(zip(names, X.columns, strict=True)), [n.strip() for n in schema.features]
+    absent = [name for name in wanted if name not in columns]
+    if absent and schema.has_names:
+        raise InputError(tr("X lacks columns that the model uses: {names}.", names=listing(absent)))
+    return X if absent else X[[columns[name] for name in wanted]]
 
 
 def _as_points(X: ArrayLike) -> Floats:
@@ -143,7 +167,8 @@ def _as_dataset(X: ArrayLike, y: ArrayLike) -> Dataset:
         raise InputError(f"The labels must both be numbers or both be text, not {pair}.")
     negative, positive = (ClassName(label, str(label)) for label in sorted(pair))
     signs = 2.0 * (is_first if pair[0] > pair[1] else ~is_first) - 1
-    names = getattr(X, "columns", None)  # a data frame's
-    if names is None:
-        names = [f"x{number}" for number in range(1, points.shape[1] + 1)]
-    return Dataset(points, signs, Schema(tuple(map(str, names)), "label", negative, positive))
+    names = _column_names(X) or [f"x{number}" for number in range(1, points.shape[1] + 1)]
+    if len(set(names)) < len(names):
+        raise InputError(tr("The columns of X must have different names."))
+    label = str(getattr(y, "name", None) or "label")
+    return Dataset(points, signs, Schema(tuple(names), label, negative, positive))

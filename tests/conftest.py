@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -17,3 +18,17 @@ def public_data():
     if not folder:
         pytest.skip("SMO_GUI_TEST_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def run(capsys):
+    """The command line. It gives the report, or with status 2 the message; `err` has the notes."""
+    from smo_gui.cli.main import main
+
+    def run(*words, status=0):
+        found = main([str(word) for word in words])
+        out, run.err = capsys.readouterr()
+        assert found == status, run.err
+        return run.err if status == 2 else json.loads(out) if "--json" in words else out
+
+    return run

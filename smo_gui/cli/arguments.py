@@ -10,6 +10,7 @@ from smo_gui.cli import commands
 from smo_gui.cli.qt import open_window
 from smo_gui.data.errors import InputError
 from smo_gui.data.scaling import SCALINGS
+from smo_gui.formats.tables import MISSING_RULES
 from smo_gui.svm.kernels import KERNELS
 from smo_gui.svm.settings import SOLVERS
 
@@ -51,7 +52,12 @@ def _add_problem_options(
     width.add_argument("--gamma", type=float, help="1/σ²")
     model.add_argument("--degree", type=int, default=3, help="of the polynomial (default: 3)")
     model.add_argument("--coef0", type=float, default=0.0, help="for poly and sigmoid (default: 0)")
-    model.add_argument("--scale", choices=SCALINGS, default="none", help="default: none")
+    model.add_argument(
+        "--scale",
+        choices=("auto", *SCALINGS),
+        default="none" if exact else "auto",
+        help="auto is standard if the features' spreads differ over tenfold (default: %(default)s)",
+    )
     model.add_argument(
         "--class-weight",
         type=weight,
@@ -70,6 +76,12 @@ def _add_problem_options(
     data.add_argument("--positive", metavar="CLASS", help="the class that is +1")
     data.add_argument(
         "--negative", metavar="CLASS", help="the class that is −1 (default: the rest)"
+    )
+    data.add_argument(
+        "--missing",
+        choices=MISSING_RULES,
+        default="auto",
+        help="skip drops every row with a gap, however many there are (default: auto)",
     )
     data.add_argument("--encoding", help="default: detected")
 

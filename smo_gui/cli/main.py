@@ -1,11 +1,13 @@
 """The one entry point: open the window, or run a subcommand."""
 
+import codecs
 import io
 import os
 import sys
 from collections.abc import Sequence
 
 from smo_gui.data.errors import InputError
+from smo_gui.language import tr
 
 BAD_INPUT = 2
 
@@ -14,18 +16,35 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The solver has its own threads; BLAS threads that spin beside them only slow it down.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # σ and users' names, whatever the locale
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    from smo_gui.cli.arguments import parse
-
+        _let_any_text_through(stream)
     try:
+        from smo_gui.cli.arguments import parse
+
         arguments = parse(sys.argv[1:] if argv is None else argv)
-        return arguments.run(arguments)
+        status = arguments.run(arguments)
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
     except InputError as error:
-        print(f"smo-gui: {error}", file=sys.stderr)
-        return BAD_INPUT
+        return _refuse(str(error))
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except OSError as error:
+        if error.filename:
+            return _refuse(f"{error.filename}: {error.strerror}.")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit writes again
+        if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has seen enough
+            return 0
+        return _refuse(tr("Cannot write the output: {cause}.", cause=error.strerror))
+
+
+def _let_any_text_through(stream: object) -> None:
+    """A pipe keeps the encoding that its reader expects, unless that is bare ASCII."""
+    if isinstance(stream, io.TextIOWrapper):
+        is_ascii = codecs.lookup(stream.encoding).name == "ascii"
+        stream.reconfigure(encoding="utf-8" if is_ascii else None, errors="backslashreplace")
+
+
+def _refuse(message: str) -> int:
+    print(f"smo-gui: {message}", file=sys.stderr)
+    return BAD_INPUT

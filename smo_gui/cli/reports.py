@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smo_gui.formats import wording
-from smo_gui.formats.wording import counted
+from smo_gui.formats.tables.account import Account
+from smo_gui.language import tr, trn
 from smo_gui.svm.check import Verdict
 from smo_gui.svm.fit import Fit
-from smo_gui.svm.scores import Scores
+from smo_gui.svm.scores import Performance, Scores
 from smo_gui.svm.tuning import TuningMap
 
 
@@ -18,61 +19,121 @@ class Report(NamedTuple):
     lines: list[str]
 
 
-def show(report: Report, notes: list[str], as_json: bool) -> None:
+def show(report: Report, account: Account, notes: list[str], as_json: bool) -> None:
     if as_json:
-        print(json.dumps(report.facts | {"notes": notes}))
+        print(json.dumps(report.facts | _reading(account) | {"notes": notes}))
     else:
-        print(*notes, "", *report.lines, sep="\n")
+        print(*report.lines, "", *notes, sep="\n")
+
+
+def _reading(account: Account) -> dict[str, Any]:
+    """What became of each line of the training file."""
+    skipped = [
+        {"cause": each.cause, "column": each.column, "lines": each.lines.tolist()}
+        for each in account.skipped
+    ]
+    return {"lines": account.line_counts, "skipped": skipped}
+
+
+def _table(rows: dict[str, str]) -> list[str]:
+    width = max(16, *map(len, rows))
+    return [f"  {name:<{width}} {value}" for name, value in rows.items()]
 
 
 def _errors(scores: Scores) -> str:
-    return f"{scores.errors:,} of {len(scores.y):,} (accuracy {100 * scores.accuracy:.6g}%)"
+    return tr(
+        "{errors:,} of {count:,} (accuracy {share:.6g}%)",
+        errors=scores.errors,
+        count=len(scores.y),
+        share=100 * scores.accuracy,
+    )
 
 
-def training(fit: Fit, test: Scores | None) -> Report:
+def _performance(fit: Fit, test: Scores | None) -> Report:
+    performance, schema = Performance(fit.scores, test), fit.problem.data.schema
+    leading, names = performance.leading, (schema.positive, schema.negative)
+    # In sorted order, as other tools give them. Scores have +1 first.
+    order = sorted((0, 1), key=lambda k: names[k].value)
+    facts = {
+        "target": schema.label,
+        "positive": schema.positive.text,
+        "negative": schema.negative.text,
+        "classes": [names[k].text for k in order],
+        "confusion": leading.confusion[np.ix_(order, order)].tolist(),
+        "recall": [leading.recalls[k] for k in order],
+        "baseline": performance.baseline,
+        "train_errors": fit.scores.errors,
+    }
+    rows = {}
+    for k, (sign, recall) in enumerate(zip((1, -1), leading.recalls, strict=True)):
+        if recall is not None:
+            rows[tr("Recall of {name}", name=wording.class_name(schema, sign))] = tr(
+                "{share} ({found:,} of {count:,})",
+                share=wording.percent(recall),
+                found=leading.confusion[k, k],
+                count=leading.confusion[k].sum(),
+            )
+    rows[tr("Training errors")] = _errors(fit.scores)
+    if test:
+        facts |= {"n_test": len(test.y), "test_errors": test.errors, "test_auc": test.auc}
+        rows[tr("Test errors")] = _errors(test)
+    lead = f"{wording.headline_of(performance)}. {wording.baseline_of(performance, schema)}"
+    return Report(facts, [*filter(None, (lead, wording.one_class_warning(fit))), *_table(rows)])
+
+
+def _solution(fit: Fit) -> Report:
     problem, machine, bounds = fit.problem, fit.machine, fit.certificate
-    definite, train = problem.kernel.is_definite, Scores(problem.data.y, fit.decisions)
-    schema, at_bound = problem.data.schema, int(fit.at_bound.sum())
+    definite, at_bound = problem.kernel.is_definite, int(fit.at_bound.sum())
     facts = {
         "status": fit.status.value,
         "n_points": len(problem.data),
-        "n_features": len(schema.features),
+        "n_features": len(problem.data.schema.features),
         "n_support": len(fit.support),
         "dual": bounds.dual,
         "primal": bounds.primal if definite else None,
         "gap": bounds.gap if definite else None,
         "b": machine.b,
-        "train_errors": train.errors,
         "kernel": problem.kernel.name,
         "C": problem.settings.C,
         "sigma": problem.sigma if problem.kernel.type.has_sigma else None,
+        "scale": problem.settings.scale,
         "solver": problem.settings.solver,
         "iterations": fit.counts.iterations,
         "handed_over": fit.handed_over,
-        "features": schema.features,
-        "positive": schema.positive.text,
-        "negative": schema.negative.text,
+        "features": problem.data.schema.features,
     }
     rows = {
-        "Model": wording.parameters_of(problem),
-        "Support vectors": (
-            f"{len(fit.support):,} ({len(fit.support) - at_bound:,} free, {at_bound:,} at C)"
+        tr("Model"): wording.parameters_of(problem),
+        tr("Support vectors"): tr(
+            "{count:,} ({free:,} free, {bound:,} at C)",
+            count=len(fit.support),
+            free=len(fit.support) - at_bound,
+            bound=at_bound,
         ),
-        "Dual": f"{bounds.dual:.8g}",
+        tr("Dual"): f"{bounds.dual:.8g}",
     }
     if definite:
-        rows["Primal"] = f"{bounds.primal:.8g} (relative gap {bounds.gap:.2g})"
+        rows[tr("Primal")] = tr(
+            "{primal:.8g} (relative gap {gap:.2g})", primal=bounds.primal, gap=bounds.gap
+        )
     if machine.is_linear:
         facts["w"] = machine.w.tolist()
         rows["w"] = ", ".join(f"{value:.6g}" for value in machine.w)
-    rows |= {"b": f"{machine.b:.6g}", "Training errors": _errors(train)}
-    if test:
-        facts |= {"n_test": len(test.y), "test_errors": test.errors, "test_auc": test.auc}
-        rows["Test errors"] = _errors(test)
-    iterations = counted(fit.counts.iterations, "outer iteration")
-    title = f"{wording.STATUS_TITLES[fit.status]} after {iterations} of {problem.settings.solver}."
-    lines = [f"{title} {wording.remark_on(fit)}".strip()]
-    return Report(facts, lines + [f"  {name:<16} {value}" for name, value in rows.items()])
+    rows["b"] = f"{machine.b:.6g}"
+    title = trn(
+        "{status} after {count:,} outer iteration of {solver}.",
+        "{status} after {count:,} outer iterations of {solver}.",
+        fit.counts.iterations,
+        status=tr(wording.STATUS_TITLES[fit.status]),
+        solver=problem.settings.solver,
+    )
+    return Report(facts, [f"{title} {wording.remark_on(fit)}".strip(), *_table(rows)])
+
+
+def training(fit: Fit, test: Scores | None) -> Report:
+    """How well the model does comes first, and how well it was solved second."""
+    performance, solution = _performance(fit, test), _solution(fit)
+    return Report(solution.facts | performance.facts, [*performance.lines, "", *solution.lines])
 
 
 def checking(verdict: Verdict) -> Report:
@@ -85,7 +146,7 @@ def checking(verdict: Verdict) -> Report:
         "hints": list(verdict.hints.values()),
         "causes": list(verdict.hints),
     }
-    hints = [f"Likely cause: {hint}" for hint in verdict.hints.values()]
+    hints = [tr("Likely cause: {hint}", hint=hint) for hint in verdict.hints.values()]
     title = f"{wording.verdict_title(verdict)}."
     return Report(facts, [title, *wording.verdict_details(verdict, 12), *hints])
 
@@ -97,11 +158,18 @@ def tuning(result: TuningMap) -> Report:
         for cell, accuracy in np.ndenumerate(result.accuracy)
     ]
     facts = {"C": C, "sigma": sigma, "accuracy": float(result.accuracy[result.best])}
-    header = "Accuracy in %; σ down, C across.\n" + " " * 9 + "".join(f"{c:>8g}" for c in result.Cs)
+    header = (
+        tr("Accuracy in %; σ down, C across.")
+        + "\n"
+        + " " * 9
+        + "".join(f"{c:>8g}" for c in result.Cs)
+    )
     rows = [
         f"{'' if sigma is None else format(result.setting(row, 0)[1], '.3g'):>9}"
         + "".join(f"{100 * value:8.1f}" for value in result.accuracy[row])
         for row in reversed(range(len(result.accuracy)))
     ]
-    lines = [header, *rows, "", f"{wording.best_of(result)}."]
-    return Report(facts | {"folds": result.folds, "grid": grid}, lines)
+    lines = [header, *rows, "", wording.best_of(result)]
+    return Report(
+        facts | {"folds": result.folds, "scale": result.settings.scale, "grid": grid}, lines
+    )

@@ -1,5 +1,7 @@
 """Points with a class of +1 or −1, and what their source called them."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,6 +14,7 @@ Mask = NDArray[np.bool_]
 MAX_ROWS = 1_000_000
 MAX_CELLS = 50_000_000  # rows × features
 MAX_MAGNITUDE = 1e100  # sums of squares must stay finite
+WEIGHT_RANGE = (1e-12, 1e12)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Layout:
     label: int
     width: int  # how many columns the file had
     named: bool  # whether the file named its columns
+    first_index: int | None = None  # of column 0, if the file was in LIBSVM's format
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,42 @@ class Schema:
     positive: ClassName = ClassName(1, "1")
     against_rest: bool = False  # `negative` stands for every class but `positive`
     layout: Layout | None = None  # None when the points came from no file
+    others: tuple[str, ...] | None = ()  # the classes merged or left out; None if not known
+
+    @property
+    def class_texts(self) -> tuple[str, ...]:
+        """Every class that training saw."""
+        return (self.negative.text, self.positive.text, *(self.others or ()))
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether the classes are +1 and −1 themselves."""
+        return (self.positive.value, self.negative.value) == (1, -1)
+
+    @property
+    def has_names(self) -> bool:
+        """Whether the user named the features, so that other data is matched to them by name."""
+        if self.layout:
+            return self.layout.named
+        return not all(re.fullmatch(r"x?\d*|y", name) for name in self.features)
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.layout is not None and self.layout.first_index is not None
+
+    @property
+    def indices(self) -> Sequence[int]:
+        """Each feature's index in LIBSVM's format: the training file's own, if it had any."""
+        if self.layout and (first := self.layout.first_index) is not None:
+            return [first + column for column in self.layout.features]
+        return range(1, len(self.features) + 1)
+
+    @property
+    def all_indices(self) -> Sequence[int]:
+        """With those of the training file that are no feature."""
+        if self.layout and (first := self.layout.first_index) is not None:
+            return range(first, first + self.layout.width - 1)
+        return self.indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +92,18 @@ class Dataset:
     X: Floats
     y: Floats
     schema: Schema = field(default_factory=Schema)
+    weights: Floats | None = None  # each multiplies its row's C; None when all are 1
 
     def __len__(self) -> int:
         return len(self.y)
 
     def take(self, rows: Indices | Mask) -> "Dataset":
-        return Dataset(self.X[rows], self.y[rows], self.schema)
+        weights = None if self.weights is None else self.weights[rows]
+        return Dataset(self.X[rows], self.y[rows], self.schema, weights)
+
+    def extended(self, X: Floats, y: Floats) -> "Dataset":
+        weights = None if self.weights is None else np.append(self.weights, np.ones(len(y)))
+        return Dataset(np.vstack([self.X, X]), np.append(self.y, y), self.schema, weights)
 
     def has_points_of(self, other: "Dataset") -> bool:
         return self is other or (

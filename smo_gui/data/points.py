@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from smo_gui.data.dataset import MAX_ROWS, Dataset, Floats, Indices, Mask
 from smo_gui.data.errors import InputError
 from smo_gui.data.splits import hold_out
+from smo_gui.language import tr
 
 TRAINING, HELD_OUT, FROM_TEST_FILE = range(3)
 
@@ -54,10 +55,14 @@ class Points:
         """All the points but those of a test file."""
         return self.all.take(self.roles != FROM_TEST_FILE) if self.has_test_file else self.all
 
+    @cached_property
+    def from_test_file(self) -> Dataset:
+        return self.all.take(self.roles == FROM_TEST_FILE)
+
     def added(self, X: Floats, y: Floats, role: int = TRAINING) -> "Points":
         if len(self) + len(y) > MAX_ROWS:
-            raise InputError(f"That would pass the limit of {MAX_ROWS:,} points.")
-        data = replace(self.all, X=np.vstack([self.all.X, X]), y=np.append(self.all.y, y))
+            raise InputError(tr("That would pass the limit of {limit:,} points.", limit=MAX_ROWS))
+        data = self.all.extended(X, y)
         return replace(self, all=data, roles=np.append(self.roles, np.full(len(y), role, np.uint8)))
 
     def moved(self, row: int, place: Floats) -> "Points":

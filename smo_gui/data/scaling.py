@@ -7,7 +7,9 @@ import numpy as np
 from smo_gui.data.dataset import Floats
 
 SCALINGS = ("none", "standard", "range")
-UNEVEN_SPREAD_RATIO = 10
+_UNEVEN_SPREAD_RATIO = 10
+# Training learns nothing from a constant feature. Divided by this, it is 0 for new points too.
+IGNORING = 1e300
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,24 +30,27 @@ class Scaling:
         else:
             shift, divisor = (low + high) / 2, (high - low) / 2
         varies = (low < high) & (divisor > 0)
-        return cls(method, np.where(varies, shift, low), np.where(varies, divisor, 1.0))
+        return cls(method, np.where(varies, shift, low), np.where(varies, divisor, IGNORING))
 
     def apply(self, X: Floats) -> Floats:
         return X if self.method == "none" else (X - self.shift) / self.divisor
 
 
-def spread(X: Floats) -> float:
-    """The default σ: the root of the summed variances, or 1 for points that do not spread."""
-    if not len(X):
-        return 1.0
+def _variances(X: Floats) -> Floats:
     offsets = np.subtract(X.T, X[0][:, None], order="C")  # exactly 0 for a constant feature
     offsets -= offsets.sum(axis=1, keepdims=True) / len(X)
-    return float(np.sqrt(np.einsum("ij,ij", offsets, offsets) / len(X))) or 1.0
+    return np.einsum("ij,ij->i", offsets, offsets) / len(X)
 
 
-def spreads_are_uneven(X: Floats) -> bool:
-    """Whether one feature would drown another in every distance."""
-    if len(X) < 2:
-        return False
-    deviations = X.std(axis=0)[np.ptp(X, axis=0) > 0]
-    return len(deviations) > 1 and bool(deviations.max() > UNEVEN_SPREAD_RATIO * deviations.min())
+def spread(X: Floats) -> float:
+    """The default σ: the root of the summed variances, or 1 for points that do not spread."""
+    return (float(np.sqrt(_variances(X).sum())) if len(X) else 0.0) or 1.0
+
+
+def resolve_scale(scale: str, X: Floats) -> str:
+    """`auto` scales when one feature would drown another in every distance."""
+    if scale != "auto":
+        return scale
+    varying = [variance for variance in _variances(X).tolist() if variance] if len(X) else []
+    is_uneven = varying and max(varying) > _UNEVEN_SPREAD_RATIO**2 * min(varying)
+    return "standard" if is_uneven else "none"

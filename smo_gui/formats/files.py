@@ -1,13 +1,16 @@
 """Reading whole files and replacing them atomically, with errors that name the cause."""
 
 import errno
+import hashlib
 import os
 import shutil
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from smo_gui.data.errors import InputError
+from smo_gui.language import tr
 
 MAX_FILE_BYTES = 1 << 30
 
@@ -15,10 +18,30 @@ MAX_FILE_BYTES = 1 << 30
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path.name} is larger than the limit of 1 GiB.")
+            raise InputError(tr("{name} is larger than the limit of 1 GiB.", name=path.name))
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InputError(
+            tr("Cannot read {path}: {cause}.", path=path, cause=error.strerror)
+        ) from error
+
+
+def fingerprint(path: Path) -> bytes | None:
+    """It changes with the content. None if there is nothing to read."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+    except OSError:
+        return None
+
+
+def is_among(path: Path, others: Iterable[Path | None]) -> bool:
+    """Whether it is one of those files, under any name or letter case."""
+    for other in filter(None, others):
+        with suppress(OSError):
+            if path.samefile(other):
+                return True
+    return False
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
@@ -27,7 +50,7 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, "it is read-only")
+            raise PermissionError(errno.EACCES, tr("it is read-only"))
         with draft.open("xb") as file:
             try:
                 file.write(content.encode() if isinstance(content, str) else content)
@@ -40,34 +63,23 @@ def write_atomically(path: Path, content: bytes | str) -> None:
             finally:
                 draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Nothing was changed.") from error
+        raise InputError(
+            tr(
+                "Cannot write {path}: {cause}. Nothing was changed.",
+                path=path,
+                cause=error.strerror,
+            )
+        ) from error
 
 
 def by_extension(path: Path, known: Collection[str]) -> str:
     """The path's extension, which must be one of `known`."""
     if path.suffix.lower() not in known:
-        raise InputError(f"Cannot tell the format of {path.name}: end it in {', '.join(known)}.")
-    return path.suffix.lower()
-
-
-def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and the encoding that was used."""
-    if encoding is None:
-        import chardet
-
-        # All of the file counts: its only accent may be in the last row.
-        encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=False)["encoding"]
-    if encoding is None:
         raise InputError(
-            "it is neither text nor a known format. Save it as UTF-8 text, or give its "
-            "--encoding on the command line."
+            tr(
+                "Cannot tell the format of {name}: end it in {endings}.",
+                name=path.name,
+                endings=", ".join(known),
+            )
         )
-    try:
-        return data.decode(encoding), encoding
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"line {line} is not {encoding} text. Give the right --encoding."
-        ) from error
-    except (LookupError, ValueError) as error:
-        raise InputError(f"{encoding!r} is not a text encoding that can read it.") from error
+    return path.suffix.lower()

@@ -2,12 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from smo_gui.data.dataset import ClassName, Dataset, Schema
 from smo_gui.formats.files import by_extension, write_atomically
 from smo_gui.formats.tables.cells import UNCLEAR, guard, kind_of
+from smo_gui.language import mark
 
 
 def data_txt(dataset: Dataset) -> str:
@@ -20,14 +21,19 @@ def points_csv(dataset: Dataset) -> str:
     writer.writerow(map(guard, (*schema.features, schema.label)))
     rows = _rows(dataset, _csv_class(schema.positive), _csv_class(schema.negative))
     writer.writerows([*x, label] for x, label in rows)
-    return out.getvalue()
+    text = out.getvalue()
+    return text if text.isascii() else "\N{BYTE ORDER MARK}" + text  # or Excel garbles it
 
 
 def libsvm_data(dataset: Dataset) -> str:
     """Zeros are written too, so that a last feature of only zeros is not lost."""
-    return "".join(
-        " ".join([label, *(f"{index}:{value}" for index, value in enumerate(x, 1))]) + "\n"
-        for x, label in _rows(dataset, *libsvm_labels(dataset.schema))
+    indices, rows = dataset.schema.indices, _rows(dataset, *libsvm_labels(dataset.schema))
+    return "".join(f"{label} {libsvm_pairs(indices, x)}\n" for x, label in rows)
+
+
+def libsvm_pairs(indices: Sequence[int], values: Sequence[object]) -> str:
+    return " ".join(
+        f"{index}:{value}" for index, value in sorted(zip(indices, values, strict=True))
     )
 
 
@@ -48,9 +54,9 @@ def _rows(dataset: Dataset, positive: str, negative: str) -> Iterator[tuple[list
 
 
 POINT_FORMATS = {
-    ".txt": ("Data.txt points", data_txt),
-    ".csv": ("CSV with names", points_csv),
-    ".libsvm": ("LIBSVM data", libsvm_data),
+    ".txt": (mark("Data.txt points"), data_txt),
+    ".csv": (mark("CSV with names"), points_csv),
+    ".libsvm": (mark("LIBSVM data"), libsvm_data),
 }
 
 

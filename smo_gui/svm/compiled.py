@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -46,12 +47,28 @@ class _CompileWatcher(event.Listener):
 event.register("numba:compile", _CompileWatcher())
 
 
+class _ForgivingCache(FunctionCache):
+    """A damaged cache or a full disk costs a compile, and no more."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling damage raises many kinds
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, result)
+
+
 def compiled(function: Function) -> Function:
     """For functions that Python calls. They release the GIL."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
-    with suppress(RuntimeError):  # no writable folder: compile at every start
-        dispatcher.enable_caching()
+    with suppress(RuntimeError, OSError):  # no writable folder: compile at every start
+        dispatcher._cache = _ForgivingCache(function)
     numba.config.CACHE_DIR = users_folder
     return dispatcher
 

@@ -1,5 +1,7 @@
 """What `converged` means, checked so that rounding drift in G cannot have faked it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from smo_gui.data.dataset import Floats
@@ -45,6 +47,37 @@ class Iterate:
             return True
         self.refresh_gradient(tick)
         return self._holds(0.0)
+
+    def refine(self, change: Callable[[], float], tick: Tick) -> None:
+        """Keep a `change` to β, which returns the drift it adds, if β stays converged."""
+        beta, grad, drift = self.dual.beta.copy(), self.dual.grad.copy(), self.drift
+        is_better = False
+        try:
+            self.note_change(drift + change())
+            is_better = self.has_converged(tick)
+        finally:
+            if not is_better:
+                self.dual.beta[:], self.dual.grad[:] = beta, grad
+                self.note_change(drift)
+
+    def sweep_crumbs(self, tick: Tick) -> None:
+        """An α that only rounding keeps from its bound would count as free, and so would fix b.
+
+        Where b has an interval, every α belongs on a bound, and all that they lack of it adds up
+        to the error in Σβ. So nothing farther from a bound than that error can be such a crumb.
+        """
+        _, beta, _, low, high, _ = self.dual
+        crumb = abs(self.certificate.beta_sum) + 64 * _EPSILON * self.certificate.alpha_sum
+        free = np.flatnonzero((low < beta) & (beta < high))
+        nearest = np.where(beta[free] - low[free] < high[free] - beta[free], low[free], high[free])
+        is_crumb = np.abs(nearest - beta[free]) <= crumb
+
+        def snap() -> float:
+            beta[free[is_crumb]] = nearest[is_crumb]
+            return crumb * np.count_nonzero(is_crumb) * self.problem.largest_value
+
+        if is_crumb.any():
+            self.refine(snap, tick)
 
     def _holds(self, drift: float) -> bool:
         found, problem = self.certificate, self.problem

@@ -25,6 +25,7 @@ HINTS = {
     ),
     "default_gamma": "These alphas are optimal for σ = {sigma:.6g}, which is what the default "
     "gamma of scikit-learn or LIBSVM gives.",
+    "unscaled": "These alphas are optimal for the unscaled features: set the scaling to none.",
     "linear": "These alphas are optimal for the linear kernel.",
     "other_problem": "These alphas are worse than all zeros, which no run of SMO on this problem "
     "gives. Check the kernel, σ, the scaling and the order of the rows.",
@@ -75,6 +76,8 @@ def _other_problems(
     C = settings.C * float((alphas.values / found.fit.cost).max())
     if found.sum_is_zero and C_RANGE[0] <= C <= C_RANGE[1] and not math.isclose(C, settings.C):
         yield _hint("other_C", C=C), problem.with_settings(C=C)
+    if found.feasible and settings.scale != "none":
+        yield _hint("unscaled"), Problem.of(problem.data, replace(settings, scale="none"))
     if not found.feasible or problem.kernel.kind != RBF:
         return
     widths = [

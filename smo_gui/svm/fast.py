@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Indices
+from smo_gui.data.ticks import Tick
 from smo_gui.svm.certificate import Certificate
 from smo_gui.svm.dual import Dual, most_violating_pair
 from smo_gui.svm.kernel_sums import add_kernel_sums
 from smo_gui.svm.kernels import LINEAR, RBF, Kernel
-from smo_gui.svm.subproblem import MANY_FEATURES, Scratch, solve_subproblem
+from smo_gui.svm.subproblem import COMPUTED, MANY_FEATURES, Scratch, solve_subproblem
 from smo_gui.svm.working_set import choose_working_set, neighbourhood
 
 _SMALL = 1500  # points that are best solved all at once
@@ -21,6 +22,7 @@ _OPENING_SIZE = 2000  # on more points its steps cost more and achieve less, so 
 _ROUND_WORK = 50_000_000.0  # about 25 ms
 _ROUND_GAIN = 0.15  # a round cuts the violation to this share
 _MANY_FREE = 600
+_POLISH_WORK = 2_000_000.0
 
 
 class Effort(NamedTuple):
@@ -35,9 +37,12 @@ class Effort(NamedTuple):
 class FastSolver:
     """Improves `dual` in place. It keeps nothing between rounds but scratch memory."""
 
-    def __init__(self, dual: Dual, kernel: Kernel, tol: float, watched: bool = False) -> None:
+    def __init__(
+        self, dual: Dual, kernel: Kernel, tol: float, tick: Tick, watched: bool = False
+    ) -> None:
         """When `watched`, even a small problem takes several rounds, to have a run to see."""
         self._dual, self._kernel, self._tol, self._watched = dual, kernel, tol, watched
+        self._tick = tick
         self._scratch = Scratch.for_points(len(dual.beta), len(dual.X))
 
     def improve(self, state: Certificate, is_first: bool) -> Effort:
@@ -60,19 +65,31 @@ class FastSolver:
         solve = self._solve_locally if is_local else self._solve
         return self._solve_rows(dual, chosen[:size], partial(solve, goal=goal))
 
+    def polish(self, goal: float) -> int:
+        """Far past the tolerance, as far as a little work goes. Returns the steps."""
+        return self._solve(self._dual, goal, _POLISH_WORK).pair_steps
+
     def _solve(self, dual: Dual, goal: float, budget: float = _ROUND_WORK) -> Effort:
-        kernel = self._kernel
-        return Effort(
-            *solve_subproblem(dual, kernel, self._scratch, goal, budget, kernel.is_definite)
-        )
+        kernel, scratch, steps, work = self._kernel, self._scratch, 0, 0.0
+        scratch.empty_cache(len(dual.beta))
+        while True:
+            more_steps, more_work, has_paused = solve_subproblem(
+                dual, kernel, scratch, goal, budget - work, kernel.is_definite
+            )
+            steps, work = steps + more_steps, work + more_work
+            if not has_paused:
+                return Effort(steps, int(scratch.row_start[COMPUTED]), work)
+            self._tick(0.0)
 
     def _solve_rows(self, dual: Dual, rows: Indices, solve: Callable[[Dual], Effort]) -> Effort:
         """Solve a compact copy of some rows, with the others held still."""
         part = Dual(*[array.take(rows, axis=-1) for array in dual])
         before = part.beta.copy()
         effort = solve(part)
+        values = add_kernel_sums(
+            self._kernel, part.X, before - part.beta, dual.X, dual.grad, self._tick
+        )
         dual.beta[rows] = part.beta
-        values = add_kernel_sums(self._kernel, part.X, before - part.beta, dual.X, dual.grad)
         return effort.plus(Effort(0, values, values + 4 * len(dual.beta)))
 
     def _solve_locally(self, dual: Dual, goal: float) -> Effort:

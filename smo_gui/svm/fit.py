@@ -107,7 +107,11 @@ class Fit:
 
     @cached_property
     def misclassified(self) -> Mask:
-        return Scores(self.problem.data.y, self.decisions).wrong
+        return self.scores.wrong
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores(self.problem.data.y, self.decisions)
 
     @cached_property
     def inside_margin(self) -> Mask:

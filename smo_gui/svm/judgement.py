@@ -82,7 +82,7 @@ def judge(problem: Problem, alphas: Printed, tick: Tick) -> Judgement:
     beta = (beta + room * min(abs(beta.sum()) / (abs(room.sum()) or 1), 1)).clip(low, high)
     dual = problem.dual(beta, problem.gradient(beta, tick))._replace(low=low, high=high)
     tol = problem.settings.tol / 10
-    solver = FastSolver(dual, problem.kernel, tol)
+    solver = FastSolver(dual, problem.kernel, tol, tick)
     for _ in range(_POLISH_ROUNDS):
         tick(0.0)
         state = certify(dual, y)

@@ -7,12 +7,14 @@ from functools import cache
 import numpy as np
 
 from smo_gui.data.dataset import Floats
+from smo_gui.data.ticks import Tick, no_tick
 from smo_gui.svm.compiled import compiled
 from smo_gui.svm.kernels import LINEAR, RBF, Kernel, kernel_values
 from smo_gui.svm.vector_math import add_multiple, dot
 
 CORES = min(os.cpu_count() or 1, 8)
 _TILE = 1024  # this many kernel values stay in the processor's first cache
+_VISITS_AT_ONCE = 200_000_000  # feature values, between two ticks
 _WORTH_A_THREAD = 1_500_000  # values × (features + 8): about 60 µs
 
 
@@ -39,8 +41,26 @@ def _helpers(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(CORES - 1, thread_name_prefix="kernel-sums")
 
 
-def add_kernel_sums(kernel: Kernel, Z: Floats, weights: Floats, X: Floats, out: Floats) -> int:
-    """out[k] += Σᵢ weights[i] K(zᵢ, xₖ), for Z and X `by_feature`. Returns the values used."""
+def add_kernel_sums(
+    kernel: Kernel, Z: Floats, weights: Floats, X: Floats, out: Floats, tick: Tick = no_tick
+) -> int:
+    """out[k] += Σᵢ weights[i] K(zᵢ, xₖ), for Z and X `by_feature`. Returns the values used.
+
+    If the `tick` of a long sum raises, `out` is unchanged.
+    """
+    if kernel.kind == LINEAR or len(weights) * X.size <= _VISITS_AT_ONCE:
+        return _add_at_once(kernel, Z, weights, X, out)
+    used, total, values = np.flatnonzero(weights), np.zeros(len(out)), 0
+    size = max(_VISITS_AT_ONCE // X.size, 1)
+    for start in range(0, len(used), size):
+        tick(0.0)
+        some = used[start : start + size]
+        values += _add_at_once(kernel, Z.take(some, axis=1), weights[some], X, total)
+    out += total
+    return values
+
+
+def _add_at_once(kernel: Kernel, Z: Floats, weights: Floats, X: Floats, out: Floats) -> int:
     terms = int(np.count_nonzero(weights))
     values = terms + len(out) if kernel.kind == LINEAR else terms * len(out)
     threads = min(CORES, values * (len(X) + 8) // _WORTH_A_THREAD) if kernel.kind != LINEAR else 1

@@ -8,7 +8,7 @@ import numpy as np
 from smo_gui.data.dataset import Dataset, Floats, Indices, Schema
 from smo_gui.svm.fit import Fit, Status
 from smo_gui.svm.machine import Machine
-from smo_gui.svm.problem import Problem
+from smo_gui.svm.problem import Problem, box, class_costs
 from smo_gui.svm.settings import Settings
 
 
@@ -20,24 +20,27 @@ class NamedModel:
     support: Indices  # the training rows of the support vectors
     costs: tuple[float, float]  # the bound on α for −1 and for +1: C times the class's weight
     status: str  # how the training run ended
+    weights: Floats | None = None  # each support vector's own, which multiplies its bound
 
     @classmethod
     def of(cls, fit: Fit) -> Self:
         problem = fit.problem
         status = "stopped" if fit.status is Status.RUNNING else fit.status.value
-        costs = -float(problem.low.min()), float(problem.high.max())
-        return cls(fit.machine, problem.data.schema, problem.settings, fit.support, costs, status)
+        data, settings, costs = (
+            problem.data,
+            problem.settings,
+            class_costs(problem.data, problem.settings),
+        )
+        weights = None if data.weights is None else data.weights[fit.support]
+        return cls(fit.machine, data.schema, settings, fit.support, costs, status, weights)
 
     def as_fit(self) -> Fit:
         """The model as a fit of its support vectors alone, so that it can be drawn."""
         machine, beta = self.machine, self.machine.coefficients
-        data = Dataset(machine.vectors, np.sign(beta), self.schema)
+        data = Dataset(machine.vectors, np.sign(beta), self.schema, self.weights)
         settings = replace(self.settings, sigma=machine.kernel.gamma**-0.5)
-        problem = replace(
-            Problem.of(data, settings, machine.scaling),
-            low=np.minimum(data.y, 0) * self.costs[0],
-            high=np.maximum(data.y, 0) * self.costs[1],
-        )
+        low, high = box(data, self.costs)
+        problem = replace(Problem.of(data, settings, machine.scaling), low=low, high=high)
         return Fit.given(problem, beta).with_bias(machine.b)
 
     def labels(self, decisions: Floats) -> np.ndarray:

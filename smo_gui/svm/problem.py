@@ -7,7 +7,7 @@ import numpy as np
 from smo_gui.data.dataset import Dataset, Floats
 from smo_gui.data.errors import InputError
 from smo_gui.data.scaling import Scaling, spread
-from smo_gui.data.ticks import Tick, in_chunks, no_tick
+from smo_gui.data.ticks import Tick, no_tick
 from smo_gui.svm.dual import Dual
 from smo_gui.svm.kernel_sums import add_kernel_sums, diagonal
 from smo_gui.svm.kernels import KERNELS, LINEAR, Kernel, by_feature
@@ -20,15 +20,18 @@ def default_sigma(X: Floats, scale: str) -> float:
     return max(spread(X if scale == "none" else Scaling.fit(scale, X).apply(X)), SIGMA_RANGE[0])
 
 
-def _box(y: Floats, settings: Settings) -> tuple[Floats, Floats]:
-    if settings.class_weight == "balanced":  # each class gets half of the total weight
-        positives = int(np.count_nonzero(y > 0))
-        weights = len(y) / (2 * (len(y) - positives)), len(y) / (2 * positives)
-    else:
-        weights = 1.0, float(settings.class_weight)
-    return np.minimum(y, 0) * (settings.C * weights[0]), np.maximum(y, 0) * (
-        settings.C * weights[1]
-    )
+def class_costs(data: Dataset, settings: Settings) -> tuple[float, float]:
+    """C for −1, and for +1."""
+    if settings.class_weight != "balanced":
+        return float(settings.C), float(settings.C * float(settings.class_weight))
+    negatives, positives = np.bincount(data.y > 0, data.weights).tolist()
+    half = (negatives + positives) / 2  # each class gets half of the total weight
+    return float(settings.C * half / negatives), float(settings.C * half / positives)
+
+
+def box(data: Dataset, costs: tuple[float, float]) -> tuple[Floats, Floats]:
+    y = data.y if data.weights is None else data.y * data.weights
+    return np.minimum(y, 0) * costs[0], np.maximum(y, 0) * costs[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +66,14 @@ class Problem:
         largest = float(np.abs(diag).max())
         if not largest < _LARGEST_KERNEL_VALUE:
             raise InputError("The kernel's values overflow. Scale the features or raise σ.")
-        low, high = _box(data.y, settings)
+        low, high = box(data, class_costs(data, settings))
         centre = centre[: data.X.shape[1]]
         return cls(data, settings, sigma, kernel, scaling, centre, X, low, high, diag, largest)
 
     def with_settings(self, **changes: object) -> "Problem":
         """The same points and kernel, with another C or solver."""
         settings = replace(self.settings, **changes)  # type: ignore[arg-type]
-        low, high = _box(self.data.y, settings)
+        low, high = box(self.data, class_costs(self.data, settings))
         return replace(self, settings=settings, low=low, high=high)
 
     def dual(self, beta: Floats, grad: Floats) -> Dual:
@@ -83,8 +86,5 @@ class Problem:
         return grad
 
     def subtract_sums(self, Z: Floats, weights: Floats, grad: Floats, tick: Tick) -> None:
-        used = np.flatnonzero(weights)
-        cost = 1 if self.kernel.kind == LINEAR else self.X.size
-        for chunk in in_chunks(len(used), cost, tick):
-            rows = used[chunk]
-            add_kernel_sums(self.kernel, Z.take(rows, axis=1), -weights[rows], self.X, grad)
+        tick(0.0)
+        add_kernel_sums(self.kernel, Z, -weights, self.X, grad, tick)

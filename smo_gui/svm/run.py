@@ -23,6 +23,7 @@ HAND_OVER_WORK_PER_POINT = 10_000_000  # or sooner, on a few points: some 15,000
 UNAIDED_FACTOR = 10  # a rule without help gives up after this many times as much
 
 _IDLE_ROUNDS = 30
+_MOST_POLISHED, _POLISHED = 500, 1e-12  # up to this many points end with this violation
 
 
 class Start(NamedTuple):
@@ -60,6 +61,7 @@ class Run:
         tick: Tick = no_tick,
         watched: bool = False,
         race_budget: int | None = None,
+        polish: bool = True,
     ) -> None:
         """In a race, every pair rule has the same budget of work, and `platt` gets no help."""
         settings, y = problem.settings, problem.data.y
@@ -69,6 +71,9 @@ class Run:
         self._arrays: tuple[np.ndarray, ...] = (self._iterate.dual.beta, self._iterate.dual.grad)
         self._by_pairs = settings.solver in rules.RULES
         self._aided = settings.solver == "platt" and race_budget is None
+        self._polishes = (
+            polish and not race_budget and len(y) <= _MOST_POLISHED and problem.kernel.is_definite
+        )
         budget = min(HAND_OVER_WORK, HAND_OVER_WORK_PER_POINT * len(y))
         self._budget = race_budget or budget * (1 if self._aided else UNAIDED_FACTOR)
         if self._by_pairs:
@@ -93,6 +98,8 @@ class Run:
 
     def advance(self, until_step: int = FOREVER, until_iteration: int = FOREVER) -> None:
         """Do one short slice of work, stopping early at the given totals."""
+        if not self.is_running:
+            return
         limit = self.problem.settings.max_iter or FOREVER
         if self._by_pairs and not self._state.handed_over_at:
             self._advance_by_pairs(until_step, min(until_iteration, limit))
@@ -206,10 +213,20 @@ class Run:
     @cached_property
     def _fast(self) -> FastSolver:
         problem = self.problem
-        return FastSolver(self._iterate.dual, problem.kernel, problem.settings.tol, self._watched)
+        return FastSolver(
+            self._iterate.dual, problem.kernel, problem.settings.tol, self.tick, self._watched
+        )
+
+    def _polish(self) -> float:
+        noise = self._iterate.noise()
+        return (4 * self._fast.polish(max(_POLISHED, 8 * noise)) + 8) * noise
 
     def _end(self, status: Status) -> None:
         state, counts = self._state, self._state.counts
+        if status is Status.CONVERGED and self._polishes:
+            self._iterate.refine(self._polish, self.tick)
+        if status is Status.CONVERGED:
+            self._iterate.sweep_crumbs(self.tick)
         state.status = status
         if state.handed_over_at:  # all that `fast` did is one step of the timeline
             state.counts = counts._replace(steps=counts.steps + 1, iterations=counts.iterations + 1)

@@ -7,12 +7,14 @@ from smo_gui.svm.run import Run
 from smo_gui.svm.warm_start import warm_start
 
 
-def solve(problem: Problem, earlier: Fit | None = None, tick: Tick = no_tick) -> Fit:
+def solve(
+    problem: Problem, earlier: Fit | None = None, tick: Tick = no_tick, polish: bool = True
+) -> Fit:
     """Run to the end, from an `earlier` fit of similar points where that helps."""
     start = warm_start(problem, earlier, tick) if earlier else None
-    fit = Run(problem, start, tick=tick).finish()
+    fit = Run(problem, start, tick, polish=polish).finish()
     if start and fit.status is Status.STALLED:  # the earlier fit may have led it astray
-        return solve(problem, tick=tick)
+        return solve(problem, None, tick, polish)
     return fit
 
 

@@ -19,6 +19,7 @@ MANY_FEATURES = 10  # from here on, a kernel value costs more than fetching it f
 _CACHED_VALUES, _CACHED_COSTLY_VALUES = 3_000_000, 25_000_000
 _MAX_NEWTON_SIZE = 700
 _STEP_OVERHEAD = 200.0
+_FEATURE_VISITS_AT_ONCE = 400_000_000  # about a tenth of a second
 _OVERSHOOT = 1.3  # over-relaxation: it saves a third of the steps when many vectors are free
 USED, COMPUTED = -2, -1  # counts of kernel values: in the cache now, and ever
 
@@ -43,6 +44,10 @@ class Scratch(NamedTuple):
             np.empty((size, size + 2)),
             np.empty((2, count)),
         )
+
+    def empty_cache(self, count: int) -> None:
+        self.row_start[:count] = -1
+        self.row_start[USED:] = 0
 
 
 @inner
@@ -94,17 +99,18 @@ def _newton_step(part: Dual, kernel: Kernel, scratch: Scratch, size: int, budget
 @compiled
 def solve_subproblem(
     part: Dual, kernel: Kernel, scratch: Scratch, tol: float, budget: float, use_newton: bool
-) -> tuple[int, int, float]:
-    """Step until the violation is within `tol`. Returns the steps, kernel values and work."""
+) -> tuple[int, float, bool]:
+    """Step until the violation is within `tol`. Returns the steps, the work, and whether it paused.
+
+    It pauses when kernel rows have taken a while, and goes on with its cache when called again.
+    """
     rows, start, free, matrix, _ = scratch
     _, beta, grad, low, high, _ = part
     count = len(beta)
-    for k in range(count):
-        start[k] = -1
-    start[USED] = start[COMPUTED] = 0
+    pause_at = start[COMPUTED] + _FEATURE_VISITS_AT_ONCE // len(part.X)
     work = since_newton = 0.0
     steps = 0
-    while work < budget:
+    while work < budget and start[COMPUTED] < pause_at:
         first, second = most_violating_pair(part)
         if not grad[first] - grad[second] > tol:
             break
@@ -130,4 +136,4 @@ def solve_subproblem(
             if 2 < size <= len(matrix) and since_newton >= cost:
                 work += cost + _newton_step(part, kernel, scratch, size, 8 * since_newton)
                 since_newton = 0.0
-    return steps, start[COMPUTED], work
+    return steps, work, start[COMPUTED] >= pause_at

@@ -99,7 +99,7 @@ def tune(
         quick = replace(settings, sigma=blank.setting(row, 0)[1], solver="fast", max_iter=None)
         problem, fit, errors = Problem.of(data.take(fold_of != fold), quick), None, []
         for C in Cs.tolist():
-            fit = solve(problem.with_settings(C=C), fit, report)
+            fit = solve(problem.with_settings(C=C), fit, report, polish=False)
             errors.append(Scores(held.y, fit.machine.decision(held.X)).errors)
             finished.append(None)
             report(0)

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, QPointF
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from smo_gui.app.lessons import lessons
+from smo_gui.app.state import Mode, SessionState
 from smo_gui.ui import help
 from smo_gui.ui.gestures import Tool
-from smo_gui.ui.lessons import lessons
-from smo_gui.ui.session import Mode
 from smo_gui.ui.tabs import TABS
 from smo_gui.ui.theme import THEMES
 
@@ -100,12 +100,14 @@ class Actions(QObject):
         )
 
     def _list_recent(self, menu: QMenu) -> None:
-        recent = self._window.saving.recent
+        preferences = self._window.preferences
         menu.clear()
-        for path in recent.paths:
+        for path in preferences.recent_files:
             menu.addAction(str(path).replace("&", "&&"), partial(self._window.opening.open, path))
         menu.addSeparator()
-        menu.addAction("Clear the list", recent.clear).setEnabled(bool(recent.paths))
+        menu.addAction("Clear the list", preferences.clear_recent_files).setEnabled(
+            bool(preferences.recent_files)
+        )
 
     def _edit(self) -> None:
         window, menu = self._window, self._window.menuBar().addMenu("&Edit")
@@ -224,25 +226,33 @@ class Actions(QObject):
             menu,
             "play",
             "&Train",
-            session.play_or_pause,
+            partial(session.do, SessionState.play_or_pause),
             "Ctrl+R",
             "Watch SMO from α = 0; pause; go on",
         )
-        self._add(menu, "iterate", "&Next outer iteration", session.iterate, "N").setIconText(
-            "Step"
-        )
+        self._add(
+            menu, "iterate", "&Next outer iteration", partial(session.do, SessionState.iterate), "N"
+        ).setIconText("Step")
         # The window takes these keys only when the focused control has no use for them.
-        self._add(menu, "forward", "Next &pair\tRight", session.step, tip="Next pair (Right)")
+        self._add(
+            menu,
+            "forward",
+            "Next &pair\tRight",
+            partial(session.do, SessionState.step),
+            tip="Next pair (Right)",
+        )
         self._add(
             menu,
             "back",
             "&Back one pair\tLeft",
-            lambda: session.step(-1),
+            partial(session.do, SessionState.step, -1),
             tip="Back one pair (Left)",
         )
-        self._add(menu, "stop", "&Stop", session.stop, "Ctrl+.")
+        self._add(menu, "stop", "&Stop", partial(session.do, SessionState.stop), "Ctrl+.")
         menu.addSeparator()
-        self._add(menu, "live", "&Live fit", session.set_live, "L", checked=True)
+        self._add(
+            menu, "live", "&Live fit", partial(session.do, SessionState.set_live), "L", checked=True
+        )
         for name in ("play", "iterate"):  # so that Space and the arrow keys reach the run
             self[name].triggered.connect(lambda: self._window.canvas.setFocus())
 
@@ -267,7 +277,7 @@ class Actions(QObject):
 
     def _refresh(self) -> None:
         session, document = self._session, self._window.document
-        is_playing, selected = session.mode is Mode.PLAYING, len(session.selection)
+        is_playing, selected = session.state.mode is Mode.PLAYING, len(session.selection)
         enabled = {
             "undo": document.undo_title,
             "redo": document.redo_title,
@@ -278,21 +288,21 @@ class Actions(QObject):
             "clear": len(document.points),
             "export_points": len(document.points),
             "export_model": session.fit and not session.is_out_of_date,
-            "back": session.mode is not Mode.LIVE,
-            "stop": session.is_under_way or session.share_done is not None,
-            **dict.fromkeys(("play", "iterate", "forward", "export_run"), session.can_train),
+            "back": session.state.mode is not Mode.LIVE,
+            "stop": session.state.can_stop,
+            **dict.fromkeys(("play", "iterate", "forward", "export_run"), session.state.can_train),
         }
         for name, applies in enabled.items():
             self[name].setEnabled(bool(applies))
         checked = {
-            "live": session.is_live,
+            "live": session.state.is_live,
             "violators": session.marks_violators,
             "equal": self._window.canvas.page.equal_scales,
         }
         for name, is_on in checked.items():
             self[name].setChecked(is_on)
 
-        title = "Pause" if is_playing else "Resume" if session.is_under_way else "Train"
+        title = "Pause" if is_playing else "Resume" if session.state.is_under_way else "Train"
         self["play"].setText(f"&{title}")
         for name, step in (("undo", document.undo_title), ("redo", document.redo_title)):
             self[name].setText(f"&{name.title()} {(step or '').replace('&', '&&')}".strip())

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
@@ -12,15 +13,15 @@ from platformdirs import user_data_path
 from PySide6.QtCore import QLocale, QTimer
 from PySide6.QtWidgets import QApplication
 
+from smo_gui.app.origin import Origin
 from smo_gui.data.errors import InputError
 from smo_gui.data.generators import generate
-from smo_gui.formats.project import read_project
-from smo_gui.formats.wording import counted
+from smo_gui.formats.stored.project import read_project
+from smo_gui.language import tr, trn
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.solve import solve
-from smo_gui.ui.document import Origin
-from smo_gui.ui.prompts import TITLE, Role
+from smo_gui.ui.prompts import TITLE, Answer
 from smo_gui.ui.recovery import leftovers
 from smo_gui.ui.window import Window
 
@@ -46,23 +47,36 @@ def offer_recovery(window: Window, home: Path) -> list[Window]:
             project, view = read_project(path)
         except InputError as error:
             window.prompts.report(
-                InputError(f"Unsaved work in {path.parent} cannot be recovered. {error}")
+                InputError(
+                    tr(
+                        "Unsaved work in {folder} cannot be recovered. {cause}",
+                        folder=path.parent,
+                        cause=error,
+                    )
+                )
             )
-            path.rename(path.with_suffix(".unreadable"))
+            with suppress(OSError):
+                path.rename(path.with_suffix(".unreadable"))
             continue
-        question = (
-            f"{TITLE} closed with unsaved work: {counted(len(project.points), 'point')}. "
-            "Bring it back?"
+        question = trn(
+            "SMO Visualiser closed with unsaved work: {count:,} point. Bring it back?",
+            "SMO Visualiser closed with unsaved work: {count:,} points. Bring it back?",
+            len(project.points),
         )
         answer = window.prompts.ask(
             question,
-            {"Restore": Role.AcceptRole, "Discard": Role.DestructiveRole, "Later": Role.RejectRole},
+            {
+                Answer.ACCEPT: tr("Restore"),
+                Answer.DISCARD: tr("Discard"),
+                Answer.CANCEL: tr("Later"),
+            },
         )
-        if answer == "Discard":
-            path.unlink()
-        elif answer == "Restore":
+        if answer is Answer.DISCARD:
+            with suppress(OSError):
+                path.unlink()
+        elif answer is Answer.ACCEPT:
             target = Window(home) if window.document.is_modified else window
-            target.document.load(project, Origin("Recovered", view=view), is_stored=False)
+            target.document.load(project, Origin(tr("Recovered"), view=view), is_stored=False)
             target.document.forget_history()  # or one undo would drop the only copy
             target.recovery.adopt(path, lock)
             target.show()

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from smo_gui.data.dataset import MAX_MAGNITUDE
 from smo_gui.data.errors import InputError
+from smo_gui.formats.wording import class_titles
 from smo_gui.svm.settings import check_number
-from smo_gui.ui.drawing.legend import class_titles
 from smo_gui.ui.number_input import read_number
 from smo_gui.ui.prompts import Prompts
 from smo_gui.ui.session import Session

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox
 from smo_gui.data.errors import InputError
 from smo_gui.data.ticks import Tick
 from smo_gui.formats import pictures
-from smo_gui.formats.models import MODEL_FORMATS, write_model
+from smo_gui.formats.models import MODEL_FORMATS, file_in_the_way, write_model
 from smo_gui.formats.points import POINT_FORMATS, write_points
 from smo_gui.svm.model import NamedModel
 from smo_gui.svm.problem import Problem
@@ -75,6 +75,7 @@ class Exporting(QObject):
                 lambda tick: export.write_animation(
                     path, points, Problem.of(points.training, settings), page, ratio, tick
                 ),
+                must_finish=False,  # it can take minutes, and closing the window must not
             )
 
     def model(self) -> None:
@@ -83,9 +84,16 @@ class Exporting(QObject):
             return self._prompts.report(
                 InputError("There is no model of the present points yet: press Train.")
             )
-        titles = {extension: title for extension, (title, _) in MODEL_FORMATS.items()}
-        if path := self._saving.choose_target("Export model", titles):
-            self._write(path, lambda _: write_model(path, NamedModel.of(fit)))
+        titles = {extension: each.title for extension, each in MODEL_FORMATS.items()}
+        if not (path := self._saving.choose_target("Export model", titles)):
+            return
+        model = NamedModel.of(fit)
+        try:
+            other = file_in_the_way(path, model.schema, model.settings)
+        except InputError as error:
+            return self._prompts.report(error)
+        if not other or (self._saving.spares_imports(other) and self._prompts.may_replace(other)):
+            self._write(path, lambda _: write_model(path, model, may_replace=bool(other)))
 
     def points(self) -> None:
         titles = {extension: title for extension, (title, _) in POINT_FORMATS.items()}
@@ -93,13 +101,15 @@ class Exporting(QObject):
         if path := self._saving.choose_target("Export points", titles, "Data"):
             self._write(path, lambda _: write_points(path, data))
 
-    def _write(self, path: Path, write: Callable[[Tick], list[str] | None]) -> None:
+    def _write(
+        self, path: Path, write: Callable[[Tick], list[str] | None], must_finish: bool = True
+    ) -> None:
         def report(notes: list[str] | None) -> None:
             self.done.emit(f"Wrote {path.name}")
             if notes:
                 self._prompts.tell("\n\n".join([f"Wrote {path.name}.", *notes]))
 
-        self._session.jobs.start(f"Writing {path.name}", write, report, must_finish=True)
+        self._session.jobs.start(f"Writing {path.name}", write, report, must_finish=must_finish)
 
     def _scene(self) -> Scene:
         """An old boundary is left out: in a figure it would pass for a result."""

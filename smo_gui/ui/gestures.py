@@ -11,9 +11,8 @@ from PySide6.QtGui import QCursor, QMouseEvent, QNativeGestureEvent, QPainter, Q
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from smo_gui.data.dataset import Floats
-from smo_gui.formats.wording import number
+from smo_gui.formats.wording import class_titles, number
 from smo_gui.ui.canvas import Canvas
-from smo_gui.ui.drawing.legend import class_titles
 from smo_gui.ui.drawing.marks import mark_radius
 from smo_gui.ui.session import NO_ROWS, Session
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QLineEdit,
     QSlider,
@@ -31,12 +30,6 @@ class NumberEdit(QLineEdit):
         if value != self._value:
             self._value = value
             self._restore()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() != Qt.Key.Key_Space:
-            return super().keyPressEvent(event)
-        self._commit()  # no number holds a space, so it is left for the window: Train
-        event.ignore()
 
     def _restore(self) -> None:
         self.setText(number(self._value, 5))

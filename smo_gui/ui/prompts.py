@@ -2,22 +2,30 @@
 
 import traceback
 from collections.abc import Mapping
+from enum import Enum
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
 from smo_gui.data.errors import InputError
+from smo_gui.language import tr
+from smo_gui.ui.preferences import Preferences
 from smo_gui.ui.widgets import column, configured
 
-Role = QMessageBox.ButtonRole
 TITLE = "SMO Visualiser"
 _MOST_BOXES = 3
 
 
+class Answer(Enum):
+    ACCEPT = QMessageBox.ButtonRole.AcceptRole
+    DISCARD = QMessageBox.ButtonRole.DestructiveRole  # go on, and lose something
+    CANCEL = QMessageBox.ButtonRole.RejectRole
+
+
 class Prompts:
-    def __init__(self, window: QWidget, preferences: QSettings) -> None:
-        self.window, self._preferences = window, preferences
+    def __init__(self, window: QWidget, preferences: Preferences) -> None:
+        self.window, self.preferences = window, preferences
 
     def _box(self, icon: QMessageBox.Icon, text: str) -> QMessageBox:
         box = QMessageBox(icon, TITLE, text, parent=self.window)
@@ -32,7 +40,9 @@ class Prompts:
     def report(self, error: BaseException) -> None:
         text, details = str(error), ""
         if not isinstance(error, InputError):
-            text = f"Something unexpected went wrong. Your points are unchanged.\n\n{error!r}"
+            text = (
+                tr("Something unexpected went wrong. Your points are unchanged.") + f"\n\n{error!r}"
+            )
             details = "".join(traceback.format_exception(error))
         boxes = [box for box in self.window.findChildren(QMessageBox) if box.isVisible()]
         if any(box.text() == text for box in boxes) or len(boxes) >= _MOST_BOXES:
@@ -42,15 +52,19 @@ class Prompts:
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
-    def ask(self, question: str, answers: Mapping[str, Role]) -> str:
-        """The first answer is the default. Escape gives the one that rejects."""
+    def ask(self, question: str, answers: Mapping[Answer, str]) -> Answer:
+        """`answers` has each button's title. The first is the default, and Escape cancels."""
         box = self._box(QMessageBox.Icon.Question, question)
-        buttons = {box.addButton(text, role): text for text, role in answers.items()}
+        buttons = {box.addButton(title, answer.value): answer for answer, title in answers.items()}
         box.setDefaultButton(next(iter(buttons)))
         box.exec()
         box.deleteLater()
-        rejecting = next(text for text, role in answers.items() if role == Role.RejectRole)
-        return buttons.get(box.clickedButton(), rejecting)  # type: ignore[call-overload]
+        return buttons.get(box.clickedButton(), Answer.CANCEL)  # type: ignore[call-overload]
+
+    def may_replace(self, path: Path) -> bool:
+        question = tr("{name} exists. Replace it?", name=path.name)
+        answers = {Answer.CANCEL: tr("Cancel"), Answer.DISCARD: tr("Replace")}
+        return self.ask(question, answers) is Answer.DISCARD
 
     def confirm(self, dialog: QDialog) -> bool:
         answer = dialog.exec()
@@ -72,7 +86,7 @@ class Prompts:
 
     def file_to_save(self, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
         """`formats` maps extensions to titles. Without a known extension, the filter's is added."""
-        filters = {f"{text} (*{extension})": extension for extension, text in formats.items()}
+        filters = {f"{tr(text)} (*{extension})": extension for extension, text in formats.items()}
         suggested = str(Path(self._folder()) / name)
         typed, chosen = QFileDialog.getSaveFileName(
             self.window, title, suggested, ";;".join(filters)
@@ -82,16 +96,15 @@ class Prompts:
         path = Path(typed)
         if path.suffix.lower() not in formats:
             path = path.with_name(path.name + filters.get(chosen, next(iter(formats))))
-            answers = {"Cancel": Role.RejectRole, "Replace": Role.DestructiveRole}
-            if path.exists() and self.ask(f"{path.name} exists. Replace it?", answers) != "Replace":
+            if path.exists() and not self.may_replace(path):
                 return None
         return self._remember(path)
 
     def _folder(self) -> str:
-        return str(self._preferences.value("folder", ""))
+        return self.preferences.get("folder", "")
 
     def _remember(self, path: Path) -> Path:
-        self._preferences.setValue("folder", str(path.parent))
+        self.preferences.set("folder", str(path.parent))
         return path
 
 

@@ -10,9 +10,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from smo_gui.formats.project import PROJECT_EXTENSION, Project, write_project
+from smo_gui.app.document import Document
+from smo_gui.formats.stored.project import (
+    PROJECT_EXTENSION,
+    Project,
+    is_project_path,
+    write_project,
+)
+from smo_gui.language import tr
 from smo_gui.ui.canvas import Canvas
-from smo_gui.ui.document import Document
 from smo_gui.ui.jobs import Jobs
 
 _DELAY_MS, _DELAY_MS_A_POINT = 250, 0.03
@@ -26,7 +32,11 @@ def claim(path: Path) -> QLockFile | None:
 
 def leftovers(folder: Path) -> list[tuple[Path, QLockFile]]:
     """Each is claimed until its lock is released, so that only one launch offers it."""
-    claims = ((path, claim(path)) for path in sorted(folder.glob(f"*{PROJECT_EXTENSION}")))
+    try:
+        paths = sorted(path for path in folder.iterdir() if is_project_path(path))
+    except OSError:
+        return []
+    claims = ((path, claim(path)) for path in paths)
     return [(path, lock) for path, lock in claims if lock]
 
 
@@ -74,7 +84,7 @@ class Recovery(QObject):
         self._jobs.start("", lambda _: write_project(path, project, view), failed=self._report)
 
     def _report(self, error: Exception) -> None:
-        self.failed.emit(f"No recovery copy is being kept. {error}")
+        self.failed.emit(tr("No recovery copy is being kept. {cause}", cause=error))
 
     @staticmethod
     def _remove(path: Path) -> None:

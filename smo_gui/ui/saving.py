@@ -1,63 +1,99 @@
-"""Saving the document, and asking before unsaved work is dropped."""
+"""Saving the document, and asking before any work is dropped or any file replaced."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-
+from smo_gui.app.document import Document
 from smo_gui.data.errors import InputError
+from smo_gui.formats.files import fingerprint, is_among
 from smo_gui.formats.points import write_points
-from smo_gui.formats.project import PROJECT_EXTENSION, is_project_path, write_project
+from smo_gui.formats.stored.project import PROJECT_EXTENSION, is_project_path, write_project
+from smo_gui.formats.wording import one_line
+from smo_gui.language import mark, tr
 from smo_gui.ui.canvas import Canvas
-from smo_gui.ui.document import Document
-from smo_gui.ui.prompts import Prompts, Role
-from smo_gui.ui.recent import RecentFiles
+from smo_gui.ui.prompts import Answer, Prompts
 
-_FORMATS = {PROJECT_EXTENSION: "SMO Visualiser project", ".txt": "Data.txt, the points alone"}
+_PROJECT = {PROJECT_EXTENSION: mark("SMO Visualiser project")}
+_FORMATS = {**_PROJECT, ".txt": mark("Data.txt, the points alone")}
 
 
 class Saving:
-    def __init__(
-        self, document: Document, canvas: Canvas, prompts: Prompts, preferences: QSettings
-    ) -> None:
+    def __init__(self, document: Document, canvas: Canvas, prompts: Prompts) -> None:
         self._document, self._canvas, self._prompts = document, canvas, prompts
-        self.recent = RecentFiles(preferences)
 
     def may_discard(self) -> bool:
         if not self._document.is_modified:
             return True
-        answers = {
-            "Save": Role.AcceptRole,
-            "Discard": Role.DestructiveRole,
-            "Cancel": Role.RejectRole,
-        }
         answer = self._prompts.ask(
-            f"Your work on “{self._document.origin.title}” is not saved. Save it first?", answers
+            tr(
+                "Your work on “{title}” is not saved. Save it first?",
+                title=one_line(self._document.origin.title, 60),
+            ),
+            {Answer.ACCEPT: tr("Save"), Answer.DISCARD: tr("Discard"), Answer.CANCEL: tr("Cancel")},
         )
-        return self.save() if answer == "Save" else answer == "Discard"
+        return self.save() if answer is Answer.ACCEPT else answer is Answer.DISCARD
 
     def save(self) -> bool:
-        path, project = self._document.origin.save_path, self._document.project
-        fits_in_file = path and (is_project_path(path) or not project.note)
-        return self._write(path) if path and fits_in_file else self.save_as()
+        origin = self._document.origin
+        if not (path := origin.save_path):
+            return self.save_as()
+        if path.exists() and fingerprint(path) != origin.fingerprint:
+            answer = self._prompts.ask(
+                tr(
+                    "{name} has been changed by another window or program since it was read here. "
+                    "Saving over it would lose those changes.",
+                    name=path.name,
+                ),
+                {
+                    Answer.ACCEPT: tr("Save as…"),
+                    Answer.DISCARD: tr("Overwrite"),
+                    Answer.CANCEL: tr("Cancel"),
+                },
+            )
+            if answer is not Answer.DISCARD:
+                return answer is Answer.ACCEPT and self.save_as()
+        return self._write(path)
 
-    def save_as(self) -> bool:
-        path = self.choose_target("Save as", _FORMATS)
+    def save_as(self, formats: Mapping[str, str] = _FORMATS) -> bool:
+        path = self.choose_target(tr("Save as"), formats)
         return path is not None and self._write(path)
 
     def choose_target(self, title: str, formats: Mapping[str, str], stem: str = "") -> Path | None:
-        """Where to write anything. The imported table is refused: a copy would hold less."""
-        origin = self._document.origin
-        path = self._prompts.file_to_save(title, stem or Path(origin.title).stem, formats)
-        imported = [file.resolve() for file in (origin.source_path, origin.test_path) if file]
-        if path and path.resolve() in imported:
-            cause = f"{path.name} is an imported table, and this would hold only part of it."
-            self._prompts.report(InputError(f"{cause} Choose another name."))
-            return None
-        return path
+        """Where to write anything. `formats` has a marked title for each extension."""
+        stem = stem or Path(self._document.origin.title).stem
+        path = self._prompts.file_to_save(title, stem, formats)
+        return path if path and self.spares_imports(path) else None
+
+    def spares_imports(self, path: Path) -> bool:
+        """An imported table is never written over: a copy would hold less."""
+        is_imported = is_among(path, self._document.origin.imported_paths)
+        if is_imported:
+            self._prompts.report(
+                InputError(
+                    tr(
+                        "{name} is an imported table, and would be overwritten. Choose another "
+                        "name.",
+                        name=path.name,
+                    )
+                )
+            )
+        return not is_imported
 
     def _write(self, path: Path) -> bool:
         document = self._document
+        lost = [] if is_project_path(path) else document.origin.lost_in_data_txt(document.project)
+        if lost:
+            question = tr("{name} can hold only the points. It would not keep:", name=path.name)
+            answer = self._prompts.ask(
+                "\n• ".join([question, *lost]),
+                {
+                    Answer.ACCEPT: tr("Save as a project…"),
+                    Answer.DISCARD: tr("Save the points alone"),
+                    Answer.CANCEL: tr("Cancel"),
+                },
+            )
+            if answer is not Answer.DISCARD:
+                return answer is Answer.ACCEPT and self.save_as(_PROJECT)
         try:
             if is_project_path(path):
                 write_project(path, document.project, self._canvas.page.bounds)
@@ -66,6 +102,6 @@ class Saving:
         except InputError as error:
             self._prompts.report(error)
             return False
-        self.recent.add(path)
+        self._prompts.preferences.add_recent_file(path)
         document.mark_saved(path)
         return True

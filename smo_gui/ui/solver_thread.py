@@ -1,21 +1,17 @@
-"""The thread that solves. Each request carries all it needs, and each signal names its request."""
+"""The thread that solves. It serves the requests in order, and each signal names its request."""
 
 import threading
 import time
 from collections import deque
-from enum import Enum, auto
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from smo_gui.data.dataset import Dataset
+from smo_gui.app.playback import Playback
+from smo_gui.app.requests import Command, Refit, Request, Verb, interrupts
 from smo_gui.data.ticks import Cancelled
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Start
-from smo_gui.svm.settings import Settings
 from smo_gui.svm.solve import solve
-from smo_gui.ui.playback import Playback
 
 _FRAME = 1 / 60
 _PATIENCE = 0.7  # seconds that a fit may go on while a newer one waits
@@ -23,44 +19,12 @@ _REPORT_EVERY = 0.1
 _MOST_SIGNALS_A_FRAME = 200
 
 
-class Refit(NamedTuple):
-    number: int
-    data: Dataset
-    settings: Settings
-
-
-class Train(NamedTuple):
-    number: int
-    data: Dataset
-    settings: Settings
-    start: Start | None
-
-
-class Verb(Enum):
-    PLAY = auto()
-    PAUSE = auto()
-    STOP = auto()
-    SEEK = auto()  # to step `amount`
-    STEP = auto()  # by `amount` steps
-    ITERATE = auto()
-    FORGET = auto()  # end the playback
-
-
-class Command(NamedTuple):
-    number: int
-    verb: Verb
-    amount: int = 0
-
-
-Request = Refit | Train | Command
-
-
 class SolverThread(QThread):
-    fitted = Signal(object, object)  # request number, Fit
-    played = Signal(object, object)  # request number, Moment
-    progress = Signal(object, object)  # request number, outer iteration
-    working = Signal(object, float)  # request number, share done
-    failed = Signal(object, object)  # request number, exception
+    fitted = Signal(object, object)  # request, Fit
+    played = Signal(object, object)  # request, Moment
+    progress = Signal(object, object)  # request, outer iteration
+    working = Signal(object, float)  # request, share done
+    failed = Signal(object, object)  # request, exception
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -70,14 +34,15 @@ class SolverThread(QThread):
         self._interrupted = self._closing = False
         self._moment_taken = True
         # The rest belongs to the thread.
-        self._number = 0
+        self._request: Request | None = None
         self._last_fit: Fit | None = None
         self._playback: Playback | None = None
         self._is_recording, self._patience = False, _PATIENCE
         self._started = self._reported = self._last_frame = 0.0
 
-    def ask(self, request: Request, interrupt: bool = False) -> None:
-        """From the GUI thread. Without `interrupt`, a running fit ends and is drawn first."""
+    def ask(self, request: Request) -> None:
+        """From the GUI thread."""
+        interrupt = interrupts(request)
         with self._mail:
             last = self._waiting[-1] if self._waiting else None
             if interrupt or not isinstance(request, Command):
@@ -110,7 +75,7 @@ class SolverThread(QThread):
             self._started = self._reported = time.monotonic()
             try:
                 if request:
-                    self._number = request.number
+                    self._request = request
                     self._serve(request)
                 elif self._playback:
                     self._carry_on(self._playback)
@@ -118,7 +83,7 @@ class SolverThread(QThread):
                 self._patience *= 2  # so that even slow fits are drawn during a long drag
             except Exception as error:
                 self._playback = self._last_fit = None
-                self.failed.emit(self._number, error)
+                self.failed.emit(self._request, error)
 
     def _time_to_spare(self) -> float | None:
         if self._playback and self._is_recording:
@@ -133,7 +98,7 @@ class SolverThread(QThread):
             raise Cancelled
         if now - self._reported > _REPORT_EVERY:
             self._reported = now
-            self.working.emit(self._number, done)
+            self.working.emit(self._request, done)
 
     def _serve(self, request: Request) -> None:
         if isinstance(request, Command):
@@ -148,7 +113,7 @@ class SolverThread(QThread):
         self._last_fit = solve(quick, self._last_fit, self._tick)
         self._patience = max(_PATIENCE, 2 * (time.monotonic() - self._started))
         if isinstance(request, Refit):
-            self.fitted.emit(self._number, self._last_fit)
+            self.fitted.emit(self._request, self._last_fit)
         else:
             self._playback = Playback(problem, request.start, self._last_fit, self._tick)
             self._playback.history.record()  # the first call compiles, which is no playing time
@@ -163,7 +128,7 @@ class SolverThread(QThread):
             playback.go_to(history.at_step(max(counts.steps + command.amount, 0)))
         elif command.verb is Verb.ITERATE:
             playback.go_to(history.at_iteration(counts.iterations + 1))
-            self.progress.emit(self._number, playback.fit.counts.iterations)
+            self.progress.emit(self._request, playback.fit.counts.iterations)
         self._send_moment(playback)
 
     def _carry_on(self, playback: Playback) -> None:
@@ -179,7 +144,7 @@ class SolverThread(QThread):
             self._last_frame, before = time.monotonic(), playback.fit
             passed = playback.play_for(min(waited, 0.25) * self.speed)
             for iteration in passed[-_MOST_SIGNALS_A_FRAME:]:  # the earlier ones were leapt over
-                self.progress.emit(self._number, iteration)
+                self.progress.emit(self._request, iteration)
             changed = playback.fit is not before or not playback.is_playing
         timeline_grew = was_recording and (
             not self._is_recording or (self._moment_taken and waited > 0.2)
@@ -189,4 +154,4 @@ class SolverThread(QThread):
 
     def _send_moment(self, playback: Playback) -> None:
         self._moment_taken, self._last_frame = False, time.monotonic()
-        self.played.emit(self._number, playback.moment())
+        self.played.emit(self._request, playback.moment())

@@ -26,6 +26,7 @@ class StatusBar(QStatusBar):
         self.state.setMinimumWidth(1)
         self._message, self._job_title = label(role="heading", wrap=False), label(wrap=False)
         self._message.setMaximumWidth(600)
+        self._job_title.setMaximumWidth(300)
         self._bar = named(
             configured(QProgressBar(), maximumWidth=140, maximumHeight=12, textVisible=False),
             "Progress",
@@ -54,7 +55,7 @@ class StatusBar(QStatusBar):
 
     def _show_state(self) -> None:
         state = state_of(self._session)
-        self.state.setText(" · ".join(filter(None, (state.title, state.facts))))
+        self.state.setText(" · ".join(filter(None, (state.title, state.warning, state.facts))))
 
     def _show_job(self) -> None:
         jobs = [job for job in self._session.jobs.running if not job.is_cancelled]

@@ -1,5 +1,7 @@
 """The tabs beside the plot. Each is built when first opened, which keeps the start quick."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from smo_gui.ui.panels.check import CheckPanel
@@ -24,9 +26,17 @@ TABS = {
 
 
 class Tabs(QTabWidget):
-    def __init__(self, session: Session, theme: Theme, saving: Saving, prompts: Prompts) -> None:
+    def __init__(
+        self,
+        session: Session,
+        theme: Theme,
+        saving: Saving,
+        prompts: Prompts,
+        on_built: Callable[[QWidget], None],
+    ) -> None:
         super().__init__(documentMode=True, usesScrollButtons=False)
         self._session, self._theme, self._saving, self._prompts = session, theme, saving, prompts
+        self._on_built = on_built
         self._panels: dict[str, Panel] = {}
         self._pages = {title: scrolling(QWidget()) for title in TABS}
         self.tabBar().setExpanding(True)
@@ -40,6 +50,7 @@ class Tabs(QTabWidget):
     def open(self, title: str) -> Panel:
         if title not in self._panels:
             self._panels[title] = self._build(title)
+            self._on_built(self._panels[title])
             self._pages[title].setWidget(self._panels[title])
         self.setCurrentWidget(self._pages[title])
         return self._panels[title]

@@ -46,7 +46,8 @@ class Theme(QObject):
 
     def __init__(self, window: QWidget, choice: str) -> None:
         super().__init__(window)
-        self._window, self.choice, self.style = window, choice, LIGHT
+        self._window, self.style = window, LIGHT
+        self.choice = choice if choice in THEMES else "system"
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 

@@ -1,13 +1,14 @@
 """Small widgets and layouts that the panels share."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -18,6 +19,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from smo_gui.formats.wording import one_line
+from smo_gui.language import tr
+
+_LONGEST_CHOICE = 60
+
+Key = TypeVar("Key")
 Object = TypeVar("Object", bound=QObject)
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -34,7 +41,20 @@ def label(text: str = "", role: str = "", wrap: bool = True, rich: bool = False)
     result = QLabel(text, wordWrap=wrap)
     result.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
     result.setProperty("role", role)
+    if wrap:  # a word that is too long to wrap is cut, and widens nothing
+        result.setMinimumWidth(1)
     return result
+
+
+def value_label() -> QLabel:
+    value = label(wrap=False)
+    value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
+    value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return value
+
+
+def translated(titles: Mapping[Key, str]) -> dict[Key, str]:
+    return {key: tr(title) for key, title in titles.items()}
 
 
 def show_text(target: QLabel, text: str) -> None:
@@ -111,6 +131,7 @@ class Choices(QComboBox):
     """A combo box of values with titles. `chosen` is emitted only for the user's own choice."""
 
     chosen = Signal(object)
+    list_closed = Signal()
 
     def __init__(self, name: str, titles: Mapping[Any, str], tip: str = "") -> None:
         super().__init__(minimumContentsLength=6, maxVisibleItems=16)
@@ -122,7 +143,13 @@ class Choices(QComboBox):
     def offer(self, titles: Mapping[Any, str]) -> None:
         self._values = list(titles)
         self.clear()
-        self.addItems(list(titles.values()))
+        self.addItems([one_line(title, _LONGEST_CHOICE) for title in titles.values()])
+
+    def hidePopup(self) -> None:
+        was_open = self.view().isVisible()
+        super().hidePopup()
+        if was_open:
+            self.list_closed.emit()
 
     @property
     def value(self) -> Any:
@@ -130,3 +157,35 @@ class Choices(QComboBox):
 
     def show_value(self, value: object) -> None:
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+
+class Figure(NamedTuple):
+    title: str
+    value: str
+    tip: str
+    starts_group: bool = False
+
+
+class Figures(QWidget):
+    """Titles on the left and values on the right, in rows that are made as they are needed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.values: dict[str, str] = {}
+        self._rows: list[tuple[QLabel, QLabel]] = []
+        self._grid = configured(QGridLayout(self), verticalSpacing=2)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setColumnStretch(1, 1)
+
+    def show_figures(self, figures: Mapping[str, Figure]) -> None:
+        self.values = {key: figure.value for key, figure in figures.items()}
+        while len(self._rows) < len(figures):
+            self._rows.append((label(role="muted", wrap=False), value_label()))
+            for place, cell in enumerate(self._rows[-1]):
+                self._grid.addWidget(cell, len(self._rows), place)
+        spare = [Figure("", "", "")] * (len(self._rows) - len(figures))
+        for (title, value), figure in zip(self._rows, [*figures.values(), *spare], strict=True):
+            show_text(title, figure.title)
+            show_text(value, figure.value)
+            title.setToolTip(figure.tip)
+            title.setContentsMargins(0, 8 * figure.starts_group, 0, 0)

@@ -3,27 +3,31 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
 
+from smo_gui.app.document import Document
+from smo_gui.app.lessons import Lesson, scene
+from smo_gui.app.origin import Origin
+from smo_gui.app.state import Mode, SessionState
 from smo_gui.data.generators import SHAPES, Example, generate
 from smo_gui.ui.actions import Actions
 from smo_gui.ui.canvas import Canvas
-from smo_gui.ui.document import Document, Origin
 from smo_gui.ui.editing import Editing
 from smo_gui.ui.exporting import Exporting
+from smo_gui.ui.focus import FocusReturn
 from smo_gui.ui.gestures import Gestures
 from smo_gui.ui.help import HINT
 from smo_gui.ui.icons import icon
-from smo_gui.ui.lessons import Lesson, scene
 from smo_gui.ui.opening import Opening
 from smo_gui.ui.panels.data import DataPanel
 from smo_gui.ui.panels.model import ModelPanel
+from smo_gui.ui.preferences import Preferences
 from smo_gui.ui.prompts import TITLE, Prompts
 from smo_gui.ui.recovery import Recovery
 from smo_gui.ui.saving import Saving
-from smo_gui.ui.session import Mode, Session
+from smo_gui.ui.session import Session
 from smo_gui.ui.status import state_of
 from smo_gui.ui.status_bar import StatusBar
 from smo_gui.ui.tabs import Tabs
@@ -44,26 +48,27 @@ class Window(QMainWindow):
         super().__init__()
         configured(self, windowIcon=icon("application"), acceptDrops=True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.preferences = QSettings(
-            str(home / "preferences.ini"), QSettings.Format.IniFormat, self
-        )
-        self.theme = Theme(self, str(self.preferences.value("theme", "system")))
+        self.preferences = Preferences(home, self)
+        self.theme = Theme(self, self.preferences.get("theme", "system"))
         self.prompts = Prompts(self, self.preferences)
         example = Example()
         project = scene(generate(*example), kernel="linear", C=0.6)
         origin = Origin(SHAPES[example.shape].title, saved=project, example=example)
-        self.document = Document(project, origin, self)
+        self.document = Document(project, origin)
         self.session = Session(self.document, self)
         self.canvas, self.point_menu = Canvas(self.session.scene, self.theme.style), QMenu(self)
         self.gestures = Gestures(self.canvas, self.session, self.point_menu)
-        self.saving = Saving(self.document, self.canvas, self.prompts, self.preferences)
+        self.saving = Saving(self.document, self.canvas, self.prompts)
         self.opening = Opening(self.session, self.prompts, self.saving, self.theme)
         self.exporting = Exporting(self.session, self.canvas, self.prompts, self.saving)
         self.editing = Editing(self.session, self.prompts)
         self.recovery = Recovery(home / "recovery", self.document, self.canvas)
         self.data_panel = DataPanel(self.session, self.theme, self.opening)
         self.model_panel = ModelPanel(self.session, self.theme)
-        self.tabs = Tabs(self.session, self.theme, self.saving, self.prompts)
+        self._focus = FocusReturn(self.canvas)
+        for panel in (self.data_panel, self.model_panel):
+            self._focus.watch(panel)
+        self.tabs = Tabs(self.session, self.theme, self.saving, self.prompts, self._focus.watch)
         self.status, self.note = StatusBar(self.session), label(role="note")
         self.timeline: QWidget | None = None
         self.commands = Actions(self)
@@ -104,8 +109,11 @@ class Window(QMainWindow):
             self.screen().availableSize().height() < _USUAL_SIZE.height() + 40
         ):  # no room for a frame
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.restoreGeometry(self.preferences.value("geometry", QByteArray(), QByteArray))  # type: ignore[arg-type]
-        self._splitter.restoreState(self.preferences.value("panels", QByteArray(), QByteArray))  # type: ignore[arg-type]
+        self.restoreGeometry(self.preferences.get("geometry", QByteArray()))
+        self._splitter.restoreState(self.preferences.get("panels", QByteArray()))
+        self._splitter.setCollapsible(0, False)
+        if self._splitter.sizes()[0] == 0:  # or there would be no way to see the settings again
+            self._splitter.setSizes([_SIDE_WIDTHS[0], *self._splitter.sizes()[1:]])
 
     def _connect(self) -> None:
         session = self.session
@@ -122,11 +130,13 @@ class Window(QMainWindow):
 
     def open_lesson(self, lesson: Lesson) -> None:
         if self.opening.replace(lesson.project, Origin(lesson.title)):
-            self.session.set_live(True)
+            self.session.do(SessionState.set_live, True)
             self.show_tab(lesson.tab)
 
     def show_tab(self, title: str) -> None:
         self.tabs.open(title)
+        if self._is_presenting:  # hidden panels have no widths to keep
+            return
         left, middle, right = self._splitter.sizes()
         if not right:
             self._splitter.setSizes([left, middle - _SIDE_WIDTHS[1], _SIDE_WIDTHS[1]])
@@ -172,14 +182,17 @@ class Window(QMainWindow):
             transport = [self.commands[name] for name in ("back", "play", "forward")]
             self.timeline = Timeline(self.session, self.theme, transport)
             self._middle.addWidget(self.timeline)
+            self._focus.watch(self.timeline)
             self.timeline.show()
 
     def _refresh(self) -> None:
         session, document = self.session, self.document
-        if session.mode is not Mode.LIVE:
+        if session.state.mode is not Mode.LIVE:
             self._show_timeline()
         self._shows_hint &= (
-            document.undo_title is None and not document.is_modified and session.mode is Mode.LIVE
+            document.undo_title is None
+            and not document.is_modified
+            and session.state.mode is Mode.LIVE
         )
         notice = state_of(session).notice or HINT * self._shows_hint
         self.canvas.show_scene(session.scene, notice, frame_is_coming=not session.is_settled)
@@ -212,9 +225,9 @@ class Window(QMainWindow):
         if not self.saving.may_discard():
             return event.ignore()
         self.present(False)
-        self.preferences.setValue("geometry", self.saveGeometry())
-        self.preferences.setValue("panels", self._splitter.saveState())
-        self.preferences.setValue("theme", self.theme.choice)
+        self.preferences.set("geometry", self.saveGeometry())
+        self.preferences.set("panels", self._splitter.saveState())
+        self.preferences.set("theme", self.theme.choice)
         self.hide()
         self.recovery.close()
         self.session.close()

@@ -9,24 +9,12 @@ import pytest
 from PIL import Image
 
 import smo_gui
-from smo_gui.cli.main import main
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "resources" / "Data.txt"
 PUBLIC = Path(os.environ.get("SMO_GUI_TEST_DATA", "none"), "expected.json")
 CASES = json.loads(PUBLIC.read_text("utf-8")) if PUBLIC.exists() else []
 PETS = "id,mass,height,pet\n1,4,25,cat\n2,5,23,cat\n3,3.5,NA,cat\n4,20,50,dog\n5,30,61,dog\n"
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*words, status=0):
-        found = main([str(word) for word in words])
-        out, err = capsys.readouterr()
-        assert found == status, err
-        return err if status == 2 else json.loads(out) if "--json" in words else out
-
-    return run
 
 
 def program(*words, **variables):
@@ -90,14 +78,72 @@ def test_predict_uses_the_training_files_columns_and_spelling(run, tmp_path):
     (tmp_path / "new.csv").write_text("height,mass\n55,25\nNA,3\n24,4\n")
     report = run("train", tmp_path / "pets.csv", "--scale", "range", "--model", tmp_path / "m.json")
     assert "Features: mass, height" in report
-    assert "Skipped 1 row with a missing value: line 4" in report
+    assert "Skipped for a missing value in 'height', by line: 4." in report
     assert run("predict", tmp_path / "m.json", tmp_path / "new.csv").split() == ["dog", "NA", "cat"]
 
 
-def test_the_report_suggests_scaling(run, tmp_path):
-    (tmp_path / "d.txt").write_text("0 0 1\n1 500 -1\n")
-    assert "--scale standard" in run("train", tmp_path / "d.txt")
-    assert "--scale" not in run("train", tmp_path / "d.txt", "--scale", "range")
+def test_uneven_features_are_scaled_alike_everywhere_but_in_check(run, tmp_path):
+    table = np.loadtxt(SAMPLE) * [1, 500, 1]
+    np.savetxt(path := tmp_path / "d.txt", table)
+    report, model = run("train", path, "--json"), smo_gui.train(table[:, :2], table[:, 2])
+    assert (report["scale"], model.settings.scale) == ("standard", "standard")
+    assert report["b"] == pytest.approx(model.b)
+    assert run("tune", path, "--kernel", "linear", "--json")["scale"] == "standard"
+    unscaled = run("train", path, "--scale", "none", "--json")
+    assert unscaled["train_errors"] > report["train_errors"] + 5
+    assert run("train", SAMPLE, "--json")["scale"] == "none"
+
+    alphas, plain = (
+        np.zeros(len(table)),
+        smo_gui.train(table[:, :2], table[:, 2], sigma=99, scale="none"),
+    )
+    alphas[plain.support] = np.abs(plain.dual_coef)
+    np.savetxt(tmp_path / "a.txt", alphas)
+    words = ("check", path, tmp_path / "a.txt", "--kernel", "rbf", "-C", 1, "--sigma", 99, "--json")
+    assert run(*words)["optimal"]
+    assert run(*words, "--scale", "standard", status=1)["causes"] == ["unscaled"]
+
+
+def test_the_default_scaling_wins_on_a_public_table(run, public_data):
+    words = ("train", public_data / "OJ.csv", "--label", "Purchase", "--hold-out", 0.3, "--json")
+    report = run(*words)
+    assert report["test_errors"] / report["n_test"] < 0.2 < 1 - report["baseline"]
+
+
+def test_the_report_leads_with_the_baseline_and_owns_up_to_one_class(run, tmp_path):
+    X = np.random.default_rng(0).normal(size=(100, 2))
+    rows = [f"{a},{b},{'bad' if k < 28 else 'good'}" for k, (a, b) in enumerate(X)]
+    (tmp_path / "loans.csv").write_text("\n".join(["a,b,status", *rows]))
+    words = ("train", tmp_path / "loans.csv", "-C", 0.01)
+    first, second, *_ = run(*words).splitlines()
+    assert first == "72.0% right on the training points. Always answering “good” gets 72.0%."
+    assert second.startswith("Every point is called “good”: try balanced class weights")
+    report = run(*words, "--json")
+    assert (report["target"], report["classes"], report["baseline"]) == (
+        "status",
+        ["bad", "good"],
+        0.72,
+    )
+    assert (report["confusion"], report["recall"]) == ([[0, 28], [0, 72]], [0, 1])
+    assert "Every point" not in run("train", SAMPLE)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no full device")
+def test_output_that_cannot_be_written_is_a_message(run, tmp_path):
+    run("train", SAMPLE, "--model", tmp_path / "m.json")
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, ROOT / "main.py", "predict", tmp_path / "m.json", SAMPLE]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert "Cannot write the output" in result.stderr
+
+
+def test_piped_output_keeps_the_encoding_of_its_reader(run, tmp_path):
+    (tmp_path / "d.csv").write_text("1.5,2,好\n3,4.5,坏\n", "utf-8")
+    run("train", tmp_path / "d.csv", "--model", tmp_path / "m.json")
+    command = [sys.executable, ROOT / "main.py", "predict", tmp_path / "m.json", tmp_path / "d.csv"]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "gbk"})
+    assert output.decode("gbk").split() == ["好", "坏"]
 
 
 def test_a_run_that_falls_short_exits_with_1(run):

@@ -6,7 +6,7 @@ import pytest
 import smo_gui
 from smo_gui.data.generators import SHAPES, generate
 from smo_gui.data.points import Points
-from smo_gui.data.scaling import Scaling, spread, spreads_are_uneven
+from smo_gui.data.scaling import Scaling, resolve_scale, spread
 from smo_gui.data.splits import fold_numbers, hold_out
 from smo_gui.formats.points import data_txt
 
@@ -45,8 +45,8 @@ def test_scalings_leave_a_constant_feature_alone():
     assert Scaling.fit("standard", X).apply(X).std(axis=0) == pytest.approx([1, 0])
     assert spread(X) == pytest.approx(X[:, 0].std())
     assert spread(X[:, 1:]) == 1
-    assert not spreads_are_uneven(X)
-    assert spreads_are_uneven(np.array([[0.0, 0], [1, 11]]))
+    assert resolve_scale("auto", X) == "none"
+    assert resolve_scale("auto", np.array([[0.0, 0], [1, 11]])) == "standard"
 
 
 def test_splits_are_stratified():

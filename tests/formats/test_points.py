@@ -49,8 +49,9 @@ def test_numbers_read_back_bit_for_bit(write, points):
 def test_text_stays_text(text):
     schema = Schema((text, "b"), "kind", ClassName("cat", "cat"), ClassName(text, text))
     written = points_csv(Dataset(X, Y, schema))
-    header, first, _ = csv.reader(written.splitlines())
+    header, first, _ = csv.reader(written.removeprefix("\ufeff").splitlines())
     assert not header[0].startswith(tuple("=+-@")) and first[2] == header[0]
+    assert written.startswith("\ufeff") == (text == "是")  # Excel needs it, and only then
     again = read_back(written, positive=text).schema
     assert (again.features, again.positive) == (schema.features, schema.positive)
 

@@ -15,14 +15,18 @@ from hypothesis import strategies as st
 import smo_gui
 from smo_gui.data.errors import InputError
 from smo_gui.formats.files import write_atomically
-from smo_gui.formats.model_json import read_model
-from smo_gui.formats.project import read_project, write_project
+from smo_gui.formats.stored.model import read_model, write_json_model
+from smo_gui.formats.stored.project import read_project, write_project
+from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
+from smo_gui.svm.solve import solve
 from tests.reference import gram
 
 MODEL, PROJECT = (
     Path(__file__).parent / "stored" / name for name in ("model-1.json", "project-1.smo")
 )
+FIRST = MODEL.parent / "released-1"
+RELEASED = json.loads((FIRST / "expected.json").read_bytes())
 
 
 def test_a_version_1_model_means_what_the_manual_says():
@@ -51,14 +55,57 @@ def test_a_version_1_project_opens_whole_and_saves_the_same(tmp_path):
     )
     assert (project.note, project.sigma_is_auto, view) == ("Try C = 1.", False, (0, 40, 10, 70))
     write_project(tmp_path / "again.smo", project, view)
-    assert json.loads((tmp_path / "again.smo").read_bytes()) == json.loads(PROJECT.read_bytes())
+    again, same_view = read_project(tmp_path / "again.smo")
+    assert (again.settings, again.note, same_view) == (project.settings, project.note, view)
+    assert again.points.all.has_points_of(points.all)
+    assert (again.points.all.schema, list(again.points.roles)) == (points.all.schema, [0, 1, 0, 2])
+
+
+@pytest.mark.parametrize("name", RELEASED["models"])
+def test_released_models_give_their_answers_also_when_saved_again(name, run, tmp_path):
+    smo_gui.load_model(FIRST / name).save(tmp_path / name)
+    old, new = (json.loads((folder / name).read_bytes()) for folder in (FIRST, tmp_path))
+    assert new["version"] == 2
+    assert all(new[key] == old[key] for key in old.keys() - {"version", "schema", "settings"})
+    assert old["settings"].items() <= new["settings"].items()
+    for folder in (FIRST, tmp_path):
+        words, expected = (
+            ("predict", folder / name, FIRST / "new_trees.csv"),
+            RELEASED["models"][name],
+        )
+        assert run(*words).splitlines() == expected["predict"]
+        *found, gap = run(*words, "--decision").splitlines()
+        assert np.array(found, float) == pytest.approx(np.array(expected["decision"][:-1], float))
+        assert gap == "NA"
+
+
+@pytest.mark.parametrize("name", RELEASED["projects"])
+def test_released_projects_give_their_fits(name):
+    (project, view), expected = read_project(FIRST / name), RELEASED["projects"][name]
+    stored, fit = (
+        json.loads((FIRST / name).read_bytes()),
+        solve(Problem.of(project.points.training, project.settings)),
+    )
+    assert (len(fit.beta), len(project.points.test)) == (expected["n_points"], expected["n_test"])
+    assert fit.certificate.dual == pytest.approx(expected["dual"], rel=2e-4)
+    assert fit.scores.errors == expected["train_errors"]
+    assert (project.note, view and list(view)) == (stored["note"], stored["view"])
+    assert project.settings.scale == stored["settings"]["scale"]
+
+
+def test_a_version_1_model_of_a_libsvm_file_gets_its_indices_back(tmp_path):
+    file = json.loads(MODEL.read_bytes())
+    file["schema"] |= {"features": ["feature 0", "feature 2"]}
+    file["schema"]["layout"] = {"features": [0, 2], "label": 3, "width": 4, "named": False}
+    (tmp_path / "m.json").write_text(json.dumps(file))
+    assert read_model(tmp_path / "m.json").schema.indices == [0, 2]
 
 
 @pytest.mark.parametrize(("path", "read"), [(MODEL, read_model), (PROJECT, read_project)])
 def test_a_newer_version_is_refused_by_name(path, read, tmp_path):
-    newer = json.loads(path.read_bytes()) | {"version": 2, "settings": "of another shape"}
+    newer = json.loads(path.read_bytes()) | {"version": 3, "settings": "of another shape"}
     (tmp_path / "newer").write_text(json.dumps(newer))
-    with pytest.raises(InputError, match=r"version 2 of the smo-gui .* reads version 1"):
+    with pytest.raises(InputError, match=r"version 3 of the smo-gui .* up to version 2"):
         read(tmp_path / "newer")
 
 
@@ -74,12 +121,23 @@ JUNK = st.recursive(
 @settings(max_examples=400)
 @given(st.sampled_from([MODEL, PROJECT]), st.data())
 def test_any_damage_loads_or_is_a_clear_error(tmp_path_factory, original, data):
-    holder = file = json.loads(original.read_bytes())
+    path = tmp_path_factory.getbasetemp() / "damaged"
+    path.write_bytes(original.read_bytes())
+    if data.draw(st.booleans()):  # in the present version
+        if original is MODEL:
+            write_json_model(path, read_model(MODEL))
+        else:
+            write_project(path, *read_project(PROJECT))
+    holder = file = json.loads(path.read_bytes())
     while True:
         key = data.draw(
             st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
         )
-        if not isinstance(holder[key], dict | list) or data.draw(st.integers(0, 3)) == 0:
+        if (
+            not isinstance(holder[key], dict | list)
+            or not holder[key]
+            or data.draw(st.integers(0, 3)) == 0
+        ):
             break
         holder = holder[key]
     holder[key] = data.draw(JUNK)
@@ -88,7 +146,6 @@ def test_any_damage_loads_or_is_a_clear_error(tmp_path_factory, original, data):
         content = content[: data.draw(st.integers(0, len(content)))] + data.draw(
             st.binary(max_size=9)
         )
-    path = tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes(content)
     try:
         if original is MODEL:

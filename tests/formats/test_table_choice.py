@@ -33,9 +33,10 @@ def schema_of(text, **options):
     ("text", "label"),
     [
         ("a,Target,b\n.1,5,0\n.2,6,1\n.3,5,1", 1),
-        ("0,.1,a\n1,.2,b\n1,.3,c", 2),
+        (".5,.1,a\n.6,.2,b\n.7,.3,c\n.8,.4,a", 2),
+        ("a,类别,b\n.1,5,0\n.2,6,1\n.3,5,1", 1),
         ("0,.1,5\n1,.2,6\n1,.3,6", 2),
-        ("0,.1,5\n1,.2,6\n1,.3,7\n0,.4,5", 0),
+        ("0,.1,5\n1,.2,6\n1,.3,7\n0,.4,8", 0),
         (".5,.1,5\n.6,.2,6\n.7,.3,7\n.8,.4,5", 2),
     ],
 )
@@ -63,6 +64,7 @@ def test_one_class_against_the_rest():
         ClassName("dog", "dog"),
         against_rest=True,
         layout=Layout((2, 1), 4, 5, named=True),
+        others=("cat", "eel"),
     )
     assert "Merged into −1: cat, eel." in extraction.notes
 
@@ -70,9 +72,11 @@ def test_one_class_against_the_rest():
 def test_one_class_against_another():
     extraction = extract(table(PETS), choose(table(PETS), positive="cat", negative="eel"))
     assert extraction.dataset.y.tolist() == [1, -1]
-    assert extraction.notes[-2:] == (
-        "Classes left out: dog (1 row: line 3).",
-        "Skipped 1 row with a missing value: line 5.",
+    assert "Classes left out: dog." in extraction.summary
+    assert extraction.remarks == (
+        "Rows used: 2 of 4.",
+        "Skipped for another class in 'kind', by line: 3.",
+        "Skipped for a missing value in 'c', by line: 5.",
     )
 
 
@@ -86,6 +90,18 @@ def test_one_class_against_another():
         (PETS, {"label": "0"}, "--label '0'"),
         (PETS, {"features": "a,a", "positive": "cat"}, "different columns"),
         (PETS + "5,1,1,1,Cat", {"positive": "cat"}, "line 6 has 'Cat'.*another way"),
+        (
+            "sex,x,y,grade\nF,.1,.2,1\nM,.2,.1,2\nF,.4,.1,3\nM,.5,.2,1",
+            {},
+            "could hold the classes: sex, y, grade",
+        ),
+        (
+            "sex,x,kind\nF,.1,cat\nM,.2,dog\nF,.4,Cat\nM,.5,cat\nM,.6,dog",
+            {},
+            "line 4 has 'Cat'.*another way",
+        ),
+        ("x,target\n1,2.5\n2,3.5\n3,25.0", {}, "measurements"),
+        ("a,b,class\n1,,x\n,2,y\n1,2,x\n3,,y\n,4,x", {}, "80% of the rows lack a value.*a, b"),
         (".1,.2\n.3,.4\n.5,.6", {}, "--label"),
         ("1\t2\t1\n3\t4\t1", {}, "only the class '1'"),
     ],
@@ -113,6 +129,8 @@ def test_data_txt_with_one_class_keeps_its_sign(sign, n):
 def test_best_guess():
     assert not is_plain(table(PETS))
     assert best_guess(table(PETS)) == Choice((1, 2), 4, "cat", None)
+    assert best_guess(table("sex,x,y,n\nF,.1,.2,1\nM,.2,.1,2\nF,.4,.1,3\nM,.5,.2,1")).label is None
+    assert best_guess(table("a,b,target\n1,1,2.5\n2,1,3.5\n3,2,25")) == ((0, 1), 2, None, None)
     with pytest.raises(InputError, match="two columns of numbers"):
         best_guess(table(".1,a\n.2,b"))
 
@@ -137,7 +155,8 @@ def test_a_test_file_uses_the_training_columns(text):
     [
         ("a,kind\n1,dog", "lacks columns that the model uses: c"),
         ("a,c\n1,2", "needs the class column"),
-        ("a,c,kind\n1,2,cat\n1,2,0", "line 3 has '0'.*neither"),
+        ("a,c,kind\n1,2,cat\n1,2,0", "line 3 has '0'.*none of the training classes"),
+        ("9,1,2,3,0.5\n8,1,2,3,0.7", "column 5 held the classes"),
         ("1,2,3,4,5,6", "6 columns, but the training file had 5"),
     ],
 )
@@ -150,7 +169,7 @@ def test_an_unlike_test_file_is_refused(text, message):
 def test_a_libsvm_test_file_may_omit_indices():
     schema = schema_of("1 1:5 3:7\n0 2:6")
     assert extract_like(table("0 1:2\n1"), schema).dataset.X.tolist() == [[2, 0, 0], [0, 0, 0]]
-    assert features_like(table("1:2 3:4"), schema).tolist() == [[2, 0, 4]]
+    assert features_like(table("1:2 3:4"), schema)[0].tolist() == [[2, 0, 4]]
 
 
 @pytest.mark.parametrize(
@@ -158,11 +177,11 @@ def test_a_libsvm_test_file_may_omit_indices():
 )
 def test_prediction_keeps_every_row(text):
     schema = schema_of(PETS, features="c,a", positive="cat")
-    np.testing.assert_array_equal(features_like(table(text), schema), [[3, 1], [4, np.nan]])
+    np.testing.assert_array_equal(features_like(table(text), schema)[0], [[3, 1], [4, np.nan]])
 
 
 @pytest.mark.parametrize(
     "text", ["y,x\n2,1\n4,3", "1,2\n3,4", "1,2,1\n3,4,-1", "id,p,q\n7,1,2\n8,3,4"]
 )
 def test_prediction_for_a_model_from_no_file(text):
-    assert features_like(table(text), Schema()).tolist() == [[1, 2], [3, 4]]
+    assert features_like(table(text), Schema())[0].tolist() == [[1, 2], [3, 4]]

@@ -15,7 +15,9 @@ from smo_gui.data.errors import InputError
 from smo_gui.formats import tables
 
 SAMPLES = {
-    p.name: p.read_bytes() for p in sorted((Path(__file__).parent / "samples").glob("[!.]*"))
+    path.name: path.read_bytes()
+    for folder in ("samples", "faults")
+    for path in sorted((Path(__file__).parent / folder).glob("[!.]*"))
 }
 PIECES = [*"\n\t ,;:\"'#{}@-.019e\0", "", "nan", "inf", "1e999", "999999999", "é", "label", "1,234"]
 EDITS = st.lists(
@@ -53,12 +55,18 @@ def use(path, data):
     schemas = [Schema()]
     for pick in (tables.choose, tables.best_guess):
         with suppress(InputError):
-            dataset = tables.extract(table, pick(table)).dataset
+            choice = tables.Choice(*pick(table))
+            if choice.positive is None:
+                continue
+            dataset = tables.extract(table, choice).dataset
             assert np.isfinite(dataset.X).all() and len(dataset) > 0
             schemas.append(dataset.schema)
     for schema in schemas:
         with suppress(InputError):
-            assert tables.features_like(table, schema).shape == (len(table), len(schema.features))
+            assert tables.features_like(table, schema)[0].shape == (
+                len(table),
+                len(schema.features),
+            )
             tables.extract_like(table, schema)
 
 
@@ -73,9 +81,10 @@ def test_edited_samples(path, name, edits):
     use(path, edited(SAMPLES[name], edits))
 
 
-@given(st.lists(st.tuples(st.integers(128, 383), st.binary(min_size=1, max_size=1)), max_size=3))
-def test_matlab_files_with_changed_bytes(path, changes):
-    use(path, edited(SAMPLES["X_and_y.mat"], [(place, 1, byte) for place, byte in changes]))
+@pytest.mark.parametrize("name", ["X_and_y.mat", "text_y.mat"])
+@given(st.lists(st.tuples(st.integers(128, 870), st.binary(min_size=1, max_size=1)), max_size=3))
+def test_matlab_files_with_changed_bytes(path, name, changes):
+    use(path, edited(SAMPLES[name], [(place, 1, byte) for place, byte in changes]))
 
 
 @given(st.sampled_from(["sheet2.xml", "workbook.xml", "sharedStrings.xml", "styles.xml"]), EDITS)

@@ -170,15 +170,17 @@ def test_notes_tell_what_was_passed_over():
     notes = load_file(SAMPLES / "missing_values.csv").notes
     assert notes == (
         "Features: width, height.",
-        "Classes, from kind: dog is +1 (2 rows) and cat is −1 (2 rows).",
-        "Skipped 3 rows with a missing value: lines 3, 5, 7.",
+        "Target: kind. +1 is dog (2 of the rows), and −1 is cat (2).",
+        "Rows used: 4 of 7.",
+        "Skipped for a missing value in 'kind', by line: 7.",
+        "Skipped for a missing value in 'width', by line: 3.",
+        "Skipped for a missing value in 'height', by line: 5.",
     )
     notes = load_file(SAMPLES / "class_first_with_id.csv").notes
-    assert notes[-1] == "Columns left out: Pet ID (an ID), note (text)."
-    notes = load_file(SAMPLES / "second_sheet.xlsx").notes
-    assert notes[:2] == (
+    assert notes[-1] == "Columns left out: Pet ID (an ID), note (categories)."
+    assert load_file(SAMPLES / "second_sheet.xlsx").remarks[:2] == (
         "Read the sheet 'Data', one of 2.",
-        "Lines passed over as titles or units: 2.",
+        "Passed over as titles or units, by line: 2.",
     )
 
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QSpinBox
 
 import smo_gui
 from smo_gui.ui import app
-from smo_gui.ui.prompts import Prompts
+from smo_gui.ui.prompts import Answer, Prompts
 from tests.ui.user import LEFT, PLAIN, User, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -39,7 +39,7 @@ def test_a_dropped_data_txt_opens_without_a_question_and_saves_back(user, tmp_pa
     user.do("save")
     assert np.array_equal(np.loadtxt(path), np.column_stack([user.points.X, user.points.y]))
     assert not user.window.isWindowModified()
-    assert user.window.saving.recent.paths == [path]
+    assert user.window.preferences.recent_files == [path]
 
 
 @pytest.mark.parametrize(
@@ -119,17 +119,13 @@ def test_the_import_dialog_and_choosing_again(user, tmp_path):
     assert path.read_text() == ZOO
 
 
-def test_pasted_cells_count_as_unsaved_and_scaling_is_one_click(user):
+def test_pasted_cells_count_as_unsaved_and_uneven_features_are_scaled(user):
     QApplication.clipboard().setText(
         "age\tpay\tbuys\n20\t9000\tno\n50\t70000\tyes\n30\t20000\tno\n"
     )
     user.do("paste")
     user.settle()
     assert (user.points.schema.features, user.document.is_modified) == (("age", "pay"), True)
-    panel = user.window.model_panel
-    panel.refresh()
-    assert panel.offer.isVisible()
-    panel.offer.click()
     assert user.settle().problem.scaling.method == "standard"
 
 
@@ -243,7 +239,7 @@ def test_points_come_back_after_a_kill_with_two_windows_open(user, tmp_path, mon
     assert 0 < few < 100 < many
     assert (user.document.is_modified, user.document.undo_title) == (True, None)
     assert len(list(home.glob("recovery/*.smo"))) == 2
-    monkeypatch.setattr(Prompts, "ask", lambda *_: "Discard")
+    monkeypatch.setattr(Prompts, "ask", lambda *_: Answer.DISCARD)
     second.close()
     user.close()
     assert not list(home.glob("recovery/*.smo*"))

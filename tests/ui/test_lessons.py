@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from smo_gui.ui.lessons import lessons
+from smo_gui.app.lessons import lessons
 
 
 def lesson(user, title):

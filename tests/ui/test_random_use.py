@@ -6,16 +6,18 @@ import random
 import threading
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSpinBox
 
+from smo_gui.app.state import Mode
 from smo_gui.data.errors import InputError
 from smo_gui.data.generators import SHAPES
 from smo_gui.svm.kernels import KERNELS
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import SOLVERS
 from smo_gui.svm.solve import solve
-from smo_gui.ui.session import Mode
+from smo_gui.ui.prompts import Answer
 from smo_gui.ui.tabs import TABS
 from tests.reference import assert_optimal
 from tests.ui.user import LEFT, RIGHT, User
@@ -47,9 +49,10 @@ COMMANDS = [
 class Walk:
     def __init__(self, user, folder, seed):
         self.user, self.folder, self.random = user, folder, random.Random(seed)
-        self.checked, self.was_stopped = 0, False
-        user.document.changed.connect(self.note_edit)
-        user.window.prompts.ask = lambda *_: self.random.choice(["Discard", "Discard", "Cancel"])
+        self.checked = 0
+        user.window.prompts.ask = lambda *_: self.random.choice(
+            [Answer.DISCARD] * 2 + [Answer.CANCEL]
+        )
         user.session.solver.speed = 16
         user.session.changed.connect(self.check)
         self._last_checked = None
@@ -71,9 +74,8 @@ class Walk:
         if problem.kernel.is_definite:
             fresh = solve(problem.with_settings(solver="fast", max_iter=None))
             assert fit.certificate.dual == pytest.approx(fresh.certificate.dual, rel=1e-3)
-
-    def note_edit(self):
-        self.was_stopped &= not self.user.session.is_solving
+            assert fit.machine.b == pytest.approx(fresh.machine.b, rel=1e-4, abs=1e-4)
+            assert fit.decisions == pytest.approx(fresh.decisions, rel=1e-4, abs=1e-4)
 
     def somewhere(self):
         X = self.user.points.X
@@ -84,7 +86,6 @@ class Walk:
     def command(self, name=None, file=None):
         name = name or self.random.choice(COMMANDS)
         if self.user.window.commands[name].isEnabled():
-            self.was_stopped |= name == "stop"
             self.user.do(name, file)
 
     def click(self):
@@ -105,7 +106,7 @@ class Walk:
             lambda: user.choose(model.rule, pick(list(SOLVERS))),
             lambda: user.choose(model.weighting, pick(["equal", "balanced", "ratio"])),
             lambda: user.choose(user.window.data_panel.test, pick([0.0, 0.0, 0.3])),
-            lambda: model.C_slider.setValue(self.random.randrange(-100, 100)),
+            lambda: model.C_slider.setValue(self.random.randrange(-150, 100)),
             lambda: user.type(model.sigma, str(sigma * pick([0.7, 1.4]))),
             lambda: model.limit.setValue(pick([0, 0, 5])),
             lambda: model.seed.setValue(self.random.randrange(9)),
@@ -150,16 +151,14 @@ class Walk:
         session = self.user.session
         if self.random.random() < 0.7:
             session.jobs.cancel_all()
-        if session.mode is Mode.PLAYING and session.document.project.settings.solver != "platt":
+        if (
+            session.state.mode is Mode.PLAYING
+            and session.document.project.settings.solver != "platt"
+        ):
             self.command("play")
         self.user.settle()
-        if (
-            session.is_live
-            and session.can_train
-            and session.mode is Mode.LIVE
-            and not self.was_stopped
-        ):
-            assert session.current_fit
+        if session.state.is_live and session.state.can_train and session.state.mode is Mode.LIVE:
+            assert session.current_fit.status in ("converged", "given", "stalled")
 
     def step(self):
         weights = {
@@ -173,11 +172,18 @@ class Walk:
             self.export: 3,
             self.wait: 30,
         }
-        if not self.user.session.can_train:  # do not linger where there is nothing to check
+        if not self.user.session.state.can_train:  # do not linger where there is nothing to check
             weights[self.load] = 50
-        if not self.user.session.is_live and self.random.random() < 0.1:
+        if not self.user.session.state.is_live and self.random.random() < 0.1:
             self.command("live")
         self.random.choices(list(weights), list(weights.values()))[0]()
+        if (
+            self.random.random() < 0.15
+        ):  # at once, before the solver has answered, or a little later
+            QTest.qWait(self.random.choice([0, 0, 1, 5]))
+            self.random.choice(
+                [lambda: self.command("stop"), lambda: self.user.press(Qt.Key.Key_Escape)]
+            )()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         assert not [error for error in self.user.errors if not isinstance(error, InputError)]
@@ -197,7 +203,7 @@ def test_random_use_never_shows_a_wrong_optimum_raises_or_leaks(qtbot, tmp_path)
         for _ in range(ACTIONS):
             walk.step()
     finally:
-        user.window.prompts.ask = lambda *_: "Discard"
+        user.window.prompts.ask = lambda *_: Answer.DISCARD
         user.close()
     assert walk.checked > ACTIONS / 20
     assert not own_threads() - threads

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSpinBox
 
 import smo_gui
+from smo_gui.app.state import Mode
 from smo_gui.svm.explanation import explain
-from smo_gui.ui.session import Mode
 from tests.reference import assert_optimal
 from tests.ui.user import LEFT, PLAIN, RIGHT, wait_until
 
@@ -39,7 +39,11 @@ def test_the_main_job_from_clicks_to_a_reloaded_model(blank, tmp_path):
     user.choose(panel.kernel, "rbf")
     user.type(panel.C, "50")
     fit = user.settle()
-    assert (fit.problem.kernel.name, fit.problem.settings.C, session.moment) == ("rbf", 50, None)
+    assert (fit.problem.kernel.name, fit.problem.settings.C, session.state.moment) == (
+        "rbf",
+        50,
+        None,
+    )
     assert_optimal(fit)
 
     user.dialog_steps.append(lambda dialog: dialog.findChild(QSpinBox).setValue(900))
@@ -73,7 +77,7 @@ def test_pause_stop_and_an_edit_during_a_run(user):
     user.press(Qt.Key.Key_Space)
     wait_until(
         lambda: (
-            session.moment
+            session.state.moment
             and session.fit.counts.iterations >= 2
             and session.fit.status == "running"
         )
@@ -90,7 +94,11 @@ def test_pause_stop_and_an_edit_during_a_run(user):
     user.do("play")
     user.click((20, -10))
     assert_optimal(user.settle())
-    assert (session.mode, session.moment, len(session.fit.beta)) == (Mode.LIVE, None, 101)
+    assert (session.state.mode, session.state.moment, len(session.fit.beta)) == (
+        Mode.LIVE,
+        None,
+        101,
+    )
 
 
 def test_stalled_and_limit_reached_are_told_apart(user):
@@ -138,12 +146,12 @@ def test_stepping_by_pairs_and_seeking(user):
     assert "previous" in user.session.frames.frame.ghosts
 
     timeline = user.window.timeline
-    wait_until(lambda: user.session.moment.is_complete)
+    wait_until(lambda: user.session.state.moment.is_complete)
     timeline.refresh()
     timeline.slider.setValue(timeline.slider.maximum())
     assert_optimal(user.settle())
     QTest.mouseClick(timeline.chart.viewport(), LEFT, PLAIN, timeline.chart.rect().center())
-    assert 5 < user.settle().counts.steps < user.session.moment.steps
+    assert 5 < user.settle().counts.steps < user.session.state.moment.steps
     timeline.slider.setValue(0)
     assert not user.settle().beta.any()
 
@@ -187,8 +195,9 @@ def test_held_out_scores_describe_the_drawn_boundary(user):
     user.do("forward")
     fit, test, tab = user.settle(), user.document.points.test, user.tab("Result")
     right = np.sign(test.X @ fit.machine.w + fit.machine.b) == test.y
-    assert (len(fit.beta), tab.values["Test accuracy"].text()) == (70, f"{right.mean():.1%}")
-    assert tab.confusion[0][0].text() == str(np.sum(right & (test.y > 0)))
+    assert (len(fit.beta), tab.headline.basis.text()) == (70, "On the test points.")
+    assert f"{right.mean():.1%} right" in tab.headline.accuracy.text()
+    assert tab.test.confusion[0][0].text() == str(np.sum(right & (test.y > 0)))
 
 
 def test_the_tuning_map_applies_a_setting_and_goes_out_of_date(user):
@@ -232,7 +241,9 @@ def test_checking_alphas_and_continuing_from_them(user):
     user.session.solver.speed = 1000
     tab.carry_on.click()
     assert_optimal(user.settle())
-    assert user.session.moment.samples[0].dual == pytest.approx(partial.certificate.dual, rel=1e-5)
+    assert user.session.state.moment.samples[0].dual == pytest.approx(
+        partial.certificate.dual, rel=1e-5
+    )
     QApplication.clipboard().setText("1 2 3")
     tab.paste_button.click()
     user.settle()
@@ -256,7 +267,7 @@ def test_closing_during_a_run_and_a_job_ends_every_thread(user):
     user.window.data_panel.count.setValue(5000)
     user.tab("Tune").start_button.click()
     user.do("play")
-    wait_until(lambda: user.session.moment)
+    wait_until(lambda: user.session.state.moment)
     solver = user.session.solver
     assert user.window.close()
     assert solver.isFinished()

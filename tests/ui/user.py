@@ -31,7 +31,7 @@ class User:
         prompts = window.prompts
         prompts.report = lambda error: self.errors.append(error)
         prompts.tell = self.notices.append
-        prompts.ask = lambda question, _: self.questions.append(question) or self.answers.popleft()
+        prompts.ask = self._answer
         prompts.file_to_open = prompts.file_to_save = lambda *_: self.files.popleft()
         prompts.confirm = self._use_dialog
         window.showNormal()
@@ -39,6 +39,11 @@ class User:
         window.activateWindow()
         QTest.qWaitForWindowActive(window)
         self.settle()
+
+    def _answer(self, question, answers):
+        """Presses the button with the next title in `answers`."""
+        self.questions.append(question)
+        return {title: answer for answer, title in answers.items()}[self.answers.popleft()]
 
     def _use_dialog(self, dialog):
         dialog.show()

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Final
 
 import numpy as np
@@ -22,7 +22,7 @@ WORD: Final = 4
 MISSING: Final = 5
 
 MISSING_MARKS = {"", "?", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "<null>"}
-CLASS_COLUMN_NAMES = ("label", "class", "target")
+CLASS_COLUMN_NAMES = ("label", "class", "target", "类别", "标签")
 THOUSANDS = r"[-+]?[1-9]\d{0,2}"
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
 _UNCLEAR = re.compile(THOUSANDS + r",\d{3}")
@@ -41,9 +41,15 @@ def guard(text: str) -> str:
     return f"'{text}" if _needs_guard(text) else text
 
 
+def _unquoted(text: str) -> str:
+    """Python, SQL and MATLAB write 'text' in single quotes."""
+    is_quoted = len(text) > 1 and text[0] == text[-1] == "'" and "'" not in text[1:-1]
+    return text[1:-1].strip() if is_quoted else text
+
+
 def tidy(cell: str) -> str:
-    """The cell without padding or guard, and with one spelling for each accented letter."""
-    text = unicodedata.normalize("NFC", cell.strip().strip("\0\ufeff\u200b"))
+    """The cell without padding, quotes or guard, and with one spelling for each accented letter."""
+    text = _unquoted(unicodedata.normalize("NFC", cell.strip().strip("\0\ufeff\u200b")))
     return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text
 
 
@@ -54,7 +60,7 @@ def spell(number: float) -> str:
 
 def read_cell(cell: str) -> tuple[float, int]:
     """The cell's number (NaN if it has none) and its kind."""
-    text = cell.strip()
+    text = _unquoted(cell.strip())
     if not text.isascii():  # a typeset minus, or the full-width digits of East Asian keyboards
         text = text.translate(_TO_ASCII)
     if "," in text and _DECIMAL_COMMA.fullmatch(text):
@@ -80,6 +86,15 @@ def is_number(cell: str) -> bool:
     return kind_of(cell) <= GARBLED
 
 
+def mostly_numbers(column: Iterable[str]) -> bool:
+    kinds = [kind_of(cell) for cell in column]
+    return sum(kind <= GARBLED for kind in kinds) >= max(kinds.count(WORD), 1)
+
+
+def is_empty(row: Iterable[str]) -> bool:
+    return not "".join(row).strip()
+
+
 def read_cells(cells: Sequence[str]) -> tuple[Floats, Kinds, Texts]:
     """`read_cell` for a stretch of one column, with the cells' text."""
     try:
@@ -90,7 +105,9 @@ def read_cells(cells: Sequence[str]) -> tuple[Floats, Kinds, Texts]:
     except ValueError:
         pass
     readings = {cell: read_cell(cell) for cell in set(cells)}
-    words = {cell: tidy(cell) for cell, (_, kind) in readings.items() if kind >= GARBLED}
+    words = {
+        cell: tidy(cell) for cell, (_, kind) in readings.items() if kind >= GARBLED or "'" in cell
+    }
     return (
         np.array([readings[cell][0] for cell in cells]),
         np.array([readings[cell][1] for cell in cells], np.int8),

@@ -1,79 +1,133 @@
 """Finding the training file's columns in a test or prediction file."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from smo_gui.data.dataset import Layout, Schema
-from smo_gui.formats.tables.choice import feature_columns, find_label
-from smo_gui.formats.tables.libsvm import FEATURE_NAME
-from smo_gui.formats.tables.table import Column, Table, listing, quoted
+from smo_gui.formats.tables.choice import feature_columns
+from smo_gui.formats.tables.column import Column
+from smo_gui.formats.tables.table import Table, listing
+from smo_gui.formats.tables.target import find_label
+from smo_gui.language import tr
+
+Places = tuple[tuple[int, ...], int | None]  # of the features, and of the class
 
 
-def matching_columns(table: Table, schema: Schema) -> tuple[list[Column], Column | None]:
-    """The features in the schema's order, and the class column if the file has one."""
-    if table.sparse:
-        return _sparse_features(table, schema), table.columns[-1]
+class Match(NamedTuple):
+    features: list[Column]  # in the schema's order
+    label: Column | None
+    notes: tuple[str, ...] = ()
+
+
+def matching_columns(table: Table, schema: Schema) -> Match:
+    if table.first_index is not None:
+        return _by_index(table, table.first_index, schema)
     features, label = _places(table, schema)
-    return [table.columns[i] for i in features], None if label is None else table.columns[label]
+    columns = table.columns
+    return Match([columns[i] for i in features], None if label is None else columns[label])
 
 
-def _places(table: Table, schema: Schema) -> tuple[tuple[int, ...], int | None]:
+def _places(table: Table, schema: Schema) -> Places:
     layout, d = schema.layout, len(schema.features)
     if table.named:
-        found = [table.find(name) for name in schema.features]
+        found = [table.find(name.strip()) for name in schema.features]
         features = tuple(i for i in found if i is not None)
         if len(set(features)) == d:
             label = table.find(schema.label)
-            if label is None and not (layout and layout.named):
-                label = find_label(table, features)
+            if label is None:
+                label = _other_label(table, schema, features)
             return features, None if label in features else label
-        if layout and layout.named:
+        if schema.has_names:
             absent = [n for n, i in zip(schema.features, found, strict=True) if i is None]
             raise table.error(
-                f"it lacks columns that the model uses: {listing(absent or schema.features)}."
+                tr(
+                    "it lacks columns that the model uses: {names}.",
+                    names=listing(absent or schema.features),
+                )
             )
     return _by_position(table, schema, layout) if layout else _first_features(table, d)
 
 
-def _by_position(
-    table: Table, schema: Schema, layout: Layout
-) -> tuple[tuple[int, ...], int | None]:
+def _other_label(table: Table, schema: Schema, features: tuple[int, ...]) -> int | None:
+    """If the training file named its class column, no other can stand in for it."""
+    return None if schema.layout and schema.layout.named else find_label(table, features)
+
+
+def _n_strangers(column: Column, schema: Schema) -> int:
+    return len(column.classes(among=~column.rows_of(*schema.class_texts)))
+
+
+def _by_position(table: Table, schema: Schema, layout: Layout) -> Places:
     width, d = len(table.columns), len(layout.features)
     if width == layout.width:
+        _require_classes_in_place(table, schema, layout)
         return layout.features, layout.label
-    last = table.columns[-1]
-    known = last.rows_of(schema.positive.text) | last.rows_of(schema.negative.text)
-    if width == d + 1 and np.all(known | last.missing):  # the points as they are exported
+    if width == d + 1 and not _n_strangers(table.columns[-1], schema):  # as points are exported
         return tuple(range(d)), d
     if width == layout.width - 1:
         return tuple(i - (i > layout.label) for i in layout.features), None
     if width == d:
         return tuple(range(d)), None
     raise table.error(
-        f"it has {width} columns, but the training file had {layout.width}, "
-        f"of which the model uses {listing(schema.features)}."
+        tr(
+            "it has {count} columns, but the training file had {expected}, of which the model "
+            "uses {names}.",
+            count=width,
+            expected=layout.width,
+            names=listing(schema.features),
+        )
     )
 
 
-def _first_features(table: Table, d: int) -> tuple[tuple[int, ...], int | None]:
+def _require_classes_in_place(table: Table, schema: Schema, layout: Layout) -> None:
+    """As many columns is not enough: an ID may have come, and the class gone."""
+    column = table.columns[layout.label]
+    strangers = _n_strangers(column, schema)
+    is_shifted = column.is_numeric and strangers > max(1, column.n_classes / 2)
+    if is_shifted and schema.others is not None and (strangers > 2 or not column.is_whole):
+        raise table.error(
+            tr(
+                "column {number} held the classes in the training file, but here holds {values}. "
+                "Give the columns in the same order, or only the features.",
+                number=layout.label + 1,
+                values=listing(column.classes(), 4),
+            )
+        )
+
+
+def _first_features(table: Table, d: int) -> Places:
     if len(table.columns) == d:
         return tuple(range(d)), None
     label = find_label(table)
     if len(feature_columns(table, label)) < d:  # what looked like classes is a feature
         label = None
-    features = feature_columns(table, label)[:d]
-    if len(features) < d:
-        raise table.error(f"the model needs {d} columns of numbers, but it has {len(features)}.")
+    features = feature_columns(table, label)
+    if len(features) != d:
+        raise table.error(
+            tr(
+                "the model needs {expected} columns of numbers, but it has {count}.",
+                expected=d,
+                count=len(features),
+            )
+        )
     return features, label
 
 
-def _sparse_features(table: Table, schema: Schema) -> list[Column]:
-    names = schema.features
-    if not all(map(FEATURE_NAME.fullmatch, names)):  # trained on another format
-        first = 0 if table.find("feature 0") is not None else 1
-        names = tuple(f"feature {first + i}" for i in range(len(names)))
-        if len(table.columns) - 1 > len(names):
-            highest = quoted(table.columns[-2].name)
-            raise table.error(f"it goes up to {highest}, but the model has {len(names)} features.")
-    zeros = np.zeros(len(table))
-    places = zip(names, map(table.find, names), strict=True)
-    return [Column.of_numbers(name, zeros) if i is None else table.columns[i] for name, i in places]
+def _by_index(table: Table, first: int, schema: Schema) -> Match:
+    given = dict(enumerate(table.columns[:-1], first))
+    wanted, seen = schema.indices, schema.all_indices
+    if not schema.is_sparse and first == 0 and len(given) <= len(wanted):  # it counts from 0
+        wanted = seen = range(len(wanted))
+    zeros = Column.of_numbers("", np.zeros(len(table)))
+    features = [given.get(index, zeros) for index in wanted]
+    further = [
+        index for index, column in given.items() if index not in seen and column.numbers.any()
+    ]
+    note = tr(
+        "Ignored the indices {indices}: the training data had {first} to {last}.",
+        indices=listing(further),
+        first=seen[0],
+        last=seen[-1],
+    )
+    return Match(features, table.columns[-1], (note,) if further else ())

@@ -4,22 +4,11 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from smo_gui.data.dataset import Schema
-from smo_gui.formats.wording import one_line
+from smo_gui.formats.wording import class_titles, one_line
 from smo_gui.ui.drawing.lines import STROKES, Stroke, draw_lines
 from smo_gui.ui.drawing.marks import Mark, draw_marks
 from smo_gui.ui.drawing.scene import Scene
 from smo_gui.ui.drawing.style import Style, faded
-
-
-def class_titles(schema: Schema) -> tuple[str, str]:
-    """For +1 and for −1."""
-    if (schema.positive.value, schema.negative.value) == (1, -1):
-        return "+1", "−1"
-    if not isinstance(schema.positive.value, str):
-        name = schema.label if schema.layout and schema.layout.named else "class"
-        return f"{name} = {schema.positive.text}", f"{name} = {schema.negative.text}"
-    return f"{schema.positive.text} (+1)", f"{schema.negative.text} (−1)"
 
 
 def _entries(scene: Scene) -> list[tuple[int | Stroke, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.ticks import Tick
 from smo_gui.formats.alphas import parse_bias, parse_numbers, read_alphas
@@ -70,14 +71,14 @@ class CheckPanel(JobPanel):
             return check(Problem.of(data, settings), read(len(data)), parse_bias(bias), tick)
 
         self.verdict = None
-        self.session.show_checked(None)
+        self.session.do(SessionState.show_checked, None)
         self.run("Checking", work, self._take)
 
     def refresh(self) -> None:
         super().refresh()
         self.start_button.setVisible(self._read is not None)
         for control in (self.open_button, self.paste_button):
-            control.setEnabled(self.session.can_train)
+            control.setEnabled(self.session.state.can_train)
         verdict = self.verdict if self.is_current else None
         self.carry_on.setVisible(bool(verdict and verdict.feasible and not verdict.optimal))
         show_text(self.hints, "\n\n".join(verdict.hints.values()) if verdict else "")
@@ -108,8 +109,8 @@ class CheckPanel(JobPanel):
     def _take(self, verdict: Verdict) -> None:
         self.verdict = verdict
         if self.is_current:
-            self.session.show_checked(verdict)
+            self.session.do(SessionState.show_checked, verdict)
 
     def _carry_on(self) -> None:
         if self.verdict and self.is_current:
-            self.session.train(self.verdict.start)
+            self.session.do(SessionState.train, self.verdict.start)

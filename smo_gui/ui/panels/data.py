@@ -6,7 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from smo_gui.data.generators import SHAPES, Example
-from smo_gui.formats.wording import counted
+from smo_gui.formats.wording import one_line
+from smo_gui.language import tr, trn
 from smo_gui.ui.opening import Opening
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.session import Session
@@ -30,12 +31,6 @@ _TEST_CHOICES: dict[float | str, str] = {
     **{n / 100: f"Hold out {n}%" for n in (10, 20, 30, 40, 50)},
     _FROM_FILE: "From a file…",
 }
-_ROUTINE_NOTES = (
-    "Features:",
-    "Classes, from",
-    "Merged into",
-    "Test file: Classes, from",
-)
 
 
 class DataPanel(Panel):
@@ -101,13 +96,15 @@ class DataPanel(Panel):
         self.noise.setEnabled(self.example.value != "uniform")
         self.columns.setVisible(origin.table is not None)
         is_as_generated = example and len(points.own) == example.size
-        title = "Edited" if example else origin.title
-        show_text(
-            self._summary, "" if is_as_generated else f"{title}: {counted(len(points), 'point')}"
-        )
-        self._summary.setToolTip("".join(f"<p>{html.escape(note)}</p>" for note in origin.notes))
-        notes = [note for note in origin.notes if not note.startswith(_ROUTINE_NOTES)]
-        show_text(self._notes, "\n".join(notes))
+        title, schema = tr("Edited") if example else origin.title, points.all.schema
+        lines = [
+            trn("{title}: {count:,} point", "{title}: {count:,} points", len(points), title=title)
+        ]
+        if schema.layout:
+            lines.append(tr("Target: {name}", name=one_line(schema.label, 30)))
+        show_text(self._summary, "" if is_as_generated else "\n".join(lines))
+        self._summary.setToolTip("".join(f"<p>{html.escape(note)}</p>" for note in origin.summary))
+        show_text(self._notes, "\n".join(origin.remarks))
         self.test.setPlaceholderText(f"Hold out {points.held_out_share:.0%}")
         self.test.show_value(_FROM_FILE if points.has_test_file else points.held_out_share)
 

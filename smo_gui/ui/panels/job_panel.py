@@ -9,7 +9,7 @@ from smo_gui.data.ticks import Tick
 from smo_gui.svm.settings import Settings
 from smo_gui.ui.jobs import Job
 from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.session import Session, same_optimum
+from smo_gui.ui.session import Session
 from smo_gui.ui.theme import Theme
 from smo_gui.ui.widgets import button, label, show_text
 
@@ -32,12 +32,7 @@ class JobPanel(Panel):
     @property
     def is_current(self) -> bool:
         """Whether the last job was about the present points and settings."""
-        project = self.document.project
-        return (
-            self._asked is not None
-            and self._asked[0] is project.points.training
-            and same_optimum(self._asked[1], project.settings)
-        )
+        return self._asked is not None and self.session.state.is_about(*self._asked)
 
     def start(self) -> None:
         raise NotImplementedError
@@ -63,7 +58,7 @@ class JobPanel(Panel):
 
     def refresh(self) -> None:
         self.start_button.setText("Cancel" if self.is_busy else self._action)
-        self.start_button.setEnabled(self.is_busy or self.session.can_train)
+        self.start_button.setEnabled(self.is_busy or self.session.state.can_train)
 
     def _start_or_cancel(self) -> None:
         if self._job and self.is_busy:

@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QPushButton, QToolButton
 
+from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Floats
-from smo_gui.data.scaling import spreads_are_uneven
 from smo_gui.formats.wording import SCALING_TITLES, number
 from smo_gui.svm.kernels import KERNELS, MAX_DEGREE
 from smo_gui.svm.problem import default_sigma
@@ -19,7 +19,6 @@ from smo_gui.ui.session import Session
 from smo_gui.ui.theme import Theme
 from smo_gui.ui.widgets import (
     Choices,
-    button,
     column,
     configured,
     form,
@@ -59,11 +58,6 @@ class ModelPanel(Panel):
         self.coef0 = self._number("r", "coef0", "The constant term, LIBSVM's coef0")
         self.scaling = Choices(
             "Scaling", SCALING_TITLES, "Standard: mean 0 and deviation 1. Range: −1 to 1"
-        )
-        self.offer = button(
-            "Scale the features",
-            "Their spreads differ more than tenfold, so one drowns the other",
-            lambda: self._set("scale", "standard"),
         )
         self.live = named(
             configured(QCheckBox("Live fit"), checked=True), "Live fit", "Refit after every edit"
@@ -126,7 +120,6 @@ class ModelPanel(Panel):
                 row(*others),
                 self.fault,
                 form({"Scaling": self.scaling}),
-                self.offer,
                 row(self.live, None, self.more),
                 self._folded,
                 None,
@@ -146,7 +139,9 @@ class ModelPanel(Panel):
         weights = {"equal": 1.0, "balanced": "balanced", "ratio": 2.0}
         self.weighting.chosen.connect(lambda choice: self._set("class_weight", weights[choice]))
         self.auto.clicked.connect(self._use_auto_sigma)
-        self.live.toggled.connect(self.session.set_live)
+        self.live.clicked.connect(
+            lambda: self.session.do(SessionState.set_live, self.live.isChecked())
+        )
         self.more.toggled.connect(self._unfold)
 
     def _number(self, name: str, setting: str, tip: str) -> NumberEdit:
@@ -198,7 +193,7 @@ class ModelPanel(Panel):
             (self.rule.show_value, settings.solver),
             (self.weighting.show_value, weighting),
             (self.ratio.show_value, 1.0 if isinstance(weight, str) else weight),
-            (self.live.setChecked, self.session.is_live),
+            (self.live.setChecked, self.session.state.is_live),
         ]
         for show, value in shown:
             show(value)
@@ -219,4 +214,3 @@ class ModelPanel(Panel):
             self.sigma_slider.span(
                 max(spread / _SIGMA_REACH, 10 * SIGMA_RANGE[0]), spread * _SIGMA_REACH
             )
-            self.offer.setVisible(scale == "none" and spreads_are_uneven(X))

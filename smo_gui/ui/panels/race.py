@@ -6,6 +6,7 @@ from itertools import cycle
 import numpy as np
 from PySide6.QtCore import Qt
 
+from smo_gui.app.state import SessionState
 from smo_gui.svm.fit import Status
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.race import Runner, race
@@ -144,4 +145,4 @@ class RacePanel(JobPanel):
 
     def _play(self, solver: str) -> None:
         self.document.change_settings("Change rule", solver=solver)
-        self.session.train()
+        self.session.do(SessionState.train)

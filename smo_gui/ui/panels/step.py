@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTextBrowser
 
+from smo_gui.app.state import Mode, SessionState
 from smo_gui.formats.wording import number
 from smo_gui.svm.explanation import PairStep, explain
 from smo_gui.svm.fit import Fit
@@ -14,7 +15,7 @@ from smo_gui.ui.drawing.style import faded
 from smo_gui.ui.panels.charts import Chart
 from smo_gui.ui.panels.formulas import formulas_of
 from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.session import Mode, Session
+from smo_gui.ui.session import Session
 from smo_gui.ui.theme import Theme
 from smo_gui.ui.widgets import button, column, configured, holder, label, named, row
 
@@ -46,8 +47,12 @@ def _unbroken_formulas(text: str) -> str:
 class StepPanel(Panel):
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)
-        self.back = button("Back", "Undo one pair step (Left)", lambda: session.step(-1))
-        self.next = button("Next pair", "Take one pair step (Right)", session.step)
+        self.back = button(
+            "Back", "Undo one pair step (Left)", lambda: session.do(SessionState.step, -1)
+        )
+        self.next = button(
+            "Next pair", "Take one pair step (Right)", lambda: session.do(SessionState.step)
+        )
         self.heading, self.reasons = label(role="heading", wrap=False), label()
         self._box = Chart("The box, and the segment that keeps Σαy", 128)
         self._objective = Chart("The dual objective along the segment", 128)
@@ -66,20 +71,22 @@ class StepPanel(Panel):
 
     def refresh(self) -> None:
         session, style = self.session, self.theme.style
-        fit = session.current_fit if session.moment else None
-        self.next.setEnabled(session.can_train)
+        fit = session.current_fit if session.state.moment else None
+        self.next.setEnabled(session.state.can_train)
         self.back.setEnabled(bool(fit and fit.counts.steps))
         self.heading.setText(f"Step {fit.counts.steps:,}" if fit else "")
-        if self._shown == (fit, style, session.mode):
+        if self._shown == (fit, style, session.state.mode):
             return
-        self._shown = (fit, style, session.mode)
-        step = explain(fit) if fit and session.mode is not Mode.PLAYING else None
+        self._shown = (fit, style, session.state.mode)
+        step = explain(fit) if fit and session.state.mode is not Mode.PLAYING else None
         self._details.setVisible(step is not None)
         if step is None:
             return self.reasons.setText(
-                "Pause to look at a step." if session.mode is Mode.PLAYING else _without_a_pair(fit)
+                "Pause to look at a step."
+                if session.state.mode is Mode.PLAYING
+                else _without_a_pair(fit)
             )
-        session.letter_the_pair()
+        session.do(SessionState.letter_the_pair)
         self.reasons.setText(_unbroken_formulas(f"{step.why_first} {step.why_second}"))
         scroll = self.formulas.verticalScrollBar()
         position = scroll.value()

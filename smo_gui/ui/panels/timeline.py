@@ -7,11 +7,12 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QSlider, QToolButton
 
+from smo_gui.app.playback import Moment
+from smo_gui.app.state import SessionState
 from smo_gui.svm.history import Phase, phase_of
 from smo_gui.ui.drawing.style import faded
 from smo_gui.ui.panels.charts import Chart
 from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.playback import Moment
 from smo_gui.ui.session import Session
 from smo_gui.ui.theme import Theme
 from smo_gui.ui.widgets import Choices, column, configured, label, named, row
@@ -89,7 +90,7 @@ class Timeline(Panel):
         self.speed.chosen.connect(self._set_speed)
 
     def refresh(self) -> None:
-        moment, style = self.session.moment, self.theme.style
+        moment, style = self.session.state.moment, self.theme.style
         self.slider.setEnabled(moment is not None)
         self.chart.setVisible(moment is not None)
         if moment is None:
@@ -168,13 +169,14 @@ class Timeline(Panel):
         )
 
     def _scrub(self, position: int) -> None:
-        if moment := self.session.moment:
+        if moment := self.session.state.moment:
             self._seek(position / _POSITIONS * float(_axis(moment.steps)))
 
     def _seek(self, place: float) -> None:
-        if moment := self.session.moment:
-            self.session.seek(
-                min(round(_EVEN_STEPS * math.sinh(min(max(place, 0), 30))), moment.steps)
+        if moment := self.session.state.moment:
+            self.session.do(
+                SessionState.seek,
+                min(round(_EVEN_STEPS * math.sinh(min(max(place, 0), 30))), moment.steps),
             )
 
     def _set_speed(self, speed: float) -> None:

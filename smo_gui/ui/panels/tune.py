@@ -120,7 +120,7 @@ class TunePanel(JobPanel):
             )
         else:
             is_whole = not np.isnan(tuning.accuracy).any()
-            summary = f"{best_of(tuning)}{'' if is_whole else ', of the rows done so far'}."
+            summary = best_of(tuning) + ("" if is_whole else " " + "The map is not finished.")
             cell = tuning.nearest(self.document.project.settings)
             if not np.isnan(tuning.accuracy[cell]):
                 C, sigma = tuning.setting(*cell)

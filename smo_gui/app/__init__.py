@@ -1,0 +1,1 @@
+"""The application without its widgets: the document, the state of the session, the lessons."""

@@ -1,0 +1,138 @@
+"""The document: one immutable project at a time, with undo. Every change comes through here."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from smo_gui.app.events import Event
+from smo_gui.app.origin import Origin
+from smo_gui.data.points import Points
+from smo_gui.data.scaling import resolve_scale
+from smo_gui.formats.files import fingerprint
+from smo_gui.formats.stored.project import Project, is_project_path
+from smo_gui.language import tr
+from smo_gui.svm.problem import default_sigma
+from smo_gui.svm.settings import SIGMA_RANGE
+
+_MOST_UNDO_STEPS = 500
+_MOST_UNDO_POINTS = 4_000_000  # over all the steps that are kept: about 100 MB
+
+
+class _Step(NamedTuple):
+    title: str
+    project: Project
+    origin: Origin
+    gesture: object = None
+
+
+class Document:
+    def __init__(self, project: Project, origin: Origin) -> None:
+        self.changed, self.saved = Event(), Event()
+        self._steps, self._at = [_Step("", project, origin)], 0
+
+    @property
+    def project(self) -> Project:
+        return self._steps[self._at].project
+
+    @property
+    def origin(self) -> Origin:
+        return self._steps[self._at].origin
+
+    @property
+    def points(self) -> Points:
+        return self.project.points
+
+    @property
+    def is_modified(self) -> bool:
+        return self.origin.lacks_work_in(self.project)
+
+    @property
+    def undo_title(self) -> str | None:
+        return self._steps[self._at].title if self._at else None
+
+    @property
+    def redo_title(self) -> str | None:
+        return self._steps[self._at + 1].title if self._at + 1 < len(self._steps) else None
+
+    def edit(self, title: str, gesture: object = None, **changes: Any) -> None:
+        """Edits in a row with the same `gesture`, such as one drag, are one undo step."""
+        project = replace(self.project, **changes)
+        if project != self.project:
+            self._push(_Step(title, project, self.origin, gesture))
+
+    def change_settings(self, title: str, gesture: object = None, **changes: Any) -> None:
+        """Raises InputError, and changes nothing, if a value is out of range."""
+        project, X = self.project, self.points.training.X
+        old, is_auto = project.settings, project.sigma_is_auto and "sigma" not in changes
+        new = replace(old, **changes)
+        if new.scale != old.scale and old.sigma and "sigma" not in changes:  # σ is in scaled units
+            sigma = default_sigma(X, new.scale) * (
+                1 if is_auto else old.sigma / default_sigma(X, old.scale)
+            )
+            new = replace(new, sigma=min(max(sigma, SIGMA_RANGE[0]), SIGMA_RANGE[1]))
+        if new.seed != old.seed and self.points.held_out_share:
+            project = replace(
+                project, points=self.points.holding_out(self.points.held_out_share, new.seed)
+            )
+        self.edit(title, gesture, settings=new, sigma_is_auto=is_auto, points=project.points)
+
+    def use_auto_sigma(self) -> None:
+        sigma = default_sigma(self.points.training.X, self.project.settings.scale)
+        self.edit(
+            tr("Auto σ"), settings=replace(self.project.settings, sigma=sigma), sigma_is_auto=True
+        )
+
+    def with_new_points(
+        self, points: Points, is_related: bool, scale: str | None = None
+    ) -> Project:
+        """New data keeps the kernel and C, and a σ that the user set.
+
+        What was chosen to suit the old data (scaling, weights, a split) stays only if `is_related`.
+        """
+        old = self.project.settings
+        suiting = resolve_scale("auto", points.all.X)
+        settings = old if is_related else replace(old, scale=suiting, class_weight=1.0)
+        settings = replace(settings, scale=scale or settings.scale)
+        if is_related and self.points.held_out_share:
+            points = points.holding_out(self.points.held_out_share, settings.seed)
+        is_auto = self.project.sigma_is_auto or settings.scale != old.scale
+        if is_auto:
+            settings = replace(settings, sigma=default_sigma(points.training.X, settings.scale))
+        return Project(points, settings, is_auto)
+
+    def load(
+        self, project: Project, origin: Origin, is_stored: bool = True, gesture: object = None
+    ) -> None:
+        origin.saved = project if is_stored else None
+        self._push(_Step(tr("Open {name}", name=origin.title), project, origin, gesture))
+
+    def forget_history(self) -> None:
+        self._steps = [self._steps[self._at]]
+        self._go_to(0)
+
+    def mark_saved(self, path: Path) -> None:
+        origin = self.origin
+        origin.saved = self.project if is_project_path(path) else replace(self.project, note="")
+        origin.save_path, origin.title, origin.example = path, path.name, None
+        origin.fingerprint = fingerprint(path)
+        self.saved.emit()
+
+    def undo(self) -> None:
+        self._go_to(max(self._at - 1, 0))
+
+    def redo(self) -> None:
+        self._go_to(min(self._at + 1, len(self._steps) - 1))
+
+    def _push(self, step: _Step) -> None:
+        is_last = self._at == len(self._steps) - 1
+        merges = is_last and step.gesture is not None and step.gesture is self._steps[-1].gesture
+        self._steps[self._at + (not merges) :] = [step]
+        sizes = {id(kept.project.points): len(kept.project.points) for kept in self._steps}
+        too_many = len(self._steps) > _MOST_UNDO_STEPS or sum(sizes.values()) > _MOST_UNDO_POINTS
+        if too_many and len(self._steps) > 2:
+            del self._steps[0]
+        self._go_to(len(self._steps) - 1)
+
+    def _go_to(self, index: int) -> None:
+        self._at = index
+        self.changed.emit()

@@ -1,0 +1,51 @@
+"""What the session asks of the solver. Each request carries all it needs, and its answers name it.
+
+A request belongs to an *era*. Ending a run starts a new one, and answers from the old are dropped.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from smo_gui.data.dataset import Dataset
+from smo_gui.svm.run import Start
+from smo_gui.svm.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Refit:
+    era: int
+    data: Dataset
+    settings: Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Train:
+    era: int
+    data: Dataset
+    settings: Settings
+    start: Start | None
+
+
+class Verb(Enum):
+    PLAY = auto()
+    PAUSE = auto()
+    STOP = auto()
+    SEEK = auto()  # to step `amount`
+    STEP = auto()  # by `amount` steps
+    ITERATE = auto()
+    FORGET = auto()  # end the playback. It has no answer
+
+
+@dataclass(frozen=True, eq=False)
+class Command:
+    era: int
+    verb: Verb
+    amount: int = 0
+
+
+Request = Refit | Train | Command
+
+
+def interrupts(request: Request) -> bool:
+    """Otherwise a running fit ends and is drawn first."""
+    return isinstance(request, Command) and request.verb in (Verb.STOP, Verb.FORGET)

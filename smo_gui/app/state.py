@@ -1,0 +1,252 @@
+"""The session's state: a value, with a method for each thing that can happen to it.
+
+Each gives a new state, whose `outbox` holds what to ask of the solver. Any that leaves no run to
+watch ends in `_kept_live`, so no order of events can leave live fit on and an old boundary.
+"""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Self
+
+from smo_gui.app.playback import Moment
+from smo_gui.app.requests import Command, Refit, Request, Train, Verb
+from smo_gui.data.dataset import Dataset
+from smo_gui.formats.stored.project import Project
+from smo_gui.svm.check import Verdict
+from smo_gui.svm.fit import Fit, Status
+from smo_gui.svm.run import Start
+from smo_gui.svm.settings import Settings
+
+
+class Mode(Enum):
+    LIVE = auto()  # no run: the plot shows the optimum, or an old one greyed
+    PLAYING = auto()
+    PAUSED = auto()  # also at the end of a run
+    STOPPED = auto()
+
+
+def same_optimum(a: Settings, b: Settings) -> bool:
+    return replace(a, solver=b.solver, max_iter=b.max_iter, seed=b.seed) == b
+
+
+@dataclass(frozen=True, eq=False)
+class Playhead:
+    """A run that the user is watching."""
+
+    mode: Mode
+    moment: Moment | None = None  # None until the solver has begun it
+    shows_step: bool = False  # whether the plot letters the last pair
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.moment is not None and self.moment.fit.status is not Status.RUNNING
+
+
+@dataclass(frozen=True, eq=False)
+class Exchange:
+    """What has passed between the session and the solver in the present era."""
+
+    era: int = 0
+    awaited: Request | None = None  # the last request, until it is answered
+    refit: Refit | None = None  # the last of that kind, answered or not
+    share_done: float | None = None  # of a request that is taking a while
+
+
+@dataclass(frozen=True, eq=False)
+class SessionState:
+    project: Project
+    model: Fit | None = None  # an opened one, which stands until its points or settings change
+    is_live: bool = True
+    fit: Fit | None = None  # the newest, to be drawn
+    playhead: Playhead | None = None
+    verdict: Verdict | None = None  # on the user's own alphas
+    trouble: str = ""  # why the present settings cannot be solved
+    exchange: Exchange = Exchange()
+    outbox: tuple[Request, ...] = ()
+
+    @property
+    def mode(self) -> Mode:
+        return self.playhead.mode if self.playhead else Mode.LIVE
+
+    @property
+    def moment(self) -> Moment | None:
+        return self.playhead.moment if self.playhead else None
+
+    @property
+    def can_train(self) -> bool:
+        return self.project.points.training.has_both_classes
+
+    @property
+    def is_solving(self) -> bool:
+        return self.exchange.awaited is not None
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether a run is playing, or paused short of its end."""
+        run = self.playhead
+        return run is not None and (
+            run.mode is Mode.PLAYING or (run.mode is Mode.PAUSED and not run.is_at_end)
+        )
+
+    @property
+    def can_stop(self) -> bool:
+        return self.is_under_way or self.exchange.share_done is not None
+
+    def is_current(self, fit: Fit) -> bool:
+        """Whether it is of the present points and settings."""
+        return fit is self._standing_model or self.is_about(fit.problem.data, fit.problem.settings)
+
+    def is_about(self, data: Dataset, settings: Settings) -> bool:
+        return data is self.project.points.training and same_optimum(
+            settings, self.project.settings
+        )
+
+    # What the user does.
+
+    def open(self, project: Project, model: Fit | None = None) -> Self:
+        return replace(self._in_new_era(), project=project, model=model, fit=None)._afresh()
+
+    def edit(self, project: Project) -> Self:
+        before, state = self.project, replace(self, project=project)
+        is_same = before.points is project.points and (
+            before.settings == project.settings
+            if self.playhead
+            else same_optimum(before.settings, project.settings)
+        )
+        if is_same:
+            return state._kept_live()
+        # During a drag, the fit under way is worth finishing: it is the next frame.
+        goes_on = self.is_live and not self.playhead and state.can_train
+        return (state if goes_on and not state._standing_model else state._in_new_era())._afresh()
+
+    def set_live(self, is_live: bool) -> Self:
+        """Turning it on leaves a run alone only while that is under way."""
+        state = replace(self, is_live=is_live)
+        if is_live and not self.is_live and not self.is_under_way:
+            return state._in_new_era()._afresh()
+        return state._kept_live()
+
+    def train(self, start: Start | None = None, verb: Verb = Verb.PLAY) -> Self:
+        """Begin a run, from α = 0 unless a `start` is given."""
+        if not self.can_train:
+            return self
+        state = replace(self._in_new_era(), trouble="", verdict=None)
+        state = state._asking(Train(state.exchange.era, *state._problem, start))
+        return state._commanding(verb, int(verb is Verb.STEP))
+
+    def play_or_pause(self) -> Self:
+        if not self.is_under_way:
+            return self.train()
+        return self._commanding(Verb.PAUSE if self.mode is Mode.PLAYING else Verb.PLAY)
+
+    def step(self, by: int = 1) -> Self:
+        if self.playhead:
+            return self._commanding(Verb.STEP, by)
+        return self.train(verb=Verb.STEP) if by > 0 else self
+
+    def iterate(self) -> Self:
+        if self.playhead and not self.playhead.is_at_end:
+            return self._commanding(Verb.ITERATE)
+        return self.train(verb=Verb.ITERATE)
+
+    def seek(self, step: int) -> Self:
+        return self._commanding(Verb.SEEK, step) if self.moment else self
+
+    def stop(self) -> Self:
+        """Stopping a slow live fit turns live fit off, or it would only begin again."""
+        if not self.can_stop:
+            return self
+        if self.moment:
+            return self._commanding(Verb.STOP)
+        is_live = self.is_live and self.playhead is not None
+        return replace(self._in_new_era(), is_live=is_live)._afresh()
+
+    def letter_the_pair(self) -> Self:
+        if not self.playhead or self.playhead.shows_step:
+            return self
+        return replace(self, playhead=replace(self.playhead, shows_step=True))
+
+    def show_checked(self, verdict: Verdict | None) -> Self:
+        """A checked boundary is drawn beside the optimum, even with live fit off."""
+        state = replace(self, verdict=verdict)
+        return state._in_new_era()._refitting() if verdict else state
+
+    # What the solver answers.
+
+    def take_fit(self, request: Request, fit: Fit) -> Self:
+        return replace(self._answered(request), fit=fit) if self.accepts(request) else self
+
+    def take_moment(self, request: Request, moment: Moment) -> Self:
+        if not (self.accepts(request) and self.playhead):
+            return self
+        state, mode = self._answered(request), self.playhead.mode
+        if mode is Mode.PLAYING and not state.is_solving and not moment.is_playing:
+            mode = Mode.PAUSED
+        playhead = replace(self.playhead, mode=mode, moment=moment)
+        return replace(state, playhead=playhead, fit=moment.fit)
+
+    def take_share(self, request: Request, done: float) -> Self:
+        if not (self.accepts(request) and self.is_solving):
+            return self
+        return replace(self, exchange=replace(self.exchange, share_done=done))
+
+    def take_failure(self, request: Request, trouble: str) -> Self:
+        is_last_word = self.playhead or request is self.exchange.awaited
+        if not (self.accepts(request) and is_last_word):
+            return self
+        return replace(self._in_new_era(), trouble=trouble, fit=None)
+
+    def accepts(self, request: Request) -> bool:
+        return request.era == self.exchange.era
+
+    def sent(self) -> Self:
+        return replace(self, outbox=())
+
+    @property
+    def _problem(self) -> tuple[Dataset, Settings]:
+        return self.project.points.training, self.project.settings
+
+    @property
+    def _standing_model(self) -> Fit | None:
+        """Test points may come and go."""
+        model, project = self.model, self.project
+        if not model or not same_optimum(model.problem.settings, project.settings):
+            return None
+        return model if model.problem.data.has_points_of(project.points.training) else None
+
+    def _in_new_era(self) -> Self:
+        """Whatever the solver is doing is no longer wanted."""
+        era = self.exchange.era + 1
+        outbox = (Command(era, Verb.FORGET),)
+        return replace(self, playhead=None, exchange=Exchange(era), outbox=outbox)
+
+    def _afresh(self) -> Self:
+        fit = self._standing_model or (self.fit if self.can_train else None)
+        return replace(self, verdict=None, trouble="", fit=fit)._kept_live()
+
+    def _kept_live(self) -> Self:
+        refit = self.exchange.refit
+        is_due = self.is_live and self.can_train and not (self.playhead or self.trouble)
+        is_asked = refit is not None and self.is_about(refit.data, refit.settings)
+        return self._refitting() if is_due and not (is_asked or self._standing_model) else self
+
+    def _refitting(self) -> Self:
+        refit = Refit(self.exchange.era, *self._problem)
+        return replace(self, exchange=replace(self.exchange, refit=refit))._asking(refit)
+
+    def _commanding(self, verb: Verb, amount: int = 0) -> Self:
+        playhead = self.playhead or Playhead(Mode.PAUSED)
+        mode = {Verb.PLAY: Mode.PLAYING, Verb.STOP: Mode.STOPPED}.get(verb, Mode.PAUSED)
+        shows_step = (
+            playhead.shows_step if verb in (Verb.PAUSE, Verb.STOP) else verb is not Verb.PLAY
+        )
+        state = replace(self, playhead=replace(playhead, mode=mode, shows_step=shows_step))
+        return state._asking(Command(self.exchange.era, verb, amount))
+
+    def _asking(self, request: Request) -> Self:
+        exchange = replace(self.exchange, awaited=request)
+        return replace(self, exchange=exchange, outbox=(*self.outbox, request))
+
+    def _answered(self, request: Request) -> Self:
+        awaited = None if request is self.exchange.awaited else self.exchange.awaited
+        return replace(self, exchange=replace(self.exchange, awaited=awaited, share_done=None))

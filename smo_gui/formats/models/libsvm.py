@@ -1,0 +1,130 @@
+"""The model for LIBSVM's `svm-predict`, and its scaling for `svm-scale -r`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from smo_gui.data.dataset import Schema
+from smo_gui.data.errors import InputError
+from smo_gui.data.scaling import IGNORING
+from smo_gui.formats.files import write_atomically
+from smo_gui.formats.points import libsvm_labels, libsvm_pairs
+from smo_gui.language import tr
+from smo_gui.svm.kernels import KERNELS
+from smo_gui.svm.machine import Machine
+from smo_gui.svm.model import NamedModel
+from smo_gui.svm.settings import Settings
+
+_ACCEPTABLE_ROUNDING = 1e-7
+_OUR_HEADING = b"x\n-1.0 1.0\n"  # svm-scale writes "-1 1", so its files are told from ours
+
+
+def plan(path: Path, schema: Schema, settings: Settings) -> Path | None:
+    if KERNELS[settings.kernel].libsvm_name is None:
+        raise InputError(
+            tr(
+                "LIBSVM has no {kernel} kernel. Write the model as .json or .py.",
+                kernel=tr(KERNELS[settings.kernel].title),
+            )
+        )
+    ranges = _range_path(path)
+    is_in_the_way = _needs_ranges(schema, settings) and ranges.exists() and not _owns_ranges(path)
+    return ranges if is_in_the_way else None
+
+
+def write_model(path: Path, model: NamedModel) -> list[str]:
+    schema, machine, ranges, notes = model.schema, model.machine, _range_path(path), []
+    if libsvm_labels(schema)[0] == "+1":
+        notes.append(
+            tr(
+                "For LIBSVM, +1 is {positive} and -1 is {negative}.",
+                positive=schema.positive.text,
+                negative=schema.negative.text,
+            )
+        )
+    needs_ranges, owned_ranges = _needs_ranges(schema, model.settings), _owns_ranges(path)
+    if needs_ranges and 0 in schema.indices:
+        machine = _unshifted(machine, schema.indices.index(0))
+        if machine is model.machine:
+            notes.append(tr("svm-scale needs index 0 in every row, even where its value is 0."))
+    write_atomically(path, _model_text(machine, schema))
+    if needs_ranges:
+        write_atomically(ranges, _OUR_HEADING + _range_lines(machine, schema).encode())
+        notes.append(
+            tr("Scale data for it first, with: svm-scale -r {name} DATA", name=ranges.name)
+        )
+    elif owned_ranges:  # of the model that was just replaced
+        ranges.unlink()
+    elif ranges.exists():
+        notes.append(
+            tr("It takes data as in the training file: {name} is no part of it.", name=ranges.name)
+        )
+    return notes
+
+
+def _range_path(model_path: Path) -> Path:
+    return model_path.with_suffix(".range")
+
+
+def _needs_ranges(schema: Schema, settings: Settings) -> bool:
+    """An index that is no feature adds nothing to x·z, but would add to ‖x − z‖."""
+    has_spare_indices = len(schema.indices) < len(schema.all_indices)
+    return settings.scale != "none" or (has_spare_indices and KERNELS[settings.kernel].radial)
+
+
+def _owns_ranges(model_path: Path) -> bool:
+    """Whether the ranges were written with the model there, which the user is replacing."""
+    try:
+        with _range_path(model_path).open("rb") as file:
+            return model_path.exists() and file.read(len(_OUR_HEADING)) == _OUR_HEADING
+    except OSError:
+        return False
+
+
+def _unshifted(machine: Machine, feature: int) -> Machine:
+    """svm-scale never fills in an omitted index 0, so there 0 must scale to 0 if it can."""
+    shift = machine.scaling.shift.copy()
+    offset, shift[feature] = shift[feature] / machine.scaling.divisor[feature], 0.0
+    scaling = replace(machine.scaling, shift=shift)
+    if machine.is_linear:
+        bias = machine.bias - float(offset * machine.scaled_w[feature])
+        return replace(machine, scaling=scaling, bias=bias)
+    return replace(machine, scaling=scaling) if machine.kernel.radial or not offset else machine
+
+
+def _range_lines(machine: Machine, schema: Schema) -> str:
+    """svm-scale sends a feature's two ends to −1 and 1, and drops it if they are equal."""
+    scaling, ends = machine.scaling, dict.fromkeys(schema.all_indices, (0.0, 0.0))
+    for index, shift, divisor in zip(
+        schema.indices, scaling.shift.tolist(), scaling.divisor.tolist(), strict=True
+    ):
+        if divisor != IGNORING:
+            ends[index] = (shift - divisor, shift + divisor)
+    return "".join(f"{index} {low!r} {high!r}\n" for index, (low, high) in ends.items())
+
+
+def _model_text(machine: Machine, schema: Schema) -> str:
+    kernel, vectors, coefficients = machine.kernel, machine.scaled_vectors, machine.coefficients
+    rounding = np.finfo(float).eps * (np.abs(coefficients) @ (vectors**2).sum(axis=1))
+    if machine.is_linear and rounding > _ACCEPTABLE_ROUNDING:
+        # Far from the origin LIBSVM's own sum would cancel to noise, so give it w itself.
+        vectors, coefficients = machine.scaled_w[None], np.ones(1)
+
+    fields = {"sigma": f"gamma {kernel.gamma!r}", "coef0": f"coef0 {kernel.coef0!r}"}
+    fields["degree"] = f"degree {kernel.degree}"
+    lines = [
+        "svm_type c_svc",
+        f"kernel_type {kernel.type.libsvm_name}",
+        *(fields[parameter] for parameter in kernel.type.parameters),
+        "nr_class 2",
+        f"total_sv {len(vectors)}",
+        f"rho {-machine.bias!r}",
+        "label {} {}".format(*libsvm_labels(schema)),
+        f"nr_sv {np.count_nonzero(coefficients > 0)} {np.count_nonzero(coefficients < 0)}",
+        "SV",
+    ]
+    order = np.argsort(coefficients < 0, kind="stable")  # the first label's vectors come first
+    pairs = zip(coefficients[order].tolist(), vectors[order].tolist(), strict=True)
+    lines += [f"{beta!r} {libsvm_pairs(schema.indices, vector)}" for beta, vector in pairs]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,78 @@
+"""What people add to a table that is no data: a column of serial numbers, and rows of totals."""
+
+import re
+
+import numpy as np
+
+from smo_gui.formats.tables.column import Column
+
+_SUMMARY_WORD = re.compile(
+    r"(grand |sub-?)?(totals?|sums?|summe|gesamt|suma|somme|totale|totaal|means?|averages?|avg)\W*"
+    r"|(合计|总计|小计|总和|平均|平均值|合計|итого|всего)\W*",
+    re.IGNORECASE,
+)
+_MOST_SUMMARIES = 3
+_YEARS = range(1800, 2100)
+
+
+def numbers_the_rows(columns: list[Column], names: list[str] | None) -> bool:
+    """Whether the first column holds row names, row numbers or serial numbers."""
+    first, others = columns[0], columns[1:]
+    if names and not names[0].strip():  # as R and pandas write them
+        return first.is_whole
+    places = np.flatnonzero(~np.isnan(first.numbers))
+    values = first.numbers[places]
+    # 1, 2, 3 may well be the x of typed points.
+    if len(columns) < 4 or len(values) < 3 or not (np.isfinite(values).all() and first.is_whole):
+        return False
+    steps = np.diff(values)
+    counts_up = np.all((steps >= 1) & (steps <= np.diff(places)))  # a gap may take a number
+    starts_high = len(values) >= 6 and values[0] >= 100 and int(values[0]) not in _YEARS
+    if counts_up and (values[0] in (0, 1) or starts_high):
+        return True
+    # Serial numbers with no header: long, seldom repeated, and beside nothing else like them.
+    is_serial = not names and len(values) >= 20 and values.min() >= 1000
+    return (
+        bool(is_serial)
+        and first.is_mostly_distinct
+        and not any(column.is_whole and np.any(column.numbers >= 1000) for column in others)
+    )
+
+
+def without_summaries(columns: list[Column]) -> tuple[list[Column], tuple[int, ...]]:
+    """The columns with gaps in place of their totals and means, and the rows that held those."""
+    filled = np.flatnonzero(np.logical_or.reduce([~column.missing for column in columns]))
+    ends = [filled[-count:] for count in range(_MOST_SUMMARIES, 0, -1)]
+    for rows in (*ends, filled[:1]):
+        if len(filled) - len(rows) < 2:
+            continue
+        blanked = np.zeros(len(columns[0].kinds), bool)
+        blanked[rows] = True
+        if all(_is_summary(columns, row, filled[~blanked[filled]]) for row in rows.tolist()):
+            return [column.with_gaps(blanked) for column in columns], tuple(rows.tolist())
+    return columns, ()
+
+
+def _is_summary(columns: list[Column], row: int, body: np.ndarray) -> bool:
+    """It must stand out by a word or a gap, and its numbers must add up."""
+    numeric = [column for column in columns if np.isfinite(column.numbers[row])]
+    odd = [column for column in columns if not np.isfinite(column.numbers[row])]
+    if any(_SUMMARY_WORD.fullmatch(column.cell(row)) for column in odd):
+        matches = [any(_matches(column, row, body)) for column in numeric]
+        return 2 * sum(matches) >= max(len(matches), 1)
+    stands_out = any(
+        not column.missing[body].any() and (column.missing[row] or column.is_numeric)
+        for column in odd
+    )
+    is_telling = stands_out and len(body) > 3 and sum(c.numbers[row] != 0 for c in numeric) > 1
+    return bool(is_telling) and all(_matches(column, row, body)[0] for column in numeric)
+
+
+def _matches(column: Column, row: int, body: np.ndarray) -> tuple[bool, bool]:
+    """Whether the cell is the sum, and whether it is the mean, to the digits that it shows."""
+    values, shown = column.numbers[body], column.numbers[row]
+    values = values[np.abs(values) < 1e300]
+    decimals = re.search(r"[.,](\d+)$", column.cell(row))
+    rounding = 0.51 * 10.0 ** -len(decimals[1] if decimals else "") + 1e-9 * abs(shown)
+    total, mean = values.sum(), values.sum() / max(len(values), 1)
+    return abs(total - shown) <= rounding, abs(mean - shown) <= rounding

@@ -1,0 +1,68 @@
+"""Recognising a file by its content and handing it to the right reader."""
+
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from smo_gui.data.dataset import Schema
+from smo_gui.data.errors import InputError, naming
+from smo_gui.data.ticks import Tick, no_tick
+from smo_gui.formats.files import read_bytes
+from smo_gui.formats.tables.readers.arff import is_arff, read_arff
+from smo_gui.formats.tables.readers.delimited import read_delimited
+from smo_gui.formats.tables.readers.libsvm import is_libsvm, read_libsvm
+from smo_gui.formats.tables.readers.matlab import read_matlab
+from smo_gui.formats.tables.readers.rows import TOP_LINES, lines_of
+from smo_gui.formats.tables.readers.workbook import WORKBOOK_SIGNATURES, read_workbook
+from smo_gui.formats.tables.table import Table
+from smo_gui.formats.text import decode_text, is_unicode
+from smo_gui.language import tr
+
+_PACKERS = {b"\x1f\x8b": "gzip", b"BZh9": "bzip2"}
+
+
+def read_table(
+    path: Path, encoding: str | None = None, tick: Tick = no_tick, likely: str | None = None
+) -> Table:
+    """Read any supported file. Unless its `encoding` is given, text is Unicode or the `likely`."""
+    data = read_bytes(path)
+    with naming(path.name):
+        for signature, packer in _PACKERS.items():
+            if data.startswith(signature):
+                raise InputError(
+                    tr("it is compressed with {packer}. Unpack it first.", packer=packer)
+                )
+        if data.startswith(WORKBOOK_SIGNATURES):
+            return read_workbook(data, path.name, tick)
+        if data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI"):
+            return read_matlab(data, path.name)
+        text, encoding = decode_text(data, encoding, likely)
+        del data
+        table = _read_text(text, path.name, tick)
+    notes = () if is_unicode(encoding) else (tr("Read the text as {name}.", name=encoding),)
+    return replace(table, encoding=encoding, notes=notes + table.notes)
+
+
+def read_like(
+    path: Path, schema: Schema, encoding: str | None = None, tick: Tick = no_tick
+) -> Table:
+    """Read a test or prediction file as the training file was read."""
+    return read_table(path, encoding, tick, schema.layout.encoding if schema.layout else None)
+
+
+def parse_table(text: str, name: str) -> Table:
+    """Read text that was pasted, such as cells from a spreadsheet."""
+    with naming(name):
+        return _read_text(text, name, no_tick)
+
+
+def _read_text(text: str, name: str, tick: Tick) -> Table:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():  # half a surrogate pair cannot be stored
+        text = text.encode(errors="replace").decode()
+    top = list(islice(filter(str.strip, lines_of(text, no_tick)), TOP_LINES))
+    if is_arff(top):
+        return read_arff(text, name, tick)
+    if is_libsvm(top):
+        return read_libsvm(text, name, tick)
+    return read_delimited(text, top, name, tick)

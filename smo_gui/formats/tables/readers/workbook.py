@@ -1,0 +1,121 @@
+"""Excel's .xlsx and .xls, and OpenDocument's .ods: the first visible sheet that holds numbers."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from smo_gui.data.errors import InputError
+from smo_gui.data.ticks import Tick
+from smo_gui.formats.files import MAX_FILE_BYTES
+from smo_gui.formats.tables import cells
+from smo_gui.formats.tables.readers.header import SAMPLE_ROWS, split_header
+from smo_gui.formats.tables.readers.rows import BATCH_CELLS, Row, gather
+from smo_gui.formats.tables.table import Line, Table, check_size, new_ledger, quoted
+from smo_gui.language import tr
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+_ZIP, _COMPOUND_FILE = WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)??r=["']([A-Za-z]+)(\d{1,18})[^<>/]*>""")
+_ROW_OF_BARE_CELLS = re.compile(
+    rb"""row\s(?:[^<>]*?\s)??r=["'](\d{1,18})[^<>]*>\s*<(?:\w+:)?c(?![^<>]*\sr=)"""
+)
+_STRING_COUNT = re.compile(rb"""uniqueCount=["'](\d{1,30})""")
+
+
+def read_workbook(data: bytes, name: str, tick: Tick) -> Table:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    for _ in _check_extents(data) if data.startswith(_ZIP) else ():
+        tick(0.0)
+    with _as_damage():
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    wanted = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+    titles = [s.name for s in book.sheets_metadata if (s.typ, s.visible) == wanted]
+    for title in titles:
+        with _as_damage():
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        filled = (row for _, row in _rows(sheet, tick) if not cells.is_empty(row))
+        if any(cells.is_number(cell) for row in islice(filled, SAMPLE_ROWS) for cell in row):
+            ledger = new_ledger()
+            ledger[Line.BLANK] += range(1, (sheet.start or (0,))[0] + 1)
+            table = gather(name, *split_header(_rows(sheet, tick), ledger), ledger, tick)
+            note = tr(
+                "Read the sheet {title}, one of {count}.", title=quoted(title), count=len(titles)
+            )
+            return replace(table, notes=(note, *table.notes)) if len(titles) > 1 else table
+    raise InputError(tr("none of its sheets holds rows of numbers."))
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:  # a panic in calamine's Rust is no Exception
+        raise InputError(
+            tr("it is damaged, protected by a password, or no .xlsx, .xls or .ods workbook.")
+        ) from error
+
+
+def _check_extents(data: bytes) -> Iterator[None]:
+    """Calamine allocates the whole rectangle around a sheet's cells, so measure that first.
+
+    Yields after each block, for the caller to report progress.
+    """
+    with _as_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "content.xml" not in archive.namelist():
+            archive.getinfo("xl/workbook.xml")
+        if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+            raise InputError(tr("unpacked, it is larger than the limit of 1 GiB."))
+        for member in archive.infolist():
+            height = width = 0
+            for block in _blocks(archive, member):
+                if any(int(n) > member.file_size for n in _STRING_COUNT.findall(block)):
+                    raise zipfile.BadZipFile("more strings are claimed than would fit")
+                places = _FILLED_CELL.findall(block)
+                rows = [row for _, row in places] + _ROW_OF_BARE_CELLS.findall(block)
+                columns = {letters for letters, _ in places}
+                height = max(height, max(map(int, rows), default=0))
+                width = max(width, max(map(_column_number, columns), default=0))
+                check_size(height - SAMPLE_ROWS, width)  # the allowance is for a header
+                yield
+
+
+def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    block = b""
+    with archive.open(member) as file:
+        while more := file.read(1 << 18):
+            block = block[-500:] + more  # a tag may straddle two blocks
+            yield block
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters[:9].upper():
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+def _rows(sheet: "CalamineSheet", tick: Tick) -> Iterator[Row]:
+    if sheet.start is None or sheet.end is None:
+        return
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for first in range(0, sheet.end[0] + 1, size := BATCH_CELLS // sheet.width + 1):
+        tick(first / (sheet.end[0] + 1))
+        with _as_damage():
+            batch = [[_text(cell) for cell in row] for row in islice(rows, size)]
+        yield from ((n, row) for n, row in enumerate(batch, first + 1) if n > sheet.start[0])
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return cells.spell(cell)
+    return str(getattr(cell, "value", cell))  # an error such as #DIV/0! has its text in `value`

@@ -1,0 +1,79 @@
+"""Which column holds the classes. It is guessed only where a guess cannot well be wrong."""
+
+import numpy as np
+
+from smo_gui.formats.tables import cells
+from smo_gui.formats.tables.classes import folded, has_stray_words
+from smo_gui.formats.tables.column import Column, Type
+from smo_gui.formats.tables.table import Table
+
+_MOST_NUMBERED_CLASSES, _MOST_NAMED_CLASSES = 20, 50
+_NEARLY_ALL = 0.95
+
+
+def find_label(table: Table, features: tuple[int, ...] = ()) -> int | None:
+    """The class column by the documented rules, or None if they do not settle it."""
+    for i in (table.declared_label, *map(table.find, cells.CLASS_COLUMN_NAMES)):
+        if i is not None:
+            return i
+    free = _free_columns(table, features)
+    if free and (is_signed_points(table) or _has_two_values(table, table.columns[free[-1]])):
+        return free[-1]
+    candidates = class_candidates(table, features)
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def class_candidates(table: Table, features: tuple[int, ...] = ()) -> list[int]:
+    return [i for i in _free_columns(table, features) if _could_be_class(table, table.columns[i])]
+
+
+def holds_measurements(column: Column) -> bool:
+    """Numbers that are not a few whole ones."""
+    if not column.is_numeric or column.n_classes <= 2:
+        return False
+    return not column.is_whole or column.n_classes > _MOST_NUMBERED_CLASSES
+
+
+def is_signed_points(table: Table) -> bool:
+    """Whether it is laid out as Data.txt: two numbers, then 1 or −1."""
+    if len(table.columns) != 3 or not all(column.is_numeric for column in table.columns):
+        return False
+    last = table.columns[2]
+    return bool(last.n_classes and np.all((np.abs(last.numbers) == 1) | last.missing))
+
+
+def _free_columns(table: Table, features: tuple[int, ...]) -> list[int]:
+    columns = enumerate(table.columns)
+    return [
+        i for i, column in columns if i not in features and not column.role and column.n_classes
+    ]
+
+
+def _n_meant(column: Column) -> int:
+    """Typos aside, so that a slip among the classes cannot hand the role to another column."""
+    n_numbers = column.n_classes - len(column.words)
+    if n_numbers > 1 and has_stray_words(column):
+        return n_numbers
+    if len(column.words) > 2 * _MOST_NAMED_CLASSES:
+        return column.n_classes
+    return n_numbers + len({folded(word) for word in column.words})
+
+
+def _filled_share(table: Table, column: Column) -> float:
+    return column.n_present / table.n_filled
+
+
+def _has_two_values(table: Table, column: Column) -> bool:
+    """Remarks such as "checked" and "redo" are told from classes by their many gaps."""
+    is_full = _filled_share(table, column) >= _NEARLY_ALL or column.is_numeric
+    return is_full and _could_be_class(table, column) and _n_meant(column) == 2
+
+
+def _could_be_class(table: Table, column: Column) -> bool:
+    if column.type in (Type.TEXT, Type.DATE) or _filled_share(table, column) < 0.5:
+        return False
+    count = _n_meant(column)
+    if count <= 2:
+        return count == 2
+    is_few = not holds_measurements(column) and count <= _MOST_NAMED_CLASSES
+    return is_few and count < column.n_present
