@@ -115,6 +115,8 @@ def one_class_warning(fit: Fit) -> str:
         return ""
     data, settings = fit.problem.data, fit.problem.settings
     name, is_uneven = class_name(data.schema, answer), abs(data.y.mean()) > 0.05
+    if fit.status is not Status.CONVERGED:
+        return tr("Every point is called {name}: the run must get further.", name=name)
     if settings.class_weight != "balanced" and (is_uneven or settings.class_weight != 1):
         return tr(
             "Every point is called {name}: try balanced class weights, or a larger C.", name=name

@@ -55,7 +55,7 @@ class StatusBar(QStatusBar):
 
     def _show_state(self) -> None:
         state = state_of(self._session)
-        self.state.setText(" · ".join(filter(None, (state.title, state.warning, state.facts))))
+        self.state.setText(" · ".join(filter(None, (state.title, state.facts, state.warning))))
 
     def _show_job(self) -> None:
         jobs = [job for job in self._session.jobs.running if not job.is_cancelled]

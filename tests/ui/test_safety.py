@@ -183,7 +183,7 @@ def test_the_dialog_waits_for_an_unclear_target_and_the_window_names_it(user, tm
     user.open(tmp_path / "loans.csv")
     tab = user.tab("Result")
     assert "Target: status" in tab.headline.basis.text()
-    assert user.status.startswith("Converged · Every point is called “good”: try balanced")
+    assert "Every point is called “good”: try balanced" in user.status
     assert user.window.theme.style.alert in tab.headline.accuracy.text()
     assert tab.headline.figures.values == {
         "baseline": "75.0%",
