@@ -28,6 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         return _refuse(str(error))
     except KeyboardInterrupt:
+        if argv is None:  # freeing a large table piece by piece would take seconds
+            os._exit(130)
         return 130
     except OSError as error:
         if error.filename:
