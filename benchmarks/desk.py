@@ -11,8 +11,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.shapes import sample, wave
-from smo_gui.ui import app
-from smo_gui.ui.prompts import Answer
+from smo_gui.ui import launch
+from smo_gui.ui.dialogs.prompts import Answer
 from tests.ui.user import User
 
 
@@ -20,8 +20,8 @@ from tests.ui.user import User
 def window_on(count, shape=wave):
     """Yields a user with RBF and C = 1 on that many points, and a folder that holds data.txt."""
     if not QApplication.instance():
-        app.prepare(QApplication([]))
-        app.warm_up()
+        launch.prepare(QApplication([]))
+        launch.warm_up()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         np.savetxt(folder / "data.txt", np.column_stack(sample(shape, count)), "%.9g", "\t")

@@ -13,9 +13,9 @@ from benchmarks.desk import run_until, until_painted, window_on
 from benchmarks.measure import ms, row, timed
 from benchmarks.shapes import clinic, sample
 from smo_gui.data.dataset import Dataset
-from smo_gui.svm.history import History
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
+from smo_gui.teach.history import History
 
 COUNTS = (100, 20_000)
 

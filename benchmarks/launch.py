@@ -9,7 +9,7 @@ import time
 FIRST_BOUNDARY = """
 import os
 from smo_gui.cli.main import main
-from smo_gui.ui.canvas import Canvas
+from smo_gui.ui.plot.canvas import Canvas
 
 paint, seen = Canvas.paintEvent, set()
 
@@ -69,7 +69,7 @@ def launch(folder):
 def run():
     with tempfile.TemporaryDirectory() as folder:
         print(f"First launch, which compiles: {launch(folder)}.")
-        warm = "from smo_gui.ui.app import warm_up; warm_up()"
+        warm = "from smo_gui.ui.launch import warm_up; warm_up()"
         subprocess.run(
             [sys.executable, "-c", warm], env=os.environ | {"NUMBA_CACHE_DIR": folder}, check=True
         )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from smo_gui.cli.main import main
 from smo_gui.data.generators import Example
 from smo_gui.svm.solve import solve
-from smo_gui.ui.app import prepare
+from smo_gui.ui.launch import prepare
 from tests.ui.user import User
 
 RESOURCES = Path(__file__).parents[1] / "resources"

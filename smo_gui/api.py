@@ -23,8 +23,8 @@ from smo_gui.formats.models import write_model
 from smo_gui.formats.stored.model import read_model
 from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr
+from smo_gui.svm import model as svm_model
 from smo_gui.svm.fit import Status
-from smo_gui.svm.model import NamedModel
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings, sigma_from_gamma
 from smo_gui.svm.solve import solve
@@ -34,7 +34,7 @@ class ConvergenceWarning(UserWarning):
     """A run ended before the optimum was certified."""
 
 
-class Model(NamedModel):
+class Model(svm_model.Model):
     """A trained two-class support vector machine. `support` holds its training rows."""
 
     @property

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from smo_gui.app.origin import Origin
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
-from smo_gui.data.ticks import Tick
+from smo_gui.data.progress import Progress
 from smo_gui.formats import tables
 from smo_gui.formats.files import fingerprint, read_bytes
 from smo_gui.formats.stored.container import format_of, is_json
@@ -41,12 +41,12 @@ class Import(NamedTuple):
         return replace(origin, source_path=self.path)
 
 
-def read_any(path: Path, tick: Tick) -> Import | tuple[Project, Origin]:
+def read_any(path: Path, progress: Progress) -> Import | tuple[Project, Origin]:
     # Taken before the reading, so that a change during it counts as a change.
     may_be_saved = is_project_path(path) or path.suffix.lower() == ".txt"
     stamp = fingerprint(path) if may_be_saved else None
     if not is_json(path):
-        found = prepare_import(tables.read_table(path, tick=tick), path)
+        found = prepare_import(tables.read_table(path, progress=progress), path)
         return found._replace(fingerprint=stamp) if _is_bare_data_txt(found) else found
     if format_of(path) == MODEL.name:
         return _as_project(path)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from smo_gui.data.ticks import Tick
+from smo_gui.data.progress import Progress
 from smo_gui.svm.fit import Fit, Status
-from smo_gui.svm.history import History, Sample
-from smo_gui.svm.pace import Pace
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Start
+from smo_gui.teach.history import History, Sample
+from smo_gui.teach.pace import Pace
 
 
 class Moment(NamedTuple):
@@ -22,8 +22,10 @@ class Moment(NamedTuple):
 
 
 class Playback:
-    def __init__(self, problem: Problem, start: Start | None, optimum: Fit, tick: Tick) -> None:
-        self.history, self._optimum = History(problem, start, tick), optimum
+    def __init__(
+        self, problem: Problem, start: Start | None, optimum: Fit, progress: Progress
+    ) -> None:
+        self.history, self._optimum = History(problem, start, progress), optimum
         self.fit = self.history.front.fit()
         self.is_playing = False
         self._position = 0.0  # in outer iterations, with the fraction waited for the next one

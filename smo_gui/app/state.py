@@ -12,10 +12,10 @@ from smo_gui.app.playback import Moment
 from smo_gui.app.requests import Command, Refit, Request, Train, Verb
 from smo_gui.data.dataset import Dataset
 from smo_gui.formats.stored.project import Project
-from smo_gui.svm.check import Verdict
 from smo_gui.svm.fit import Fit, Status
 from smo_gui.svm.run import Start
 from smo_gui.svm.settings import Settings
+from smo_gui.teach.check import Verdict
 
 
 class Mode(Enum):

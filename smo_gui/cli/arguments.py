@@ -11,7 +11,7 @@ from smo_gui.cli.qt import open_window
 from smo_gui.data.errors import InputError
 from smo_gui.data.scaling import SCALINGS
 from smo_gui.formats.tables import MISSING_RULES
-from smo_gui.svm.kernels import KERNELS
+from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.settings import SOLVERS
 
 

@@ -10,30 +10,30 @@ from pathlib import Path
 import numpy as np
 
 from smo_gui.cli import reports
-from smo_gui.cli.progress import progress
+from smo_gui.cli.progress import progress_bar
 from smo_gui.cli.qt import start_painting
 from smo_gui.data.dataset import Schema
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
+from smo_gui.data.progress import Progress
 from smo_gui.data.scaling import resolve_scale
-from smo_gui.data.ticks import Tick
 from smo_gui.formats import tables
 from smo_gui.formats.alphas import parse_bias, read_alphas
 from smo_gui.formats.files import by_extension, is_among
 from smo_gui.formats.models import MODEL_FORMATS, check_writable, write_model
 from smo_gui.formats.pictures import ANIMATION_FORMATS, STILL_FORMATS, check_size
 from smo_gui.formats.stored.model import read_model
-from smo_gui.formats.wording import best_of
 from smo_gui.language import tr
+from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm import tuning
-from smo_gui.svm.check import check as check_alphas
 from smo_gui.svm.fit import Status
-from smo_gui.svm.kernels import KERNELS
-from smo_gui.svm.model import NamedModel
+from smo_gui.svm.model import Model
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.scores import Scores
 from smo_gui.svm.settings import Settings, check_number, sigma_from_gamma
 from smo_gui.svm.solve import solve
+from smo_gui.teach.check import check as check_alphas
+from smo_gui.teach.wording import best_of
 
 DONE, FELL_SHORT = 0, 1
 
@@ -55,13 +55,13 @@ def _settings(options: Namespace) -> Settings:
     )
 
 
-def _reading(path: Path) -> AbstractContextManager[Tick]:
-    return progress(tr("Reading {name}", name=path.name))
+def _reading(path: Path) -> AbstractContextManager[Progress]:
+    return progress_bar(tr("Reading {name}", name=path.name))
 
 
 def _load(options: Namespace, settings: Settings) -> tuple[tables.Extraction, Settings]:
-    with _reading(options.file) as tick:
-        table = tables.read_table(options.file, options.encoding, tick)
+    with _reading(options.file) as progress:
+        table = tables.read_table(options.file, options.encoding, progress)
     choice = tables.choose(
         table, options.features, options.label, options.positive, options.negative, options.missing
     )
@@ -70,8 +70,8 @@ def _load(options: Namespace, settings: Settings) -> tuple[tables.Extraction, Se
 
 
 def _read_like(path: Path, schema: Schema, encoding: str | None) -> tables.Table:
-    with _reading(path) as tick:
-        return tables.read_like(path, schema, encoding, tick)
+    with _reading(path) as progress:
+        return tables.read_like(path, schema, encoding, progress)
 
 
 def _check_outputs(paths: list[Path], formats: Collection[str], options: Namespace) -> None:
@@ -119,16 +119,16 @@ def train(options: Namespace) -> int:
             )
         start_painting()
 
-    with progress(tr("Training")) as tick:
-        fit = solve(Problem.of(points.training, settings), tick=tick)
+    with progress_bar(tr("Training")) as progress:
+        fit = solve(Problem.of(points.training, settings), progress=progress)
     scores = Scores(points.test.y, fit.machine.decision(points.test.X)) if points.test else None
     for path in options.model:
-        notes += write_model(path, NamedModel.of(fit))
+        notes += write_model(path, Model.of(fit))
     for path in options.plot:
         from smo_gui.cli.plots import write_plot
 
-        with progress(tr("Drawing {name}", name=path.name)) as tick:
-            write_plot(path, points, fit, options.solver or "platt", options.size, tick)
+        with progress_bar(tr("Drawing {name}", name=path.name)) as progress:
+            write_plot(path, points, fit, options.solver or "platt", options.size, progress)
     reports.show(reports.training(fit, scores), found.account, notes, options.json)
     return DONE if fit.status is Status.CONVERGED else FELL_SHORT
 
@@ -138,8 +138,8 @@ def predict(options: Namespace) -> int:
     table = _read_like(options.file, model.schema, options.encoding)
     X, notes = tables.features_like(table, model.schema)
     complete = ~np.isnan(X).any(axis=1)
-    with progress(tr("Predicting")) as tick:
-        decisions = model.machine.decision(X[complete], tick)
+    with progress_bar(tr("Predicting")) as progress:
+        decisions = model.machine.decision(X[complete], progress)
     lines = np.full(len(X), "NA", object)  # one line for each row, so that they stay aligned
     if options.decision:
         lines[complete] = list(map(repr, decisions.tolist()))
@@ -165,8 +165,8 @@ def check(options: Namespace) -> int:
     bias = parse_bias(options.bias or "")
     found, settings = _load(options, settings)
     alphas = read_alphas(options.alphas, len(found.dataset))
-    with progress(tr("Checking")) as tick:
-        verdict = check_alphas(Problem.of(found.dataset, settings), alphas, bias, tick)
+    with progress_bar(tr("Checking")) as progress:
+        verdict = check_alphas(Problem.of(found.dataset, settings), alphas, bias, progress)
     reports.show(reports.checking(verdict), found.account, list(found.notes), options.json)
     return DONE if verdict.optimal else FELL_SHORT
 
@@ -177,8 +177,8 @@ def tune(options: Namespace) -> int:
     found, settings = _load(options, settings)
     if options.plot:
         start_painting()
-    with progress(tr("Cross-validating")) as tick:
-        *_, finished = tuning.tune(found.dataset, settings, options.folds, tick)
+    with progress_bar(tr("Cross-validating")) as progress:
+        *_, finished = tuning.tune(found.dataset, settings, options.folds, progress)
     for path in options.plot:
         from smo_gui.cli.plots import write_tuning_map
 

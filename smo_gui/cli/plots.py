@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QSizeF
 
 from smo_gui.data.points import Points
-from smo_gui.data.ticks import Tick
+from smo_gui.data.progress import Progress
 from smo_gui.picture.frame import Subject, build_frame
 from smo_gui.picture.viewport import bounds_around, wants_equal_scales
 from smo_gui.svm.fit import Fit
@@ -22,7 +22,7 @@ _LAYOUT = QSizeF(800, 600)
 
 
 def write_plot(
-    path: Path, points: Points, fit: Fit, rule: str, pixels: Pixels | None, tick: Tick
+    path: Path, points: Points, fit: Fit, rule: str, pixels: Pixels | None, progress: Progress
 ) -> None:
     animated = path.suffix.lower() == ".gif"
     size, ratio = export.layout_for(
@@ -31,7 +31,7 @@ def write_plot(
     page = Page(size, bounds_around(points.all.X), wants_equal_scales(points.all.X), LIGHT, True)
     if animated:
         export.write_animation(
-            path, points, fit.problem.with_settings(solver=rule), page, ratio, tick
+            path, points, fit.problem.with_settings(solver=rule), page, ratio, progress
         )
     else:
         scene = Scene(points, build_frame(Subject(fit, points.test), page.viewport))

@@ -4,13 +4,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from smo_gui.data.ticks import Tick, no_tick
+from smo_gui.data.progress import Progress, no_progress
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Tick]:
+def progress_bar(title: str) -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield no_tick
+        yield no_progress
         return
     from tqdm import tqdm
 

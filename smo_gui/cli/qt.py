@@ -65,6 +65,6 @@ def open_window(path: Path | None) -> int:
         from PySide6.QtWidgets import QApplication
 
         application = QApplication(["smo-gui"])
-    from smo_gui.ui.app import run
+    from smo_gui.ui.launch import run
 
     return run(application, path)

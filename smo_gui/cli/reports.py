@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smo_gui.formats import wording
+from smo_gui.data.words import class_name, percent
 from smo_gui.formats.tables.account import Account
 from smo_gui.language import tr, trn
-from smo_gui.svm.check import Verdict
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.scores import Performance, Scores
 from smo_gui.svm.tuning import TuningMap
+from smo_gui.teach import wording
+from smo_gui.teach.check import Verdict
 
 
 class Report(NamedTuple):
@@ -67,9 +68,9 @@ def _performance(fit: Fit, test: Scores | None) -> Report:
     rows = {}
     for k, (sign, recall) in enumerate(zip((1, -1), leading.recalls, strict=True)):
         if recall is not None:
-            rows[tr("Recall of {name}", name=wording.class_name(schema, sign))] = tr(
+            rows[tr("Recall of {name}", name=class_name(schema, sign))] = tr(
                 "{share} ({found:,} of {count:,})",
-                share=wording.percent(recall),
+                share=percent(recall),
                 found=leading.confusion[k, k],
                 count=leading.confusion[k].sum(),
             )

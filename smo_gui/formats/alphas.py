@@ -10,7 +10,7 @@ from smo_gui.data.dataset import MAX_MAGNITUDE, MAX_ROWS
 from smo_gui.data.errors import InputError, naming
 from smo_gui.formats.files import read_bytes
 from smo_gui.formats.text import decode_text
-from smo_gui.svm.judgement import Printed
+from smo_gui.teach.judgement import Printed
 
 _NUMBER = re.compile(r"[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,3}))?", re.ASCII)
 _DECORATION = re.compile(

@@ -11,7 +11,7 @@ from numpy.polynomial import chebyshev
 
 from smo_gui.data.dataset import Floats
 from smo_gui.picture.viewport import Bounds
-from smo_gui.svm.kernels import RBF
+from smo_gui.smo.kernels import RBF
 from smo_gui.svm.machine import Machine
 
 _REACH = 6.0  # an RBF bump is below 1e-15 this many σ away

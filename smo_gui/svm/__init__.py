@@ -1,1 +1,1 @@
-"""The support vector machine and its solvers. Start at `pair_step.py`."""
+"""From data and settings to a dual, and from its solution to a model."""

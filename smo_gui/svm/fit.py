@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices, Mask
-from smo_gui.data.ticks import Tick, no_tick
-from smo_gui.svm.certificate import Certificate, certify
+from smo_gui.data.progress import Progress, no_progress
+from smo_gui.smo.certificate import Certificate, certify
+from smo_gui.smo.rules import Record
 from smo_gui.svm.machine import Machine
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.rules import Record
 from smo_gui.svm.scores import Scores
 
 
@@ -52,9 +52,9 @@ class Fit:
     record: Record | None = None  # the pair step that led here
 
     @classmethod
-    def given(cls, problem: Problem, beta: Floats, tick: Tick = no_tick) -> "Fit":
+    def given(cls, problem: Problem, beta: Floats, progress: Progress = no_progress) -> "Fit":
         """For coefficients from elsewhere, with the b that suits them best."""
-        grad = problem.gradient(beta, tick)
+        grad = problem.gradient(beta, progress)
         certificate = certify(problem.dual(beta, grad), problem.data.y)
         return cls(problem, beta, grad, certificate.b, certificate, Status.GIVEN)
 

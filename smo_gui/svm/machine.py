@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from smo_gui.data.dataset import Floats
+from smo_gui.data.progress import Progress, in_chunks, no_progress
 from smo_gui.data.scaling import Scaling
-from smo_gui.data.ticks import Tick, in_chunks, no_tick
-from smo_gui.svm.kernel_sums import add_kernel_sums
-from smo_gui.svm.kernels import LINEAR, Kernel, by_feature
+from smo_gui.smo.kernel_sums import add_kernel_sums
+from smo_gui.smo.kernels import LINEAR, Kernel, by_feature
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +58,12 @@ class Machine:
     def b(self) -> float:
         return self.bias - float(self.w @ self.scaling.shift) if self.is_linear else self.bias
 
-    def decision(self, X: Floats, tick: Tick = no_tick) -> Floats:
+    def decision(self, X: Floats, progress: Progress = no_progress) -> Floats:
         points = self.scaling.apply(X)
         if self.is_linear:
             return np.einsum("ij,j->i", points, self.scaled_w) + self.bias
         vectors, f = by_feature(self.scaled_vectors), np.full(len(X), self.bias)
-        for rows in in_chunks(len(X), vectors.size, tick):
+        for rows in in_chunks(len(X), vectors.size, progress):
             add_kernel_sums(
                 self.kernel, vectors, self.coefficients, by_feature(points[rows]), f[rows]
             )

@@ -13,7 +13,7 @@ from smo_gui.svm.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class NamedModel:
+class Model:
     machine: Machine
     schema: Schema
     settings: Settings

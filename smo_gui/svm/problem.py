@@ -6,11 +6,11 @@ import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats
 from smo_gui.data.errors import InputError
+from smo_gui.data.progress import Progress, no_progress
 from smo_gui.data.scaling import Scaling, spread
-from smo_gui.data.ticks import Tick, no_tick
-from smo_gui.svm.dual import Dual
-from smo_gui.svm.kernel_sums import add_kernel_sums, diagonal
-from smo_gui.svm.kernels import KERNELS, LINEAR, Kernel, by_feature
+from smo_gui.smo.dual import Dual
+from smo_gui.smo.kernel_sums import add_kernel_sums, diagonal
+from smo_gui.smo.kernels import KERNELS, LINEAR, Kernel, by_feature
 from smo_gui.svm.settings import SIGMA_RANGE, Settings
 
 _LARGEST_KERNEL_VALUE = 1e220
@@ -79,12 +79,12 @@ class Problem:
     def dual(self, beta: Floats, grad: Floats) -> Dual:
         return Dual(self.X, beta, grad, self.low, self.high, self.diag)
 
-    def gradient(self, beta: Floats, tick: Tick = no_tick) -> Floats:
+    def gradient(self, beta: Floats, progress: Progress = no_progress) -> Floats:
         """G = y − Kβ, from scratch."""
         grad = self.data.y.copy()
-        self.subtract_sums(self.X, beta, grad, tick)
+        self.subtract_sums(self.X, beta, grad, progress)
         return grad
 
-    def subtract_sums(self, Z: Floats, weights: Floats, grad: Floats, tick: Tick) -> None:
-        tick(0.0)
-        add_kernel_sums(self.kernel, Z, -weights, self.X, grad, tick)
+    def subtract_sums(self, Z: Floats, weights: Floats, grad: Floats, progress: Progress) -> None:
+        progress(0.0)
+        add_kernel_sums(self.kernel, Z, -weights, self.X, grad, progress)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Floats
-from smo_gui.data.ticks import Tick, no_tick
-from smo_gui.svm import rules
-from smo_gui.svm.convergence import Iterate
-from smo_gui.svm.fast import FastSolver
+from smo_gui.data.progress import Progress, no_progress
+from smo_gui.smo import rules
+from smo_gui.smo.convergence import Iterate
+from smo_gui.smo.fast.rounds import FastSolver
 from smo_gui.svm.fit import Counts, Fit, Status
 from smo_gui.svm.problem import Problem
 
@@ -58,14 +58,14 @@ class Run:
         self,
         problem: Problem,
         start: Start | None = None,
-        tick: Tick = no_tick,
+        progress: Progress = no_progress,
         watched: bool = False,
         race_budget: int | None = None,
         polish: bool = True,
     ) -> None:
         """In a race, every pair rule has the same budget of work, and `platt` gets no help."""
         settings, y = problem.settings, problem.data.y
-        self.problem, self.tick, self._watched = problem, tick, watched
+        self.problem, self.progress, self._watched = problem, progress, watched
         self._iterate = Iterate(problem, *(start or Start(np.zeros(len(y)), y)))
         self._state = _State(Counts())
         self._arrays: tuple[np.ndarray, ...] = (self._iterate.dual.beta, self._iterate.dual.grad)
@@ -106,7 +106,9 @@ class Run:
         else:
             self._advance_by_working_set()
         if self.is_running and self.counts.iterations >= limit:
-            self._end(Status.CONVERGED if self._iterate.has_converged(self.tick) else Status.LIMIT)
+            self._end(
+                Status.CONVERGED if self._iterate.has_converged(self.progress) else Status.LIMIT
+            )
 
     def finish(self) -> Fit:
         tol = min(self.problem.settings.tol, 1)
@@ -114,7 +116,7 @@ class Run:
             self.advance()
             if self.is_running:  # the violation falls from about 2 to the tolerance
                 violation = min(max(self._iterate.certificate.violation, tol), 2)
-                self.tick(math.log(2 / violation) / math.log(2 / tol))
+                self.progress(math.log(2 / violation) / math.log(2 / tol))
         return self.fit()
 
     def fit(self) -> Fit:
@@ -166,13 +168,13 @@ class Run:
 
     def _judge_the_rule(self) -> None:
         state, cursor, iterate = self._state, self._cursor[0], self._iterate
-        iterate.refresh_gradient(self.tick)
+        iterate.refresh_gradient(self.progress)
         violation, noise = iterate.certificate.violation, iterate.noise()
         # It is stuck if it took no step since its last rest, though its test was tight enough.
         test_was_tight = cursor["tol"] < violation / 2 or violation <= noise
         is_stuck = test_was_tight and state.counts.steps == state.steps_at_last_rest
         state.is_at_rest, state.steps_at_last_rest = False, state.counts.steps
-        if iterate.has_converged(self.tick):
+        if iterate.has_converged(self.progress):
             self._end(Status.CONVERGED)
         elif not is_stuck and self.spent_share < 1:  # its own test is looser than ours
             cursor["tol"] = max(min(cursor["tol"], violation), noise) / 4
@@ -183,7 +185,7 @@ class Run:
 
     def _advance_by_working_set(self) -> None:
         state, iterate = self._state, self._iterate
-        if iterate.has_converged(self.tick):  # a warm start can be optimal already
+        if iterate.has_converged(self.progress):  # a warm start can be optimal already
             return self._end(Status.CONVERGED)
         before, counts, shown = iterate.certificate, state.counts, int(not state.handed_over_at)
         done = self._fast.improve(before, is_first=not counts.pair_steps)
@@ -196,7 +198,7 @@ class Run:
         )
         iterate.note_change(iterate.drift)
         iterate.drift += (4 * done.pair_steps + 8) * iterate.noise(before.alpha_sum)
-        if iterate.has_converged(self.tick):
+        if iterate.has_converged(self.progress):
             return self._end(Status.CONVERGED)
 
         # A round is idle if it is down in the rounding noise, and has not halved the violation.
@@ -208,13 +210,13 @@ class Run:
         if state.idle_rounds > 2 * _IDLE_ROUNDS:
             self._end(Status.STALLED)
         elif not done.pair_steps or state.idle_rounds > _IDLE_ROUNDS:
-            iterate.refresh_gradient(self.tick)  # drift may be what holds it up
+            iterate.refresh_gradient(self.progress)  # drift may be what holds it up
 
     @cached_property
     def _fast(self) -> FastSolver:
         problem = self.problem
         return FastSolver(
-            self._iterate.dual, problem.kernel, problem.settings.tol, self.tick, self._watched
+            self._iterate.dual, problem.kernel, problem.settings.tol, self.progress, self._watched
         )
 
     def _polish(self) -> float:
@@ -224,9 +226,9 @@ class Run:
     def _end(self, status: Status) -> None:
         state, counts = self._state, self._state.counts
         if status is Status.CONVERGED and self._polishes:
-            self._iterate.refine(self._polish, self.tick)
+            self._iterate.refine(self._polish, self.progress)
         if status is Status.CONVERGED:
-            self._iterate.sweep_crumbs(self.tick)
+            self._iterate.sweep_crumbs(self.progress)
         state.status = status
         if state.handed_over_at:  # all that `fast` did is one step of the timeline
             state.counts = counts._replace(steps=counts.steps + 1, iterations=counts.iterations + 1)

@@ -6,8 +6,8 @@ from numbers import Integral, Real
 
 from smo_gui.data.errors import InputError
 from smo_gui.data.scaling import SCALINGS
-from smo_gui.svm.kernels import KERNELS, MAX_DEGREE
-from smo_gui.svm.rules import RULES
+from smo_gui.smo.kernels import KERNELS, MAX_DEGREE
+from smo_gui.smo.rules import RULES
 
 SOLVERS = {name: rule.description for name, rule in RULES.items()}
 SOLVERS["fast"] = "working sets of second-order steps, with Newton steps"

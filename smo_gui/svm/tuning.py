@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats
+from smo_gui.data.progress import Cancelled, Progress, no_progress
 from smo_gui.data.splits import fold_numbers
-from smo_gui.data.ticks import Cancelled, Tick, no_tick
-from smo_gui.svm.kernel_sums import CORES
-from smo_gui.svm.kernels import KERNELS
+from smo_gui.smo.kernel_sums import CORES
+from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.problem import Problem, default_sigma
 from smo_gui.svm.scores import Scores
 from smo_gui.svm.settings import C_RANGE, Settings
@@ -74,9 +74,9 @@ def _coarse_first(count: int) -> list[int]:
 
 
 def tune(
-    data: Dataset, settings: Settings, folds: int = 5, tick: Tick = no_tick
+    data: Dataset, settings: Settings, folds: int = 5, progress: Progress = no_progress
 ) -> Iterator[TuningMap]:
-    """Yields the map each time another σ is finished. `tick` is called from several threads."""
+    """Yields the map each time another σ is finished. `progress` is called from several threads."""
     fold_of = fold_numbers(data.y, folds, settings.seed)
     scale = default_sigma(data.X, settings.scale)
     if KERNELS[settings.kernel].has_sigma:
@@ -91,7 +91,7 @@ def tune(
     def report(_: float) -> None:
         if abandoned:
             raise Cancelled
-        tick(len(finished) / (accuracy.size * folds))
+        progress(len(finished) / (accuracy.size * folds))
 
     def errors_along_C(row: int, fold: int) -> list[int]:
         report(0)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats, Indices
-from smo_gui.data.ticks import Tick, no_tick
+from smo_gui.data.progress import Progress, no_progress
+from smo_gui.smo.kernel_sums import add_kernel_sums
+from smo_gui.smo.kernels import LINEAR
 from smo_gui.svm.fit import Fit
-from smo_gui.svm.kernel_sums import add_kernel_sums
-from smo_gui.svm.kernels import LINEAR
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Start
 
@@ -47,7 +47,7 @@ def _under_larger_C(problem: Problem, earlier: Fit) -> Start:
     return Start(beta, y + ratio * (earlier.grad - y), ratio * earlier.drift + rounding)
 
 
-def warm_start(problem: Problem, earlier: Fit, tick: Tick = no_tick) -> Start | None:
+def warm_start(problem: Problem, earlier: Fit, progress: Progress = no_progress) -> Start | None:
     """None when the earlier fit would be no help."""
     old, new = earlier.problem, problem
     if old.kernel.kind != new.kernel.kind or old.data.X.shape[1] != new.data.X.shape[1]:
@@ -72,16 +72,16 @@ def warm_start(problem: Problem, earlier: Fit, tick: Tick = no_tick) -> Start | 
 
     known = (old.X.take(origin, axis=1) == new.X).all(axis=0)
     if new.kernel != old.kernel or new.kernel.kind == LINEAR or not known.any():
-        return Start(beta, new.gradient(beta, tick))
+        return Start(beta, new.gradient(beta, progress))
 
     # Kβ is known at the unmoved points, but for the vectors whose weight or place has changed.
     old_sums = ratio * (old.data.y - earlier.grad)
     grad = y - old_sums[origin]
     change = np.bincount(origin, beta * known, len(old.data)) - ratio * earlier.beta
     change[np.abs(change) <= _ROUNDING * ratio * earlier.alpha] = 0
-    new.subtract_sums(old.X, change, grad, tick)
+    new.subtract_sums(old.X, change, grad, progress)
     if not known.all():
-        new.subtract_sums(new.X, beta * ~known, grad, tick)
+        new.subtract_sums(new.X, beta * ~known, grad, progress)
         sums = np.zeros(np.count_nonzero(~known))
         add_kernel_sums(new.kernel, new.X, beta, np.compress(~known, new.X, axis=1), sums)
         grad[~known] = y[~known] - sums

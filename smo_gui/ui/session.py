@@ -13,13 +13,13 @@ from smo_gui.data.dataset import Indices
 from smo_gui.data.errors import InputError
 from smo_gui.language import tr
 from smo_gui.picture.frame import Subject
-from smo_gui.svm.compiled import compiling
-from smo_gui.svm.explanation import explain
+from smo_gui.smo.native.compiled import compiling
 from smo_gui.svm.fit import Fit, Status
+from smo_gui.teach.explanation import explain
 from smo_gui.ui.drawing.scene import Scene
-from smo_gui.ui.frame_builder import FrameBuilder
-from smo_gui.ui.jobs import Jobs
-from smo_gui.ui.solver_thread import SolverThread
+from smo_gui.ui.threads.frame_builder import FrameBuilder
+from smo_gui.ui.threads.jobs import Jobs
+from smo_gui.ui.threads.solver_thread import SolverThread
 
 NO_ROWS = np.empty(0, np.intp)
 
@@ -49,7 +49,7 @@ class Session(QObject):
         self.frames.jobs.failed.connect(self.failed)
         self.jobs.failed.connect(self.failed)
         document.changed.connect(self._follow_document)
-        # Compiling calls no tick, so the wait for it is noticed from here.
+        # Compiling calls no progress, so the wait for it is noticed from here.
         self._watch = QTimer(self, interval=250)
         self._watch.timeout.connect(self._notice_compiling)
         self._watch.start()

@@ -11,29 +11,29 @@ from smo_gui.app.document import Document
 from smo_gui.app.lessons import Lesson, scene
 from smo_gui.app.origin import Origin
 from smo_gui.app.state import Mode, SessionState
+from smo_gui.app.status import state_of
 from smo_gui.data.generators import SHAPES, Example, generate
-from smo_gui.ui.actions import Actions
-from smo_gui.ui.canvas import Canvas
-from smo_gui.ui.editing import Editing
-from smo_gui.ui.exporting import Exporting
-from smo_gui.ui.focus import FocusReturn
-from smo_gui.ui.gestures import Gestures
-from smo_gui.ui.help import HINT
-from smo_gui.ui.icons import icon
-from smo_gui.ui.opening import Opening
+from smo_gui.ui.controls.focus import FocusReturn
+from smo_gui.ui.controls.icons import icon
+from smo_gui.ui.controls.preferences import Preferences
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.widgets import column, configured, holder, label, scrolling, show_text
+from smo_gui.ui.dialogs.help import HINT
+from smo_gui.ui.dialogs.prompts import TITLE, Prompts
+from smo_gui.ui.menus.menus import Actions
+from smo_gui.ui.menus.toolbar import Toolbar
 from smo_gui.ui.panels.data import DataPanel
 from smo_gui.ui.panels.model import ModelPanel
-from smo_gui.ui.preferences import Preferences
-from smo_gui.ui.prompts import TITLE, Prompts
-from smo_gui.ui.recovery import Recovery
-from smo_gui.ui.saving import Saving
+from smo_gui.ui.panels.status_bar import StatusBar
+from smo_gui.ui.plot.canvas import Canvas
 from smo_gui.ui.session import Session
-from smo_gui.ui.status import state_of
-from smo_gui.ui.status_bar import StatusBar
-from smo_gui.ui.tabs import Tabs
-from smo_gui.ui.theme import Theme
-from smo_gui.ui.toolbar import Toolbar
-from smo_gui.ui.widgets import column, configured, holder, label, scrolling, show_text
+from smo_gui.ui.tabs.tabs import Tabs
+from smo_gui.ui.work.editing import Editing
+from smo_gui.ui.work.exporting import Exporting
+from smo_gui.ui.work.gestures import Gestures
+from smo_gui.ui.work.opening import Opening
+from smo_gui.ui.work.recovery import Recovery
+from smo_gui.ui.work.saving import Saving
 
 _PRESENTATION_ZOOM = 1.7
 _USUAL_SIZE = QSize(1280, 720)

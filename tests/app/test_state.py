@@ -12,7 +12,7 @@ from smo_gui.app.playback import Playback
 from smo_gui.app.requests import Refit, Train, Verb
 from smo_gui.app.state import Mode, SessionState
 from smo_gui.data.generators import generate
-from smo_gui.data.ticks import no_tick
+from smo_gui.data.progress import no_progress
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.solve import solve
 
@@ -45,7 +45,7 @@ class Bench:
         if isinstance(request, Refit | Train):
             problem = Problem.of(request.data, request.settings)
             fit = solve(problem.with_settings(solver="fast"))
-            self.playback = Playback(problem, None, fit, no_tick)
+            self.playback = Playback(problem, None, fit, no_progress)
             if isinstance(request, Refit):
                 self.do(SessionState.take_fit, request, fit)
         elif request and request.verb is not Verb.FORGET:

@@ -11,7 +11,7 @@ import smo_gui
 from smo_gui.data.dataset import ClassName, Dataset, Schema
 from smo_gui.data.generators import generate
 from smo_gui.formats.points import write_points
-from smo_gui.svm.kernels import KERNELS
+from smo_gui.smo.kernels import KERNELS
 
 MOONS = generate("moons", 90)
 X, y = MOONS.X * [1, 4] + [3, -2], np.where(np.arange(90) < 30, -1, MOONS.y)  # b is far from 0

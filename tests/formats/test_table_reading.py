@@ -204,7 +204,7 @@ def test_a_tick_can_cancel(name):
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        read_table(SAMPLES / name, tick=cancel)
+        read_table(SAMPLES / name, progress=cancel)
 
 
 def test_a_spreadsheet_error_is_reported_with_its_row(tmp_path):

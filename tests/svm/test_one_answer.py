@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
-from smo_gui.data.ticks import Cancelled
-from smo_gui.svm.history import History
+from smo_gui.data.progress import Cancelled
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Run, Start
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.solve import solve
+from smo_gui.teach.history import History
 from tests.reference import assert_optimal, datasets, problem_of
 
 
@@ -78,12 +78,12 @@ def test_a_wide_problem_can_be_cancelled_in_the_midst_of_a_round():
     X = np.random.default_rng(0).normal(size=(600, 4000))
     run, ticks = Run(Problem.of(Dataset(X, np.sign(X[:, 0])), Settings())), []
 
-    def tick(done):
+    def progress(done):
         ticks.append(done)
         if len(ticks) == 1:
             raise Cancelled
 
-    run.tick = tick
+    run.progress = progress
     with pytest.raises(Cancelled):
         run.advance()
     assert run.counts.iterations == 0
@@ -102,7 +102,7 @@ def test_a_damaged_or_unwritable_compile_cache_is_compiled_again(tmp_path):
         "import sys, numba.core.caching as caching\n"
         "def full(*_): raise OSError(28, 'No space left on device')\n"
         "if sys.argv[1:]: caching.IndexDataCacheFile._open_for_write = full\n"
-        "from smo_gui.svm.compiled import compiled\n"
+        "from smo_gui.smo.native.compiled import compiled\n"
         "from colorsys import rgb_to_yiq\n"
         "function = compiled(rgb_to_yiq)\n"
         "print(function(0.0, 0.0, 0.0)[0], len(function.stats.cache_hits))"

@@ -10,8 +10,8 @@ from sklearn.svm import SVC
 
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
+from smo_gui.data.progress import Cancelled
 from smo_gui.data.splits import fold_numbers
-from smo_gui.data.ticks import Cancelled
 from smo_gui.svm.scores import Scores
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.tuning import tune
@@ -52,13 +52,13 @@ def test_linear_gives_a_curve_centred_on_the_datas_scale():
 def test_tuning_can_be_cancelled():
     seen = []
 
-    def tick(done):
+    def progress(done):
         seen.append(done)
         if done > 0.1:
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        list(tune(MOONS, Settings(), tick=tick))
+        list(tune(MOONS, Settings(), progress=progress))
     assert max(seen) < 0.2
 
 

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from smo_gui.ui.app import prepare
+from smo_gui.ui.launch import prepare
 from smo_gui.ui.window import Window
 from tests.ui.user import User
 

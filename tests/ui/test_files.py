@@ -14,8 +14,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QSpinBox
 
 import smo_gui
-from smo_gui.ui import app
-from smo_gui.ui.prompts import Answer, Prompts
+from smo_gui.ui import launch
+from smo_gui.ui.dialogs.prompts import Answer, Prompts
 from tests.ui.user import LEFT, PLAIN, User, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -231,10 +231,12 @@ def test_points_come_back_after_a_kill_with_two_windows_open(user, tmp_path, mon
         [sys.executable, "-c", DRAW_UNTIL_KILLED, home], cwd=ROOT, stdout=subprocess.PIPE
     ) as drawing:
         assert drawing.stdout.readline()
-        assert app.offer_recovery(user.window, home) == user.questions == []  # its owner is alive
+        assert (
+            launch.offer_recovery(user.window, home) == user.questions == []
+        )  # its owner is alive
         drawing.kill()
     user.answers += ["Restore", "Restore"]
-    (second,) = app.offer_recovery(user.window, home)
+    (second,) = launch.offer_recovery(user.window, home)
     few, many = sorted(len(window.document.points) for window in (user.window, second))
     assert 0 < few < 100 < many
     assert (user.document.is_modified, user.document.undo_title) == (True, None)
@@ -249,7 +251,7 @@ def test_points_come_back_after_a_kill_with_two_windows_open(user, tmp_path, mon
 def test_an_unexpected_error_shows_a_message_and_keeps_the_points(user, monkeypatch, capsys):
     del user.window.prompts.report
     before = user.points
-    monkeypatch.setattr(sys, "excepthook", app.report_unexpected)
+    monkeypatch.setattr(sys, "excepthook", launch.report_unexpected)
     monkeypatch.setattr(type(user.document.points), "without", lambda *_: 1 / 0)
     user.do("clear")
     box = user.window.findChild(QMessageBox)

@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QApplication, QSpinBox
 from smo_gui.app.state import Mode
 from smo_gui.data.errors import InputError
 from smo_gui.data.generators import SHAPES
-from smo_gui.svm.kernels import KERNELS
+from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import SOLVERS
 from smo_gui.svm.solve import solve
-from smo_gui.ui.prompts import Answer
-from smo_gui.ui.tabs import TABS
+from smo_gui.ui.dialogs.prompts import Answer
+from smo_gui.ui.tabs.tabs import TABS
 from tests.reference import assert_optimal
 from tests.ui.user import LEFT, RIGHT, User
 

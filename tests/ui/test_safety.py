@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QSpinBox
 
 import smo_gui
 from smo_gui.app.state import Mode
-from smo_gui.ui import app
+from smo_gui.ui import launch
 from tests.reference import assert_optimal
 from tests.ui.user import LEFT, User, wait_until
 
@@ -90,7 +90,7 @@ def test_damaged_preferences_give_the_defaults(qtbot, tmp_path, content):
     (tmp_path / "preferences.ini").write_text(f"[General]\n{content}\n")
     (tmp_path / "recovery").write_text("not a folder")
     user = User(tmp_path)
-    assert app.offer_recovery(user.window, tmp_path) == []
+    assert launch.offer_recovery(user.window, tmp_path) == []
     assert (user.window.theme.choice, user.window.preferences.recent_files) == ("system", [])
     assert user.window.model_panel.width() > 200
     user.open(SAMPLE)

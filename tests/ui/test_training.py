@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QSpinBox
 
 import smo_gui
 from smo_gui.app.state import Mode
-from smo_gui.svm.explanation import explain
+from smo_gui.teach.explanation import explain
 from tests.reference import assert_optimal
 from tests.ui.user import LEFT, PLAIN, RIGHT, wait_until
 

@@ -11,13 +11,13 @@ from smo_gui.formats.models import libsvm
 from smo_gui.formats.models.python import write_python_model
 from smo_gui.formats.stored.model import write_json_model
 from smo_gui.language import mark, tr
-from smo_gui.svm.model import NamedModel
+from smo_gui.svm.model import Model
 from smo_gui.svm.settings import Settings
 
 
 class ModelFormat(NamedTuple):
     title: str
-    write: Callable[[Path, NamedModel], list[str] | None]  # it may return notes for the user
+    write: Callable[[Path, Model], list[str] | None]  # it may return notes for the user
     # Refuses what the format cannot hold, and names any further file that it would replace.
     plan: Callable[[Path, Schema, Settings], Path | None] = lambda *_: None
 
@@ -46,7 +46,7 @@ def check_writable(path: Path, schema: Schema, settings: Settings) -> None:
         )
 
 
-def write_model(path: Path, model: NamedModel, may_replace: bool = False) -> list[str]:
+def write_model(path: Path, model: Model, may_replace: bool = False) -> list[str]:
     """Returns what the user must know to use the file."""
     if not may_replace:
         check_writable(path, model.schema, model.settings)

@@ -11,9 +11,9 @@ from smo_gui.data.scaling import IGNORING
 from smo_gui.formats.files import write_atomically
 from smo_gui.formats.points import libsvm_labels, libsvm_pairs
 from smo_gui.language import tr
-from smo_gui.svm.kernels import KERNELS
+from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.machine import Machine
-from smo_gui.svm.model import NamedModel
+from smo_gui.svm.model import Model
 from smo_gui.svm.settings import Settings
 
 _ACCEPTABLE_ROUNDING = 1e-7
@@ -33,7 +33,7 @@ def plan(path: Path, schema: Schema, settings: Settings) -> Path | None:
     return ranges if is_in_the_way else None
 
 
-def write_model(path: Path, model: NamedModel) -> list[str]:
+def write_model(path: Path, model: Model) -> list[str]:
     schema, machine, ranges, notes = model.schema, model.machine, _range_path(path), []
     if libsvm_labels(schema)[0] == "+1":
         notes.append(

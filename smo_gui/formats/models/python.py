@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from smo_gui.formats.files import write_atomically
-from smo_gui.svm.model import NamedModel
+from smo_gui.svm.model import Model
 
 # The user's names reach the module only through `!a`, which writes them as string literals.
 _MODULE = '''"""A support vector machine trained with SMO Visualiser."""
@@ -53,7 +53,7 @@ _KERNEL_BODY = """    f = np.full(len(X), B)
     return f"""
 
 
-def write_python_model(path: Path, model: NamedModel) -> None:
+def write_python_model(path: Path, model: Model) -> None:
     machine, kernel, schema = model.machine, model.machine.kernel, model.schema
     if machine.is_linear:
         constants, body = f"W = np.array({machine.scaled_w.tolist()})", "    return X @ W + B"

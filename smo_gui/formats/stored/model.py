@@ -10,9 +10,9 @@ from smo_gui.data.dataset import MAX_ROWS
 from smo_gui.data.scaling import IGNORING, Scaling
 from smo_gui.formats.stored import parts
 from smo_gui.formats.stored.container import Format, Stored, as_table, carried_into, require
-from smo_gui.svm.kernels import Kernel
+from smo_gui.smo.kernels import Kernel
 from smo_gui.svm.machine import Machine
-from smo_gui.svm.model import NamedModel
+from smo_gui.svm.model import Model
 
 _Positive = Annotated[float, msgspec.Meta(ge=1e-241, le=1e241)]
 
@@ -45,7 +45,7 @@ class Model2(Model1):
 MODEL = Format("smo-gui model", (Model1, Model2))
 
 
-def write_json_model(path: Path, model: NamedModel) -> None:
+def write_json_model(path: Path, model: Model) -> None:
     machine = model.machine
     MODEL.write(
         path,
@@ -64,7 +64,7 @@ def write_json_model(path: Path, model: NamedModel) -> None:
     )
 
 
-def read_model(path: Path) -> NamedModel:
+def read_model(path: Path) -> Model:
     file: Model2 = MODEL.read(path)
     settings = parts.restored_settings(path, file.settings)
     schema = parts.restored_schema(path, file.schema)
@@ -81,4 +81,4 @@ def read_model(path: Path) -> NamedModel:
     scaling = Scaling(settings.scale, shift, divisor)
     machine = Machine(kernel, scaling, vectors, coefficients, file.bias)
     support = np.array(file.support, np.intp)
-    return NamedModel(machine, schema, settings, support, file.costs, file.status, weights)
+    return Model(machine, schema, settings, support, file.costs, file.status, weights)

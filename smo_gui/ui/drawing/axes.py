@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from smo_gui.formats.wording import one_line
+from smo_gui.data.words import one_line
 from smo_gui.ui.drawing.style import Style
 
 Ticks = Sequence[tuple[float, str]]  # each a distance from the plot's left or top edge, and a label

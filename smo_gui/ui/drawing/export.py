@@ -12,14 +12,14 @@ from PySide6.QtSvg import QSvgGenerator
 
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
-from smo_gui.data.ticks import Tick, no_tick
+from smo_gui.data.progress import Progress, no_progress
 from smo_gui.formats.files import write_atomically
-from smo_gui.formats.wording import caption_of
 from smo_gui.picture.frame import Subject, build_frame
 from smo_gui.svm.fit import Status
-from smo_gui.svm.history import History
-from smo_gui.svm.pace import Pace
 from smo_gui.svm.problem import Problem
+from smo_gui.teach.history import History
+from smo_gui.teach.pace import Pace
+from smo_gui.teach.wording import caption_of
 from smo_gui.ui.drawing.figure import Page, paint_figure
 from smo_gui.ui.drawing.scene import Scene, shade_colours
 
@@ -50,7 +50,7 @@ def render_image(paint: Paint, size: QSizeF, ratio: float) -> QImage:
 
 
 def write_picture(
-    path: Path, paint: Paint, size: QSizeF, ratio: float, tick: Tick = no_tick
+    path: Path, paint: Paint, size: QSizeF, ratio: float, progress: Progress = no_progress
 ) -> None:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -76,7 +76,7 @@ def write_picture(
             paint(painter)
     else:
         render_image(paint, size, ratio).save(buffer, "PNG", 60)  # type: ignore[call-overload]
-    tick(1.0)
+    progress(1.0)
     content = bytes(buffer.data().data())
     if path.suffix.lower() == ".svg":  # for readers who lack this machine's font
         content = re.sub(rb'font-family="([^"]*)"', rb'font-family="\1, sans-serif"', content)
@@ -96,14 +96,19 @@ def figure_painter(scene: Scene, page: Page, ratio: float) -> Paint:
 
 
 def write_animation(
-    path: Path, points: Points, problem: Problem, page: Page, ratio: float, tick: Tick = no_tick
+    path: Path,
+    points: Points,
+    problem: Problem,
+    page: Page,
+    ratio: float,
+    progress: Progress = no_progress,
 ) -> None:
     """The training run from α = 0, at the pace of the window."""
     from PIL import Image
 
-    history = History(problem, tick=lambda _: tick(0.0))
+    history = History(problem, progress=lambda _: progress(0.0))
     while not history.is_complete:
-        tick(0.3 * history.front.spent_share)
+        progress(0.3 * history.front.spent_share)
         history.record()
     final = history.front.fit()
     pace, shown, position = Pace(final.counts.iterations), [], 0.0
@@ -140,7 +145,7 @@ def write_animation(
 
     def frames() -> Iterator[Image.Image]:
         for number, iteration in enumerate(iterations):
-            tick(0.3 + 0.7 * number / len(iterations))
+            progress(0.3 + 0.7 * number / len(iterations))
             indexed = picture(iteration).quantize(palette=palette, dither=Image.Dither.NONE)
             indexed.putpalette(paper + field + bytes(marks))
             yield indexed
@@ -156,5 +161,5 @@ def write_animation(
         loop=0,
         optimize=False,
     )
-    tick(1.0)
+    progress(1.0)
     write_atomically(path, buffer.getvalue())

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from smo_gui.data.dataset import Floats
-from smo_gui.formats.wording import number
+from smo_gui.data.words import number
 from smo_gui.picture.viewport import ticks
 from smo_gui.svm.tuning import TuningMap
 from smo_gui.ui.drawing.axes import draw_label, paint_axes, plot_area

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from smo_gui.formats.wording import class_titles, one_line
+from smo_gui.data.words import class_titles, one_line
 from smo_gui.ui.drawing.lines import STROKES, Stroke, draw_lines
 from smo_gui.ui.drawing.marks import Mark, draw_marks
 from smo_gui.ui.drawing.scene import Scene

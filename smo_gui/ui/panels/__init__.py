@@ -1,1 +1,1 @@
-"""The panels around the plot. Each reads the session, and edits through the document."""
+"""The settings to the left of the plot, and the timeline and status below it."""

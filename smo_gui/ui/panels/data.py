@@ -6,13 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from smo_gui.data.generators import SHAPES, Example
-from smo_gui.formats.wording import one_line
+from smo_gui.data.words import one_line
 from smo_gui.language import tr, trn
-from smo_gui.ui.opening import Opening
-from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.session import Session
-from smo_gui.ui.theme import Theme
-from smo_gui.ui.widgets import (
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.widgets import (
     Choices,
     button,
     column,
@@ -24,6 +21,9 @@ from smo_gui.ui.widgets import (
     show_text,
     spin_box,
 )
+from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.session import Session
+from smo_gui.ui.work.opening import Opening
 
 _FROM_FILE = "file"
 _TEST_CHOICES: dict[float | str, str] = {

@@ -9,15 +9,14 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QToolButton
 
 from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Floats
-from smo_gui.formats.wording import SCALING_TITLES, number
-from smo_gui.svm.kernels import KERNELS, MAX_DEGREE
+from smo_gui.data.words import number
+from smo_gui.smo.kernels import KERNELS, MAX_DEGREE
 from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import SIGMA_RANGE, SOLVERS
-from smo_gui.ui.number_input import LogSlider, NumberEdit
-from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.session import Session
-from smo_gui.ui.theme import Theme
-from smo_gui.ui.widgets import (
+from smo_gui.teach.wording import SCALING_TITLES
+from smo_gui.ui.controls.number_input import LogSlider, NumberEdit
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.widgets import (
     Choices,
     column,
     configured,
@@ -29,6 +28,8 @@ from smo_gui.ui.widgets import (
     show_text,
     spin_box,
 )
+from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.session import Session
 
 _C_SPAN = (1e-3, 1e5)
 _SIGMA_REACH = 100  # the slider runs from the data's spread over this to the spread times this

@@ -4,8 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
+from smo_gui.ui.controls.theme import Theme
 from smo_gui.ui.session import Session
-from smo_gui.ui.theme import Theme
 
 _REST_MS = 50  # numbers need not change at the plot's rate, and this leaves it the time
 

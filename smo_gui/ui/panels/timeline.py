@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QSlider, QToolButton
 
 from smo_gui.app.playback import Moment
 from smo_gui.app.state import SessionState
-from smo_gui.svm.history import Phase, phase_of
+from smo_gui.teach.history import Phase, phase_of
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.widgets import Choices, column, configured, label, named, row
 from smo_gui.ui.drawing.style import faded
-from smo_gui.ui.panels.charts import Chart
 from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.plot.chart import Chart
 from smo_gui.ui.session import Session
-from smo_gui.ui.theme import Theme
-from smo_gui.ui.widgets import Choices, column, configured, label, named, row
 
 _SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", 16.0: "16×"}
 _PHASES = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from smo_gui.data.errors import InputError
-from smo_gui.data.ticks import Tick
+from smo_gui.data.progress import Progress
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import Column, Role, Type
 from smo_gui.formats.tables.readers.rows import Header, Row, check_length, gather, lines_of
@@ -31,20 +31,20 @@ def is_arff(top: list[str]) -> bool:
     return any(line.lstrip().lower().startswith(("@relation", "@attribute")) for line in top)
 
 
-def read_arff(text: str, name: str, tick: Tick) -> Table:
+def read_arff(text: str, name: str, progress: Progress) -> Table:
     ledger = new_ledger()
-    lines = _content(text, ledger, tick)
+    lines = _content(text, ledger, progress)
     header = _read_header(lines, ledger)
-    check_length(text, header.width, tick)
+    check_length(text, header.width, progress)
     weights: list[str] = []
-    table = gather(name, header, _rows(lines, header, weights), ledger, tick)
+    table = gather(name, header, _rows(lines, header, weights), ledger, progress)
     if set(weights) == {"1"}:
         return table
     return replace(table, weights=Column("{weight}", *cells.read_cells(weights)))
 
 
-def _content(text: str, ledger: Ledger, tick: Tick) -> Lines:
-    for number, line in enumerate(map(str.strip, lines_of(text, tick)), 1):
+def _content(text: str, ledger: Ledger, progress: Progress) -> Lines:
+    for number, line in enumerate(map(str.strip, lines_of(text, progress)), 1):
         if line and line[0] != "%":
             yield number, line
         else:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from smo_gui.data.errors import InputError
-from smo_gui.data.ticks import Tick
+from smo_gui.data.progress import Progress
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.readers.comments import MARK, MARK_CHARACTERS, Shape, telling_lines
 from smo_gui.formats.tables.readers.header import PIECE, split_header, usual_width
@@ -43,16 +43,16 @@ class Dialect(NamedTuple):
             return [""]
 
 
-def read_delimited(text: str, top: list[str], name: str, tick: Tick) -> Table:
+def read_delimited(text: str, top: list[str], name: str, progress: Progress) -> Table:
     """`top` holds the first lines of `text`."""
     dialect, ledger = _dialect([line[:2000] for line in telling_lines(top)]), new_ledger()
     shape = Shape.of(top, dialect.split)
-    rows = _rows(lines_of(text, tick), dialect, shape, ledger)
+    rows = _rows(lines_of(text, progress), dialect, shape, ledger)
     comment = _last_comment(top, dialect, shape)
     header, data = split_header(rows, ledger, comment, spaced=dialect.separator == " ")
-    check_length(text, header.width, tick)
+    check_length(text, header.width, progress)
     # Semicolons are what spreadsheets write where the comma is the decimal mark.
-    return gather(name, header, data, ledger, tick, commas_likely=dialect.separator == ";")
+    return gather(name, header, data, ledger, progress, commas_likely=dialect.separator == ";")
 
 
 def _dialect(sample: list[str]) -> Dialect:

@@ -8,7 +8,7 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.errors import InputError
-from smo_gui.data.ticks import Tick
+from smo_gui.data.progress import Progress
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import Column
 from smo_gui.formats.tables.readers.header import SAMPLE_ROWS
@@ -49,11 +49,11 @@ def is_libsvm(top: list[str]) -> bool:
     return 2 * sum(bool(_START.match(line)) for line in lines) >= max(len(lines), 1)
 
 
-def read_libsvm(text: str, name: str, tick: Tick) -> Table:
-    check_length(text, 1, tick)
+def read_libsvm(text: str, name: str, progress: Progress) -> Table:
+    check_length(text, 1, progress)
     pairs, ledger = _Pairs(), new_ledger()
-    labels = pairs.take_from(lines_of(text, tick), ledger)
-    table = gather(name, Header(1, ["label"]), labels, ledger, tick)
+    labels = pairs.take_from(lines_of(text, progress), ledger)
+    table = gather(name, Header(1, ["label"]), labels, ledger, progress)
     # Features come first, so that a column's number is its index.
     columns = (*pairs.columns(), table.columns[0])
     label, first = len(columns) - 1, pairs.lowest

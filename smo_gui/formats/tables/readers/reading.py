@@ -6,7 +6,7 @@ from pathlib import Path
 
 from smo_gui.data.dataset import Schema
 from smo_gui.data.errors import InputError, naming
-from smo_gui.data.ticks import Tick, no_tick
+from smo_gui.data.progress import Progress, no_progress
 from smo_gui.formats.files import read_bytes
 from smo_gui.formats.tables.readers.arff import is_arff, read_arff
 from smo_gui.formats.tables.readers.delimited import read_delimited
@@ -22,7 +22,10 @@ _PACKERS = {b"\x1f\x8b": "gzip", b"BZh9": "bzip2"}
 
 
 def read_table(
-    path: Path, encoding: str | None = None, tick: Tick = no_tick, likely: str | None = None
+    path: Path,
+    encoding: str | None = None,
+    progress: Progress = no_progress,
+    likely: str | None = None,
 ) -> Table:
     """Read any supported file. Unless its `encoding` is given, text is Unicode or the `likely`."""
     data = read_bytes(path)
@@ -33,36 +36,36 @@ def read_table(
                     tr("it is compressed with {packer}. Unpack it first.", packer=packer)
                 )
         if data.startswith(WORKBOOK_SIGNATURES):
-            return read_workbook(data, path.name, tick)
+            return read_workbook(data, path.name, progress)
         if data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI"):
             return read_matlab(data, path.name)
         text, encoding = decode_text(data, encoding, likely)
         del data
-        table = _read_text(text, path.name, tick)
+        table = _read_text(text, path.name, progress)
     notes = () if is_unicode(encoding) else (tr("Read the text as {name}.", name=encoding),)
     return replace(table, encoding=encoding, notes=notes + table.notes)
 
 
 def read_like(
-    path: Path, schema: Schema, encoding: str | None = None, tick: Tick = no_tick
+    path: Path, schema: Schema, encoding: str | None = None, progress: Progress = no_progress
 ) -> Table:
     """Read a test or prediction file as the training file was read."""
-    return read_table(path, encoding, tick, schema.layout.encoding if schema.layout else None)
+    return read_table(path, encoding, progress, schema.layout.encoding if schema.layout else None)
 
 
 def parse_table(text: str, name: str) -> Table:
     """Read text that was pasted, such as cells from a spreadsheet."""
     with naming(name):
-        return _read_text(text, name, no_tick)
+        return _read_text(text, name, no_progress)
 
 
-def _read_text(text: str, name: str, tick: Tick) -> Table:
+def _read_text(text: str, name: str, progress: Progress) -> Table:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():  # half a surrogate pair cannot be stored
         text = text.encode(errors="replace").decode()
-    top = list(islice(filter(str.strip, lines_of(text, no_tick)), TOP_LINES))
+    top = list(islice(filter(str.strip, lines_of(text, no_progress)), TOP_LINES))
     if is_arff(top):
-        return read_arff(text, name, tick)
+        return read_arff(text, name, progress)
     if is_libsvm(top):
-        return read_libsvm(text, name, tick)
-    return read_delimited(text, top, name, tick)
+        return read_libsvm(text, name, progress)
+    return read_delimited(text, top, name, progress)

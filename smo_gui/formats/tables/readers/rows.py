@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from smo_gui.data.errors import InputError
-from smo_gui.data.ticks import Tick
+from smo_gui.data.progress import Progress
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import Column, Role, Type
 from smo_gui.formats.tables.readers.bookkeeping import numbers_the_rows, without_summaries
@@ -36,24 +36,24 @@ class Header:
     gap_marks: tuple[str, ...] = ()  # the format's own, beside the usual ones
 
 
-def lines_of(text: str, tick: Tick) -> Iterator[str]:
+def lines_of(text: str, progress: Progress) -> Iterator[str]:
     """The lines, split a block at a time so that other threads run and progress shows."""
     start, stop = 0, len(text) - text.endswith("\n")
     while text and start <= stop:
-        tick(start / len(text))
+        progress(start / len(text))
         end = text.find("\n", start + _BLOCK_CHARACTERS, stop)
         end = stop if end < 0 else end
         yield from text[start:end].split("\n")
         start = end + 1
 
 
-def check_length(text: str, width: int, tick: Tick) -> None:
+def check_length(text: str, width: int, progress: Progress) -> None:
     """Refuse a text that is far beyond the limits before any of its cells are stored."""
     spare = TOP_LINES + width  # for comments and headers; `gather` makes the exact check
     try:
         check_size(text.count("\n") - spare, width)
     except InputError:  # counting only the lines that are not blank is slower
-        check_size(sum(1 for line in lines_of(text, tick) if line.strip()) - spare, width)
+        check_size(sum(1 for line in lines_of(text, progress) if line.strip()) - spare, width)
 
 
 def gather(
@@ -61,7 +61,7 @@ def gather(
     header: Header,
     rows: Iterable[Row],
     ledger: Ledger,
-    tick: Tick,
+    progress: Progress,
     commas_likely: bool = False,
 ) -> Table:
     """Every one of `rows` becomes a row of the table, or raises an error that names its line."""
@@ -80,7 +80,7 @@ def gather(
 
     columns = []
     for i, column_name in enumerate(_column_names(header)):
-        tick(1.0)
+        progress(1.0)
         numbers, kinds, texts = (np.concatenate(arrays) for arrays in zip(*parts[i], strict=True))
         parts[i].clear()
         column = Column(

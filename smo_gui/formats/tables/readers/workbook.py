@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from smo_gui.data.errors import InputError
-from smo_gui.data.ticks import Tick
+from smo_gui.data.progress import Progress
 from smo_gui.formats.files import MAX_FILE_BYTES
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.readers.header import SAMPLE_ROWS, split_header
@@ -29,11 +29,11 @@ _ROW_OF_BARE_CELLS = re.compile(
 _STRING_COUNT = re.compile(rb"""uniqueCount=["'](\d{1,30})""")
 
 
-def read_workbook(data: bytes, name: str, tick: Tick) -> Table:
+def read_workbook(data: bytes, name: str, progress: Progress) -> Table:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     for _ in _check_extents(data) if data.startswith(_ZIP) else ():
-        tick(0.0)
+        progress(0.0)
     with _as_damage():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     wanted = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
@@ -41,11 +41,11 @@ def read_workbook(data: bytes, name: str, tick: Tick) -> Table:
     for title in titles:
         with _as_damage():
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-        filled = (row for _, row in _rows(sheet, tick) if not cells.is_empty(row))
+        filled = (row for _, row in _rows(sheet, progress) if not cells.is_empty(row))
         if any(cells.is_number(cell) for row in islice(filled, SAMPLE_ROWS) for cell in row):
             ledger = new_ledger()
             ledger[Line.BLANK] += range(1, (sheet.start or (0,))[0] + 1)
-            table = gather(name, *split_header(_rows(sheet, tick), ledger), ledger, tick)
+            table = gather(name, *split_header(_rows(sheet, progress), ledger), ledger, progress)
             note = tr(
                 "Read the sheet {title}, one of {count}.", title=quoted(title), count=len(titles)
             )
@@ -104,12 +104,12 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def _rows(sheet: "CalamineSheet", tick: Tick) -> Iterator[Row]:
+def _rows(sheet: "CalamineSheet", progress: Progress) -> Iterator[Row]:
     if sheet.start is None or sheet.end is None:
         return
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for first in range(0, sheet.end[0] + 1, size := BATCH_CELLS // sheet.width + 1):
-        tick(first / (sheet.end[0] + 1))
+        progress(first / (sheet.end[0] + 1))
         with _as_damage():
             batch = [[_text(cell) for cell in row] for row in islice(rows, size)]
         yield from ((n, row) for n, row in enumerate(batch, first + 1) if n > sheet.start[0])

@@ -1,0 +1,1 @@
+"""The `fast` solver: working sets of pair steps, with Newton steps."""

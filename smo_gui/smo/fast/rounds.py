@@ -1,0 +1,108 @@
+"""One round of the `fast` solver: choose a working set, solve it, and update G once."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from smo_gui.data.dataset import Indices
+from smo_gui.data.progress import Progress
+from smo_gui.smo.certificate import Certificate
+from smo_gui.smo.dual import Dual, most_violating_pair
+from smo_gui.smo.fast.subproblem import COMPUTED, MANY_FEATURES, Scratch, solve_subproblem
+from smo_gui.smo.fast.working_set import choose_working_set, neighbourhood
+from smo_gui.smo.kernel_sums import add_kernel_sums
+from smo_gui.smo.kernels import LINEAR, RBF, Kernel
+
+_SMALL = 1500  # points that are best solved all at once
+_SMALL_IF_COSTLY = 5000  # the same, where kernel values cost too much to compute twice
+_OPENING_WORK = 300_000.0  # enough for an easy problem, or a warm start, to need no working set
+_OPENING_SIZE = 2000  # on more points its steps cost more and achieve less, so it is cut shorter
+_ROUND_WORK = 50_000_000.0  # about 25 ms
+_ROUND_GAIN = 0.15  # a round cuts the violation to this share
+_MANY_FREE = 600
+_POLISH_WORK = 2_000_000.0
+
+
+class Effort(NamedTuple):
+    pair_steps: int = 0
+    evaluations: int = 0
+    work: float = 0.0
+
+    def plus(self, other: "Effort") -> "Effort":
+        return Effort(self[0] + other[0], self[1] + other[1], self[2] + other[2])
+
+
+class FastSolver:
+    """Improves `dual` in place. It keeps nothing between rounds but scratch memory."""
+
+    def __init__(
+        self, dual: Dual, kernel: Kernel, tol: float, progress: Progress, watched: bool = False
+    ) -> None:
+        """When `watched`, even a small problem takes several rounds, to have a run to see."""
+        self._dual, self._kernel, self._tol, self._watched = dual, kernel, tol, watched
+        self._progress = progress
+        self._scratch = Scratch.for_points(len(dual.beta), len(dual.X))
+
+    def improve(self, state: Certificate, is_first: bool) -> Effort:
+        dual, kernel, violation = self._dual, self._kernel, state.violation
+        count, features = len(dual.beta), len(dual.X)
+        # Within the tolerance, only the duality gap is left to close.
+        goal = self._tol / 2 if violation > self._tol else violation / 10
+        costly = features >= MANY_FEATURES and kernel.kind != LINEAR
+        if not self._watched and count <= (_SMALL_IF_COSTLY if costly else _SMALL):
+            return self._solve(dual, goal, 8 * _ROUND_WORK if costly else _ROUND_WORK)
+        if not self._watched and is_first:
+            return self._solve(dual, goal, _OPENING_WORK * min(_OPENING_SIZE / count, 1))
+
+        goal = max(goal, _ROUND_GAIN * violation)
+        per_root = 2 if kernel.kind == LINEAR else 4  # a linear round's update is cheap
+        hands = int(per_root * count**0.5) | 1  # odd, since files often alternate the classes
+        keys, chosen = np.empty((2, hands), np.intp), np.empty(count, np.intp)
+        size = choose_working_set(dual, state.b, violation / 10, keys, chosen)
+        is_local = kernel.kind == RBF and features <= 4 and size - 2 * hands > _MANY_FREE
+        solve = self._solve_locally if is_local else self._solve
+        return self._solve_rows(dual, chosen[:size], partial(solve, goal=goal))
+
+    def polish(self, goal: float) -> int:
+        """Far past the tolerance, as far as a little work goes. Returns the steps."""
+        return self._solve(self._dual, goal, _POLISH_WORK).pair_steps
+
+    def _solve(self, dual: Dual, goal: float, budget: float = _ROUND_WORK) -> Effort:
+        kernel, scratch, steps, work = self._kernel, self._scratch, 0, 0.0
+        scratch.empty_cache(len(dual.beta))
+        while True:
+            more_steps, more_work, has_paused = solve_subproblem(
+                dual, kernel, scratch, goal, budget - work, kernel.is_definite
+            )
+            steps, work = steps + more_steps, work + more_work
+            if not has_paused:
+                return Effort(steps, int(scratch.row_start[COMPUTED]), work)
+            self._progress(0.0)
+
+    def _solve_rows(self, dual: Dual, rows: Indices, solve: Callable[[Dual], Effort]) -> Effort:
+        """Solve a compact copy of some rows, with the others held still."""
+        part = Dual(*[array.take(rows, axis=-1) for array in dual])
+        before = part.beta.copy()
+        effort = solve(part)
+        values = add_kernel_sums(
+            self._kernel, part.X, before - part.beta, dual.X, dual.grad, self._progress
+        )
+        dual.beta[rows] = part.beta
+        return effort.plus(Effort(0, values, values + 4 * len(dual.beta)))
+
+    def _solve_locally(self, dual: Dual, goal: float) -> Effort:
+        """Many free vectors in few features mean a narrow kernel: only neighbours interact."""
+        total = Effort()
+        while total.work < 2 * _ROUND_WORK:
+            pair = most_violating_pair(dual)
+            violation = dual.grad[pair[0]] - dual.grad[pair[1]]
+            solve = partial(self._solve, goal=max(violation / 30, goal / 2))
+            if violation <= goal:
+                break
+            effort = self._solve_rows(dual, neighbourhood(dual.X, pair, total.pair_steps), solve)
+            total = total.plus(effort)
+            if not effort.pair_steps:
+                break
+        return total

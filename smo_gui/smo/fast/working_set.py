@@ -1,0 +1,64 @@
+"""Choosing a working set: the points most worth moving, found in one pass without sorting."""
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats, Indices
+from smo_gui.smo.dual import Dual, most_violating_pair
+from smo_gui.smo.native.compiled import compiled
+from smo_gui.smo.native.vector_math import NO_KEY, index_mask, sort_key
+
+_SCRAMBLE = 2654435761  # Knuth's multiplicative hash
+_NEIGHBOURS, _STRANGERS = 300, 30
+
+
+@compiled
+def choose_working_set(
+    dual: Dual, b: float, bad_enough: float, keys: Indices, chosen: Indices
+) -> int:
+    """Fill `chosen` with every free point and many bound ones, and return how many there are.
+
+    The bound points are dealt into hands, one for each column of the scratch space `keys`, and
+    each hand gives its worst violator in either direction. But where violators abound, the very
+    worst all lie in one corner and pull the boundary too far. So among those whose error is
+    `bad_enough`, a hand picks at random.
+    """
+    _, beta, grad, low, high, _ = dual
+    rise, fall, mask = keys[0], keys[1], index_mask(len(beta))
+    hands, count = len(rise), 0
+    for k in range(hands):
+        rise[k] = fall[k] = NO_KEY
+    for start in range(0, len(beta), hands):
+        values, slopes, floors, ceilings = beta[start:], grad[start:], low[start:], high[start:]
+        for k in range(min(hands, len(values))):
+            error, lot = b - slopes[k], bad_enough + ((start + k) * _SCRAMBLE >> 8 & 0xFFFF)
+            up = sort_key(lot if -error > bad_enough else -error, start + k, mask)
+            down = sort_key(lot if error > bad_enough else error, start + k, mask)
+            up = up if values[k] == floors[k] else NO_KEY
+            down = down if values[k] == ceilings[k] else NO_KEY
+            rise[k], fall[k] = max(rise[k], up), max(fall[k], down)
+
+    top, bottom = most_violating_pair(dual)  # the worst of all take their hands' places
+    if beta[top] == low[top]:
+        rise[top % hands] = top
+    if beta[bottom] == high[bottom]:
+        fall[bottom % hands] = bottom
+    for k in range(len(beta)):
+        if (low[k] < beta[k]) & (beta[k] < high[k]):
+            chosen[count] = k
+            count += 1
+    for side in range(2):
+        for k in range(hands):
+            if keys[side, k] != NO_KEY:
+                chosen[count] = keys[side, k] & mask
+                count += 1
+    return count
+
+
+def neighbourhood(X: Floats, pair: tuple[int, int], turn: int) -> Indices:
+    """The points nearest to the pair, and a few from everywhere to carry Σβ between regions."""
+    offsets = (X - X[:, point, None] for point in pair)
+    distances = np.minimum(*(np.einsum("ij,ij->j", offset, offset) for offset in offsets))
+    stride = len(distances) // _STRANGERS
+    distances[turn % stride :: stride] = -1
+    distances[list(pair)] = -2
+    return np.argpartition(distances, _NEIGHBOURS)[:_NEIGHBOURS]

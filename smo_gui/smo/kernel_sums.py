@@ -1,0 +1,103 @@
+"""Sums of kernel values over many points, without ever holding a kernel matrix."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats
+from smo_gui.data.progress import Progress, no_progress
+from smo_gui.smo.kernels import LINEAR, RBF, Kernel, kernel_values
+from smo_gui.smo.native.compiled import compiled
+from smo_gui.smo.native.vector_math import add_multiple, dot
+
+CORES = min(os.cpu_count() or 1, 8)
+_TILE = 1024  # this many kernel values stay in the processor's first cache
+_VISITS_AT_ONCE = 200_000_000  # feature values, between two ticks
+_WORTH_A_THREAD = 1_500_000  # values × (features + 8): about 60 µs
+
+
+@compiled
+def _add_sums(
+    kernel: Kernel, Z: Floats, weights: Floats, X: Floats, start: int, out: Floats, tile: Floats
+) -> None:
+    if kernel.kind == LINEAR:  # through w = Σᵢ weights[i] zᵢ
+        for f in range(X.shape[0]):
+            add_multiple(out, dot(weights, Z[f]), X[f][start:])
+        return
+    for offset in range(0, len(out), len(tile)):
+        part = out[offset : offset + len(tile)]
+        values = tile[: len(part)]
+        for i in range(len(weights)):
+            if weights[i] != 0:
+                kernel_values(kernel, Z, i, X, start + offset, values)
+                add_multiple(part, weights[i], values)
+
+
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """Kept, since starting a thread costs as much as a small sum. A forked child gets its own."""
+    return ThreadPoolExecutor(CORES - 1, thread_name_prefix="kernel-sums")
+
+
+def add_kernel_sums(
+    kernel: Kernel,
+    Z: Floats,
+    weights: Floats,
+    X: Floats,
+    out: Floats,
+    progress: Progress = no_progress,
+) -> int:
+    """out[k] += Σᵢ weights[i] K(zᵢ, xₖ), for Z and X `by_feature`. Returns the values used.
+
+    If the `progress` of a long sum raises, `out` is unchanged.
+    """
+    if kernel.kind == LINEAR or len(weights) * X.size <= _VISITS_AT_ONCE:
+        return _add_at_once(kernel, Z, weights, X, out)
+    used, total, values = np.flatnonzero(weights), np.zeros(len(out)), 0
+    size = max(_VISITS_AT_ONCE // X.size, 1)
+    for start in range(0, len(used), size):
+        progress(0.0)
+        some = used[start : start + size]
+        values += _add_at_once(kernel, Z.take(some, axis=1), weights[some], X, total)
+    out += total
+    return values
+
+
+def _add_at_once(kernel: Kernel, Z: Floats, weights: Floats, X: Floats, out: Floats) -> int:
+    terms = int(np.count_nonzero(weights))
+    values = terms + len(out) if kernel.kind == LINEAR else terms * len(out)
+    threads = min(CORES, values * (len(X) + 8) // _WORTH_A_THREAD) if kernel.kind != LINEAR else 1
+    share = -(-len(out) // max(threads, 1))
+
+    def add_share(start: int) -> None:
+        tile = np.empty(_TILE if len(X) <= 4 else _TILE // 4)
+        _add_sums(kernel, Z, weights, X, start, out[start : start + share], tile)
+
+    starts = range(share, len(out), share or 1)
+    jobs = {start: _helpers(os.getpid()).submit(add_share, start) for start in starts}
+    add_share(0)
+    for start, job in jobs.items():
+        if job.cancel():  # the helpers are busy
+            add_share(start)
+        else:
+            job.result()
+    return values
+
+
+@compiled
+def _fill_diagonal(kernel: Kernel, X: Floats, out: Floats) -> None:
+    for i in range(len(out)):
+        kernel_values(kernel, X, i, X, i, out[i : i + 1])
+
+
+def diagonal(kernel: Kernel, X: Floats) -> Floats:
+    """K(x, x) for every point."""
+    if kernel.kind == RBF:
+        return np.ones(X.shape[1])
+    if kernel.kind == LINEAR:
+        return np.einsum("ij,ij->j", X, X)
+    out = np.empty(X.shape[1])
+    _fill_diagonal(kernel, X, out)
+    return out

@@ -1,0 +1,88 @@
+"""The decorators that turn plain loops into machine code, cached on disk."""
+
+import threading
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+from numba.core.caching import FunctionCache
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# numba's cache misses an edit to a callee in another file, so any edit in smo/ gets a new folder.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+_CACHE = Path(numba.config.CACHE_DIR or user_cache_path("smo-gui")) / f"{zlib.crc32(_SOURCES):08x}"
+
+# Compiled code allocates nothing, so it needs no reference counts (`_nrt`): it builds and runs
+# faster without them. "reassoc" lets sums use vector instructions.
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "nsz"},
+    "no_cfunc_wrapper": True,
+}
+
+
+compiling = threading.Event()  # set while numba works, so that the window can say why it waits
+
+
+class _CompileWatcher(event.Listener):
+    depth = 0
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+        compiling.set()
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+        if not self.depth:
+            compiling.clear()
+
+
+event.register("numba:compile", _CompileWatcher())
+
+
+class _ForgivingCache(FunctionCache):
+    """A damaged cache or a full disk costs a compile, and no more."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling damage raises many kinds
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, result)
+
+
+def compiled(function: Function) -> Function:
+    """For functions that Python calls. They release the GIL."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    with suppress(RuntimeError, OSError):  # no writable folder: compile at every start
+        dispatcher._cache = _ForgivingCache(function)
+    numba.config.CACHE_DIR = users_folder
+    return dispatcher
+
+
+def inner(function: Function) -> Function:
+    """For functions that only compiled code calls. They are cached as part of their callers."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def inlined(function: Function) -> Function:
+    """For a function with one caller. Each level of calls would compile its callees once more."""
+    return numba.njit(inline="always", **_OPTIONS)(function)
+
+
+def inner_exact(function: Function) -> Function:
+    """Like `inner`, but every sum is rounded in the order written."""
+    return numba.njit(no_cpython_wrapper=True, **{**_OPTIONS, "fastmath": False})(function)

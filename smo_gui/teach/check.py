@@ -1,0 +1,77 @@
+"""Check someone else's solution: the verdict, the points at fault, and the likely cause."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from smo_gui.data.dataset import Indices
+from smo_gui.data.errors import InputError
+from smo_gui.data.progress import Progress, no_progress
+from smo_gui.svm.fit import Fit, kkt_condition
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.run import Start
+from smo_gui.svm.solve import best_known
+from smo_gui.svm.warm_start import restore_sum
+from smo_gui.teach.diagnosis import Hints, diagnose
+from smo_gui.teach.judgement import Printed, judge
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    feasible: bool
+    optimal: bool
+    outside_box: Indices
+    sum_is_zero: bool
+    violators: Indices
+    hints: Hints
+    given: Fit  # the alphas and b exactly as given
+    optimum: Fit
+    start: Start | None  # for SMO to continue from, when they are feasible
+
+    @property
+    def share(self) -> float:
+        return self.given.certificate.dual / self.optimum.certificate.dual
+
+    def broken_condition(self, row: int) -> str:
+        alpha, cost = self.given.beta[row] * self.given.problem.data.y[row], self.given.cost[row]
+        if row in self.outside_box:
+            return f"α = {alpha:.6g} is outside [0, {cost:.6g}]"
+        return f"{kkt_condition(alpha, cost)}, but it has {self.given.margins[row]:.4g}"
+
+
+def _start_from(given: Fit, progress: Progress) -> Start:
+    """With the printing's rounding taken out of the box and the sum."""
+    problem = given.problem
+    beta = given.beta.clip(problem.low, problem.high)
+    restore_sum(beta, given.grad)
+    return Start(beta, problem.gradient(beta, progress))
+
+
+def check(
+    problem: Problem, alphas: Printed, bias: Printed | None = None, progress: Progress = no_progress
+) -> Verdict:
+    if len(alphas.values) != len(problem.data):
+        raise InputError(
+            f"There are {len(alphas.values):,} alphas for {len(problem.data):,} points. "
+            "Give one for every training point, zeros included, in the order of the data."
+        )
+    found = judge(problem, alphas, progress)
+    given, polished = Fit.given(problem, alphas.values * problem.data.y, progress), found.fit
+    optimal = found.optimal
+    if bias is not None:
+        b = float(bias.values[0])
+        given, polished = given.with_bias(b), polished.with_bias(b)
+        optimal = optimal and found.allows_bias(b, float(bias.doubt()[0]))
+    # A point is at fault if it breaks its condition as printed, and rounding is no excuse.
+    at_fault = given.violators & polished.violators & (not optimal)
+    return Verdict(
+        found.feasible,
+        optimal,
+        found.outside_box,
+        found.sum_is_zero,
+        np.union1d(np.flatnonzero(at_fault), found.outside_box),
+        diagnose(problem, alphas, bias, found, progress),
+        given,
+        best_known(problem, progress),
+        _start_from(given, progress) if found.feasible else None,
+    )

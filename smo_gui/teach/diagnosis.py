@@ -1,0 +1,103 @@
+"""The likely cause of alphas that are not optimal. A mistake is named when undoing it works."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from smo_gui.data.progress import Progress
+from smo_gui.smo.kernels import RBF
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.settings import C_RANGE, SIGMA_RANGE
+from smo_gui.teach.judgement import Judgement, Printed, judge
+
+HINTS = {
+    "signed": "The signs follow the labels: these look like αᵢyᵢ (dual_coef), not α.",
+    "few_digits": "These may be right, but they have too few digits to tell. Print more.",
+    "other_C": "These alphas are optimal for another C: {C:.6g}.",
+    "two_sigma_squared": "These alphas are optimal for exp(−‖x − z‖² / 2σ²), the 2σ² convention. "
+    "Here the kernel has no 2: use σ = {sigma:.6g}.",
+    "half_sigma_squared": "These alphas are optimal for σ = {sigma:.6g}: the factor of the 2σ² "
+    "convention seems to be applied once too often.",
+    "sigma_as_gamma": (
+        "These alphas are optimal for σ = {sigma:.6g}: σ and γ = 1/σ² seem to be mixed up."
+    ),
+    "default_gamma": "These alphas are optimal for σ = {sigma:.6g}, which is what the default "
+    "gamma of scikit-learn or LIBSVM gives.",
+    "unscaled": "These alphas are optimal for the unscaled features: set the scaling to none.",
+    "linear": "These alphas are optimal for the linear kernel.",
+    "other_problem": "These alphas are worse than all zeros, which no run of SMO on this problem "
+    "gives. Check the kernel, σ, the scaling and the order of the rows.",
+    "outside_box": "Some α lie outside the box [0, C]. Check L, H and the clipping of α₂.",
+    "nonzero_sum": "Σαy ≠ 0. Check that α₁ moves by y₁y₂(α₂ old − α₂ new), after α₂ is clipped.",
+    "stopped_early": "The alphas are feasible but not optimal: the run probably stopped early, "
+    "for instance by giving up when the first partner made no progress.",
+    "opposite_b": "b has the opposite sign. Here f = Σ αyK + b; Platt's paper and LIBSVM's rho "
+    "subtract it.",
+    "wrong_b": "The alphas are optimal, but b should be about {b:.6g}. Check the update of b.",
+}
+Hints = dict[str, str]  # by their names in HINTS
+
+
+def _hint(name: str, **numbers: float) -> Hints:
+    return {name: HINTS[name].format(**numbers)}
+
+
+def diagnose(
+    problem: Problem, alphas: Printed, bias: Printed | None, found: Judgement, progress: Progress
+) -> Hints:
+    signs = (np.sign(alphas.values) * problem.data.y)[np.abs(alphas.values) > alphas.doubt()]
+    if len(found.outside_box) and alphas.values.min() < 0 and abs(signs.sum()) == len(signs):
+        unsigned = alphas._replace(values=np.abs(alphas.values))
+        return _hint("signed") | diagnose(
+            problem, unsigned, bias, judge(problem, unsigned, progress), progress
+        )
+    if found.optimal:
+        return _about_bias(found, bias)
+    for hint, other in _other_problems(problem, alphas, found):
+        if (there := judge(other, alphas, progress)).optimal:
+            return hint | _about_bias(there, bias)
+    is_coarse = alphas.values.any() and (alphas.rounding > alphas.doubt()).any()
+    if is_coarse and judge(problem, alphas._replace(most_rounding=1.0), progress).optimal:
+        return _hint("few_digits")
+    if found.feasible:
+        cause = "other_problem" if found.fit.certificate.dual < 0 else "stopped_early"
+        return _hint(cause) | _about_bias(found, bias)
+    broken = {"outside_box": len(found.outside_box), "nonzero_sum": not found.sum_is_zero}
+    return {name: HINTS[name] for name, applies in broken.items() if applies}
+
+
+def _other_problems(
+    problem: Problem, alphas: Printed, found: Judgement
+) -> Iterator[tuple[Hints, Problem]]:
+    """Problems that people solve by mistake."""
+    settings, sigma, X = problem.settings, problem.sigma, problem.data.X
+    C = settings.C * float((alphas.values / found.fit.cost).max())
+    if found.sum_is_zero and C_RANGE[0] <= C <= C_RANGE[1] and not math.isclose(C, settings.C):
+        yield _hint("other_C", C=C), problem.with_settings(C=C)
+    if found.feasible and settings.scale != "none":
+        yield _hint("unscaled"), Problem.of(problem.data, replace(settings, scale="none"))
+    if not found.feasible or problem.kernel.kind != RBF:
+        return
+    widths = [
+        ("two_sigma_squared", sigma * 2**0.5),
+        ("half_sigma_squared", sigma / 2**0.5),
+        *(("sigma_as_gamma", sigma**power) for power in (-0.5, 0.5, -2)),
+        *(("default_gamma", math.sqrt(X.shape[1] * variance)) for variance in (X.var(), 1)),
+    ]
+    for name, width in widths:
+        if SIGMA_RANGE[0] <= width <= SIGMA_RANGE[1]:
+            yield _hint(name, sigma=width), Problem.of(problem.data, replace(settings, sigma=width))
+    yield _hint("linear"), Problem.of(problem.data, replace(settings, kernel="linear"))
+
+
+def _about_bias(found: Judgement, bias: Printed | None) -> Hints:
+    if bias is None:
+        return {}
+    b, doubt, best = float(bias.values[0]), float(bias.doubt()[0]), found.fit.machine.b
+    if found.allows_bias(b, doubt):
+        return {}
+    if found.allows_bias(-b, doubt) or (abs(b + best) < 0.1 * abs(best) and abs(best) > 0.1):
+        return _hint("opposite_b")
+    return _hint("wrong_b", b=best) if found.optimal else {}

@@ -1,0 +1,115 @@
+"""A whole run in little memory. Runs repeat exactly, so keep checkpoints and replay from them."""
+
+from bisect import bisect_left
+from enum import IntEnum
+from typing import NamedTuple
+
+from smo_gui.data.progress import Progress, no_progress
+from smo_gui.smo.rules import RULES
+from smo_gui.svm.fit import Counts, Fit
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.run import FOREVER, Run, Start
+
+MAX_CHECKPOINT_BYTES = 40_000_000
+_CHECKPOINT_WORK = 20_000_000  # about 10 ms of replay
+_SAMPLE_GROWTH = 64  # a sample whenever the steps have grown by this fraction
+_SAMPLED_ITERATIONS = 500  # and at the end of each of the first iterations
+
+
+class Phase(IntEnum):
+    FULL_SWEEP = 0
+    NON_BOUND_SWEEP = 1
+    PAIR = 2
+    FAST = 3
+
+
+class Sample(NamedTuple):
+    step: int
+    pair_steps: int
+    evaluations: int
+    dual: float
+    primal: float
+    phase: Phase  # of the step that ends here
+
+
+def phase_of(fit: Fit) -> Phase:
+    if fit.record is None:
+        return Phase.FAST
+    if not RULES[fit.problem.settings.solver].sweeps:
+        return Phase.PAIR
+    return Phase.FULL_SWEEP if fit.record["full_sweep"] else Phase.NON_BOUND_SWEEP
+
+
+def sample_of(fit: Fit) -> Sample:
+    counts, bounds = fit.counts, fit.certificate
+    return Sample(
+        counts.steps,
+        counts.pair_steps,
+        counts.evaluations,
+        bounds.dual,
+        bounds.primal,
+        phase_of(fit),
+    )
+
+
+def advance_and_sample(run: Run, samples: list[Sample]) -> None:
+    """One slice of `run`. Samples thin out as it goes on, so a million steps leave about 1,500."""
+    last, iterations = samples[-1].step, run.counts.iterations
+    due = last + 1 + last // _SAMPLE_GROWTH
+    run.advance(due, iterations + 1 if iterations < _SAMPLED_ITERATIONS else FOREVER)
+    counts = run.counts
+    ended_early_iteration = iterations < min(counts.iterations, _SAMPLED_ITERATIONS)
+    if counts.steps >= due or (ended_early_iteration and counts.steps > last) or not run.is_running:
+        samples.append(sample_of(run.fit()))
+
+
+class History:
+    """`record` runs ahead; the seeks replay any part of what it has covered."""
+
+    def __init__(
+        self, problem: Problem, start: Start | None = None, progress: Progress = no_progress
+    ) -> None:
+        self.front = Run(problem, start, progress, watched=True)
+        self._replay = Run(problem, start, progress, watched=True)
+        self._checkpoints = [self.front.checkpoint()]
+        self._spacing = _CHECKPOINT_WORK
+        self.samples = [sample_of(self.front.fit())]
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.front.is_running
+
+    @property
+    def checkpoint_bytes(self) -> int:
+        return len(self._checkpoints) * sum(array.nbytes for array in self._checkpoints[0].arrays)
+
+    def record(self) -> None:
+        advance_and_sample(self.front, self.samples)
+        if self.front.counts.work >= self._checkpoints[-1].state.counts.work + self._spacing:
+            self._checkpoints.append(self.front.checkpoint())
+            if self.checkpoint_bytes > MAX_CHECKPOINT_BYTES:
+                self._checkpoints, self._spacing = self._checkpoints[::2], 2 * self._spacing
+
+    def at_step(self, step: int) -> Fit:
+        """The state right after that step; for the last one, the run's final state."""
+        return self._seek("steps", step)
+
+    def at_iteration(self, iteration: int) -> Fit:
+        return self._seek("iterations", iteration)
+
+    def _seek(self, unit: str, target: int) -> Fit:
+        def place(counts: Counts) -> int:
+            return getattr(counts, unit)
+
+        while not self.is_complete and place(self.front.counts) <= target:
+            self.front.progress(0.0)
+            self.record()
+        if target >= place(self.front.counts):
+            return self.front.fit()
+        before = bisect_left(self._checkpoints, target, key=lambda saved: place(saved.state.counts))
+        nearest, replay = self._checkpoints[max(before - 1, 0)], self._replay
+        if place(replay.counts) >= target or replay.counts.work < nearest.state.counts.work:
+            replay.restore(nearest)
+        while place(replay.counts) < target and replay.is_running:
+            replay.advance(*((target, FOREVER) if unit == "steps" else (FOREVER, target)))
+        return replay.fit()

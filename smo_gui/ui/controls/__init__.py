@@ -1,0 +1,1 @@
+"""Small widgets, and how they look and take the keys."""

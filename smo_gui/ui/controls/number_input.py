@@ -1,0 +1,93 @@
+"""Numbers that are typed, or set on a logarithmic slider."""
+
+import math
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QSlider,
+)
+
+from smo_gui.data.errors import InputError
+from smo_gui.data.words import number
+from smo_gui.ui.controls.widgets import configured, named
+
+
+class NumberEdit(QLineEdit):
+    """A number as people type it. `accept` may raise InputError, which is reported as `refused`."""
+
+    refused = Signal(str)
+
+    def __init__(self, name: str, accept: Callable[[float], object], tip: str = "") -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        self._name, self._accept, self._value = name, accept, math.nan
+        named(self, name, tip)
+        self.editingFinished.connect(self._commit)
+
+    def show_value(self, value: float) -> None:
+        if value != self._value:
+            self._value = value
+            self._restore()
+
+    def _restore(self) -> None:
+        self.setText(number(self._value, 5))
+        self.setCursorPosition(0)
+        if self.hasFocus():
+            self.selectAll()
+
+    def _commit(self) -> None:
+        if not self.isModified():
+            return
+        try:
+            self._accept(read_number(self.text(), self._name))
+        except InputError as error:
+            self.refused.emit(str(error))
+        self._restore()
+
+
+def read_number(text: str, name: str) -> float:
+    typed = text.strip().replace("−", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", typed):
+        raise InputError(
+            f"In {text!r} the comma could mark decimals or thousands. Use a point, or leave it out."
+        )
+    try:
+        return float(typed.replace(",", "."))
+    except ValueError:
+        raise InputError(f"{name} must be a number, not {text!r}.") from None
+
+
+class LogSlider(QSlider):
+    """Positions are powers of ten. `moved` carries the value, and one token for each drag."""
+
+    moved = Signal(float, object)
+    _STEPS_A_DECADE = 50
+
+    def __init__(self, name: str, low: float, high: float) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        configured(self, singleStep=2, pageStep=25)
+        self._gesture = object()
+        named(self, name)
+        self.span(low, high)
+        self.sliderPressed.connect(self._begin_gesture)
+        self.valueChanged.connect(self._report)
+
+    def span(self, low: float, high: float) -> None:
+        with QSignalBlocker(self):
+            self.setRange(self._position_of(low), self._position_of(high))
+
+    def show_value(self, value: float) -> None:
+        with QSignalBlocker(self):
+            self.setValue(self._position_of(value))
+
+    def _position_of(self, value: float) -> int:
+        return round(math.log10(value) * self._STEPS_A_DECADE)
+
+    def _begin_gesture(self) -> None:
+        self._gesture = object()
+
+    def _report(self, position: int) -> None:
+        value = float(f"{10 ** (position / self._STEPS_A_DECADE):.3g}")
+        self.moved.emit(value, self._gesture if self.isSliderDown() else None)

@@ -1,0 +1,136 @@
+"""Starts the application: its windows, the offer of recovered work, and the net under any error."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+
+from platformdirs import user_data_path
+from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtWidgets import QApplication
+
+from smo_gui.app.origin import Origin
+from smo_gui.data.errors import InputError
+from smo_gui.data.generators import generate
+from smo_gui.formats.stored.project import read_project
+from smo_gui.language import tr, trn
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.settings import Settings
+from smo_gui.svm.solve import solve
+from smo_gui.ui.dialogs.prompts import TITLE, Answer
+from smo_gui.ui.window import Window
+from smo_gui.ui.work.recovery import leftovers
+
+_FONT_POINTS = 9  # the panels are laid out for this size; the screen's scale factor enlarges it
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName(TITLE)
+    application.setStyle("Fusion")
+    if sys.platform != "darwin":  # where a point is a pixel, the default is this size already
+        font = application.font()
+        font.setPointSize(_FONT_POINTS)
+        application.setFont(font)
+    QLocale.setDefault(QLocale.c())
+    sys.setswitchinterval(0.0005)  # the GUI thread must not wait long for a busy worker's GIL
+
+
+def offer_recovery(window: Window, home: Path) -> list[Window]:
+    """Each recovered document opens in a window of its own. Returns the further windows."""
+    opened: list[Window] = []
+    for path, lock in leftovers(window.recovery.folder):
+        try:
+            project, view = read_project(path)
+        except InputError as error:
+            window.prompts.report(
+                InputError(
+                    tr(
+                        "Unsaved work in {folder} cannot be recovered. {cause}",
+                        folder=path.parent,
+                        cause=error,
+                    )
+                )
+            )
+            with suppress(OSError):
+                path.rename(path.with_suffix(".unreadable"))
+            continue
+        question = trn(
+            "SMO Visualiser closed with unsaved work: {count:,} point. Bring it back?",
+            "SMO Visualiser closed with unsaved work: {count:,} points. Bring it back?",
+            len(project.points),
+        )
+        answer = window.prompts.ask(
+            question,
+            {
+                Answer.ACCEPT: tr("Restore"),
+                Answer.DISCARD: tr("Discard"),
+                Answer.CANCEL: tr("Later"),
+            },
+        )
+        if answer is Answer.DISCARD:
+            with suppress(OSError):
+                path.unlink()
+        elif answer is Answer.ACCEPT:
+            target = Window(home) if window.document.is_modified else window
+            target.document.load(project, Origin(tr("Recovered"), view=view), is_stored=False)
+            target.document.forget_history()  # or one undo would drop the only copy
+            target.recovery.adopt(path, lock)
+            target.show()
+            opened += [target] * (target is not window)
+    return opened
+
+
+def report_unexpected(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    if not isinstance(error, InputError):
+        sys.__excepthook__(kind, error, trace)
+    windows = [
+        widget
+        for widget in QApplication.topLevelWidgets()
+        if isinstance(widget, Window) and widget.isVisible()
+    ]
+    for window in sorted(windows, key=Window.isActiveWindow)[-1:]:
+        window.prompts.report(error)
+
+
+def warm_up() -> None:
+    """Load what the first Train, or the first large file, would otherwise wait for."""
+    for count, solver in ((20, "platt"), (2000, "fast")):
+        solve(Problem.of(generate("xor", count), Settings("poly", solver=solver)))
+    import pyqtgraph  # noqa: F401
+
+    gc.freeze()  # the libraries' objects live for good; leaving them out keeps collections short
+
+
+def run(application: QApplication, path: Path | None) -> int:
+    prepare(application)
+    sys.excepthook = report_unexpected
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it; the recovery copy stays
+    home = Path(os.environ.get("SMO_GUI_HOME") or user_data_path("smo-gui"))
+    windows = [Window(home)]
+    windows[0].show()
+
+    def begin() -> None:
+        windows.extend(offer_recovery(windows[0], home))
+        if path and windows[0].document.is_modified:  # that window holds recovered work
+            windows.append(Window(home))
+            windows[-1].show()
+        if path:
+            windows[-1].opening.open(path)
+
+    QTimer.singleShot(0, begin)
+    frames, warming = windows[0].session.frames, threading.Thread(target=warm_up)
+
+    def warm_up_after_first_picture() -> None:
+        if frames.frame:
+            frames.built.disconnect(warm_up_after_first_picture)
+            QTimer.singleShot(100, warming.start)
+
+    frames.built.connect(warm_up_after_first_picture)
+    gc.freeze()
+    return application.exec()

@@ -1,0 +1,63 @@
+"""The toolbar: the commonest commands, with icons in the theme's colours."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QToolBar, QToolButton
+
+from smo_gui.ui.controls.icons import icon
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.widgets import configured
+from smo_gui.ui.menus.menus import Actions
+
+# Each command has the icon of its own name.
+_GROUPS = (
+    ("open", "save", "export"),
+    ("positive", "negative", "brush", "eraser"),
+    ("undo", "redo", "fit"),
+    ("play", "iterate", "stop"),
+)
+_ROOMY = 1060  # pixels
+_ON_THE_TIMELINE = ("forward", "back")
+
+
+class Toolbar(QToolBar):
+    def __init__(self, commands: Actions, theme: Theme) -> None:
+        super().__init__("Tools")
+        configured(self, movable=False, iconSize=QSize(18, 18))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toggleViewAction().setVisible(False)
+        self._commands, self._theme = commands, theme
+        self._train = QAction(self)  # a twin of "play", whose icon stands on the accent colour
+        self._train.triggered.connect(commands["play"].trigger)
+        self._train.setToolTip(commands["play"].toolTip())
+        for group in _GROUPS:
+            self.addActions([self._train if name == "play" else commands[name] for name in group])
+            if group is not _GROUPS[-1]:
+                self.addSeparator()
+        buttons = {button.defaultAction(): button for button in self.findChildren(QToolButton)}
+        buttons[commands["export"]].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        buttons[self._train].setProperty("role", "primary")
+        self._familiar = [buttons[commands[name]] for name in (*_GROUPS[0], *_GROUPS[2])]
+        self._shown: object = None
+        commands["play"].changed.connect(self._refresh)
+        theme.changed.connect(self._refresh)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a small screen the familiar commands give up their names, so that the rest fit."""
+        styles = Qt.ToolButtonStyle
+        style = styles.ToolButtonIconOnly if self.width() < _ROOMY else self.toolButtonStyle()
+        for button in self._familiar:
+            button.setToolButtonStyle(style)
+        super().resizeEvent(event)
+
+    def _refresh(self) -> None:
+        play, style = self._commands["play"], self._theme.style
+        if self._shown == (shown := (play.text(), play.isEnabled(), style)):
+            return
+        self._shown, title = shown, play.text().replace("&", "")
+        shape = "pause" if title == "Pause" else "play"
+        for name in (name for group in (*_GROUPS, _ON_THE_TIMELINE) for name in group):
+            self._commands[name].setIcon(icon(shape if name == "play" else name, style.ink))
+            self._commands[name].setIconVisibleInMenu(False)
+        configured(self._train, text=title, icon=icon(shape, style.paper), enabled=play.isEnabled())

@@ -1,0 +1,1 @@
+"""The tabs to the right of the plot."""

@@ -1,0 +1,118 @@
+"""A pair step's formulas with its numbers filled in, in the HTML that Qt's labels can set."""
+
+from smo_gui.data.words import number
+from smo_gui.teach.explanation import PairPoint, PairStep
+
+
+def _term(value: float) -> str:
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def _sub(letter: str, index: str) -> str:
+    return f"<i>{letter}</i><sub>{index}</sub>"
+
+
+A1, A2, Y1, Y2, E1, E2, B1, B2 = (_sub(letter, index) for letter in "αyEb" for index in "12")
+K11, K22, K12 = (_sub("K", index) for index in ("11", "22", "12"))
+
+
+def _fraction(before: str, top: str, bottom: str, after: str, ink: str) -> str:
+    beside = "<td rowspan=2 valign=middle style='white-space:pre'>"
+    return (
+        f"<table cellspacing=0 style='border-collapse:collapse'><tr>{beside}{before} </td>"
+        f"<td align=center style='border-bottom:1px solid {ink}'>{top}</td>{beside} "
+        f"{after}</td></tr>"
+        f"<tr><td align=center>{bottom}</td></tr></table>"
+    )
+
+
+def _error(point: PairPoint, index: str) -> tuple[str, str]:
+    numbers = f"{number(point.error + point.y)} − {_term(point.y)}"
+    return _sub(
+        "E", index
+    ), f"<i>f</i><sub>{index}</sub> − {_sub('y', index)} = {numbers} = <b>{number(point.error)}</b>"
+
+
+def _ends(step: PairStep) -> list[tuple[str, str, str]]:
+    one, two = step.first, step.second
+    a1, a2, c1, c2 = map(number, (one.old_alpha, two.old_alpha, one.cost, two.cost))
+    C1, C2 = ("<i>C</i>",) * 2 if one.cost == two.cost else (_sub("C", "1"), _sub("C", "2"))
+    if one.y == two.y:
+        low = f"max(0, {A1} + {A2} − {C1})", f"max(0, {a1} + {a2} − {c1})"
+        high = f"min({C2}, {A1} + {A2})", f"min({c2}, {a1} + {a2})"
+    else:
+        low = f"max(0, {A2} − {A1})", f"max(0, {a2} − {a1})"
+        high = f"min({C2}, {C1} + {A2} − {A1})", f"min({c2}, {c1} + {a2} − {a1})"
+    return [
+        ("<i>L</i>", low[0], f"{low[1]} = <b>{number(step.L)}</b>"),
+        ("<i>H</i>", high[0], f"{high[1]} = <b>{number(step.H)}</b>"),
+    ]
+
+
+def _threshold(step: PairStep) -> tuple[str, ...]:
+    one, two, result = step.first, step.second, f"<b>{number(step.new_b)}</b>"
+    if not (one.is_free or two.is_free):
+        return (
+            "<i>b</i>′",
+            f"({B1} + {B2})/2, as neither is free",
+            f"({number(one.b)} + {_term(two.b)})/2 = {result}",
+        )
+    free, error, symbols = (one, E1, (K11, K12)) if one.is_free else (two, E2, (K12, K22))
+    values = (one.self_kernel, step.k12) if one.is_free else (step.k12, two.self_kernel)
+    changes = [point.y * (point.new_alpha - point.old_alpha) for point in (one, two)]
+    terms = "".join(
+        f" − {_term(change)}·{_term(k)}" for change, k in zip(changes, values, strict=True)
+    )
+    formula = f"<i>b</i> − {error} − {Y1}Δ{A1}{symbols[0]} − {Y2}Δ{A2}{symbols[1]}"
+    return "<i>b</i>′", formula, f"{number(step.old_b)} − {_term(free.error)}{terms} = {result}"
+
+
+def formulas_of(step: PairStep, ink: str) -> str:
+    one, two, new2 = step.first, step.second, f"<b>{number(step.second.new_alpha)}</b>"
+    eta = f"{number(one.self_kernel)} + {_term(two.self_kernel)} − 2·{_term(step.k12)}"
+    rows: list[tuple[str, ...]] = [
+        _error(one, "1"),
+        _error(two, "2"),
+        ("<i>η</i>", f"{K11} + {K22} − 2{K12}", f"{eta} = <b>{number(step.eta)}</b>"),
+        *_ends(step),
+    ]
+    if step.unclipped is None:
+        rows.append((f"{A2}′", f"the better of <i>L</i> and <i>H</i>, as <i>η</i> ≤ 0: {new2}"))
+    else:
+        top = f"{_term(two.y)}({number(one.error)} − {_term(two.error)})"
+        rows.append((
+            f"{A2}*",
+            _fraction(f"{A2} +", f"{Y2}({E1} − {E2})", "<i>η</i>", "", ink),
+            _fraction(f"{number(two.old_alpha)} +", top, number(step.eta), "", ink),
+            f"<b>{number(step.unclipped)}</b>",
+        ))  # fmt: skip
+        clipped = (
+            "<i>L</i>" if step.unclipped < step.L else "<i>H</i>" if step.unclipped > step.H else ""
+        )
+        rows.append(
+            (
+                f"{A2}′",
+                f"{A2}* clipped to {clipped} = {new2}"
+                if clipped
+                else f"{A2}*, not clipped = {new2}",
+            )
+        )
+    moved = f"{'+' if one.y == two.y else '−'} ({number(two.old_alpha)} − {number(two.new_alpha)})"
+    rows.append(
+        (
+            f"{A1}′",
+            f"{A1} + {Y1}{Y2}({A2} − {A2}′)",
+            f"{number(one.old_alpha)} {moved} = <b>{number(one.new_alpha)}</b>",
+        )
+    )
+    rows.append(_threshold(step))
+
+    def line(name: str, side: str) -> str:
+        cell = (
+            f"<td style='padding-top:{4 if name else 0}px' "
+            f"valign={'middle' if '<table' in side else 'top'}>"
+        )
+        return f"<tr>{cell}{name}</td>{cell}&nbsp;=&nbsp;</td>{cell}{side}</td></tr>"
+
+    lines = (line(name * (at == 0), side) for name, *sides in rows for at, side in enumerate(sides))
+    return f"<table cellspacing=0>{''.join(lines)}</table>"

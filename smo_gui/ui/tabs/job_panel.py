@@ -1,0 +1,74 @@
+"""A panel that runs one long job at a time, on the document's present problem."""
+
+from collections.abc import Callable
+from typing import Any
+
+from smo_gui.data.dataset import Dataset
+from smo_gui.data.errors import InputError
+from smo_gui.data.progress import Progress
+from smo_gui.svm.settings import Settings
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.widgets import button, label, show_text
+from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.session import Session
+from smo_gui.ui.threads.jobs import Job
+
+
+class JobPanel(Panel):
+    def __init__(self, session: Session, theme: Theme, action: str, tip: str) -> None:
+        super().__init__(session, theme)
+        self._action = action
+        self._job: Job | None = None
+        self._asked: tuple[Dataset, Settings] | None = None
+        self.start_button = button(action, tip, self._start_or_cancel)
+        self.fault = label(role="alert")
+        self.fault.hide()
+        session.jobs.changed.connect(self.refresh_soon)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job is not None and not (self._job.is_over or self._job.is_cancelled)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the last job was about the present points and settings."""
+        return self._asked is not None and self.session.state.is_about(*self._asked)
+
+    def start(self) -> None:
+        raise NotImplementedError
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Dataset, Settings, Progress], Any],
+        done: Callable[[Any], None],
+    ) -> None:
+        def take(result: Any) -> None:
+            done(result)
+            self.refresh_soon()
+
+        if self._job:
+            self._job.cancel()
+        self.fault.hide()
+        asked = self._asked = (self.document.points.training, self.document.project.settings)
+        self._job = self.session.jobs.start(
+            title, lambda progress: work(*asked, progress), take, self._fail
+        )
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.start_button.setText("Cancel" if self.is_busy else self._action)
+        self.start_button.setEnabled(self.is_busy or self.session.state.can_train)
+
+    def _start_or_cancel(self) -> None:
+        if self._job and self.is_busy:
+            self._job.cancel()
+            self.refresh()
+        else:
+            self.start()
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            show_text(self.fault, str(error))
+        else:
+            self.session.failed.emit(error)

@@ -1,0 +1,140 @@
+"""The Points tab: a sortable table that follows the drawn fit and shares the plot's selection."""
+
+import numpy as np
+from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
+    Qt,
+)
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QCheckBox, QHeaderView, QTableView
+
+from smo_gui.data.dataset import Indices
+from smo_gui.formats.files import write_atomically
+from smo_gui.formats.point_report import report_text
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.widgets import button, column, configured, named, row
+from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.session import NO_ROWS, Session
+from smo_gui.ui.tabs.points_model import TITLES, PointsModel
+from smo_gui.ui.work.saving import Saving
+
+_WIDTHS = (38, 26, 50, 44, 44, 44, 50)
+_MOST_RANGES = 2000  # Qt's selections slow down beyond this many separate runs of rows
+
+
+class PointsPanel(Panel):
+    def __init__(self, session: Session, theme: Theme, saving: Saving) -> None:
+        super().__init__(session, theme)
+        self._saving, self._is_syncing = saving, False
+        self.model = PointsModel(self)
+        self.table = named(
+            configured(QTableView(), showGrid=False, alternatingRowColors=True, wordWrap=False),
+            "The training points",
+        )
+        self.table.setToolTip("")
+        self.table.setModel(self.model)
+        self.table.setFont(theme.style.font(11))
+        self.table.setTabKeyNavigation(False)
+        self.table.setCornerButtonEnabled(False)
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(22)
+        header: QHeaderView = self.table.horizontalHeader()
+        header.setMinimumSectionSize(20)
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+        for at, width in enumerate(_WIDTHS):
+            header.resizeSection(at, width)
+        self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+        self.table.setSortingEnabled(True)
+        self.mark = named(
+            QCheckBox("Mark violators"),
+            "Mark violators",
+            "Put a square on each point that breaks its KKT condition",
+        )
+        self.copy_button = button("Copy", "Copy the selected rows, or all of them", self.copy)
+        self.save_button = button("Save…", "Save the whole table as CSV", self.save)
+        self.lay_out(
+            column(self.table, row(self.mark, None, self.copy_button, self.save_button)), 4
+        )
+
+        QShortcut(
+            QKeySequence.StandardKey.Copy,
+            self.table,
+            self.copy,
+            context=Qt.ShortcutContext.WidgetShortcut,
+        )
+        self.mark.toggled.connect(session.set_marks_violators)
+        header.sortIndicatorChanged.connect(self._show_selection)
+        self.table.selectionModel().selectionChanged.connect(self._share_selection)
+        session.selection_changed.connect(self._follow_selection)
+
+    def refresh(self) -> None:
+        fit = self.session.fit
+        self.table.setEnabled(not self.session.is_out_of_date)
+        self.mark.setChecked(self.session.marks_violators)
+        for control in (self.copy_button, self.save_button):
+            control.setEnabled(fit is not None and self.table.isEnabled())
+        if fit is not self.model.fit:
+            self._is_syncing = True
+            self.model.show(fit)
+            self._is_syncing = False
+            digits = len(str(len(self.model.order)))
+            self.table.horizontalHeader().resizeSection(0, max(_WIDTHS[0], 8 * digits + 6))
+            self._show_selection()
+
+    def copy(self) -> None:
+        if fit := self.model.fit:
+            lines = self._selected_lines()
+            rows = self.model.order[lines] if len(lines) else self.model.order
+            self.session.jobs.start(
+                "Copying", lambda _: report_text(fit, rows, "\t"), QApplication.clipboard().setText
+            )
+
+    def save(self) -> None:
+        fit, rows = self.model.fit, self.model.order
+        if fit and (
+            path := self._saving.choose_target("Save the table", {".csv": "CSV"}, "alphas")
+        ):
+            self.session.jobs.start(
+                f"Writing {path.name}",
+                lambda _: write_atomically(path, report_text(fit, rows, ",")),
+                must_finish=True,
+            )
+
+    def _document_rows(self) -> Indices:
+        """The document's row on each line; none while the table is a fit behind."""
+        rows = self.document.points.training_rows
+        return rows[self.model.order] if len(rows) == len(self.model.order) else NO_ROWS
+
+    def _selected_lines(self) -> Indices:
+        return np.flatnonzero(np.isin(self._document_rows(), self.session.selection))
+
+    def _share_selection(self) -> None:
+        rows = self._document_rows()
+        if not self._is_syncing and len(rows):
+            selection = self.table.selectionModel().selection()
+            runs = [rows[run.top() : run.bottom() + 1] for run in selection.toList()]
+            self._is_syncing = True
+            self.session.select(np.unique(np.concatenate([NO_ROWS, *runs])))
+            self._is_syncing = False
+
+    def _follow_selection(self) -> None:
+        if not self._is_syncing and self.isVisible():
+            self._show_selection()
+            if len(lines := self._selected_lines()):
+                self.table.scrollTo(self.model.index(int(lines[0]), 0))
+
+    def _show_selection(self) -> None:
+        lines, selection = self._selected_lines(), QItemSelection()
+        breaks = np.flatnonzero(np.diff(lines) > 1)[:_MOST_RANGES] + 1
+        for run in np.split(lines, breaks)[:_MOST_RANGES] if len(lines) else []:
+            selection.select(
+                self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), len(TITLES) - 1)
+            )
+        self._is_syncing = True
+        self.table.selectionModel().select(
+            selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+        self._is_syncing = False

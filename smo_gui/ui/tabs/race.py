@@ -1,0 +1,148 @@
+"""The Race tab: every selection rule on the present problem."""
+
+import html
+from itertools import cycle
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from smo_gui.app.state import SessionState
+from smo_gui.svm.fit import Status
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.settings import SOLVERS
+from smo_gui.teach.race import Runner, race
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.widgets import Choices, column, label, row, show_text
+from smo_gui.ui.plot.chart import Chart
+from smo_gui.ui.session import Session
+from smo_gui.ui.tabs.job_panel import JobPanel
+
+_AXES = {"evaluations": "by kernel evaluations", "pair_steps": "by pair steps"}
+_COLOURS = ("#0072B2", "#D55E00", "#CC79A7", "#E69F00", "#56B4E9", "#009E73")  # Okabe and Ito's
+_CLOSEST = 1e-9
+_POWERS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _short(count: int) -> str:
+    size, suffix = next(
+        (s, x)
+        for s, x in ((1e9, "G"), (1e6, "M"), (1e3, "k"), (1, ""))
+        if count >= 0.9995 * s or s == 1
+    )
+    return f"{count / size:.3g}{suffix}"
+
+
+def ending_of(runner: Runner) -> str:
+    if runner.status is Status.CONVERGED:
+        return "converged"
+    share = f"{np.floor(1000 * runner.share) / 10:.1f}%"  # never rounded up to 100%
+    return f"{'stalled' if runner.status is Status.STALLED else 'cut off'} at {share}"
+
+
+def _powers_of_ten(low: int, high: int, every: int) -> list[list[tuple[int, str]]]:
+    return [
+        [(power, f"10{str(power).translate(_POWERS)}") for power in range(low, high + 1, every)]
+    ]
+
+
+class RacePanel(JobPanel):
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme, "Start race", "Run every rule from α = 0")
+        self.runners: list[Runner] = []
+        self.axis = Choices("Measure of work", _AXES)
+        self._chart = Chart(
+            "Each rule's distance from the optimum", 250, up="share of the optimum left"
+        )
+        self.table, self.summary = label(rich=True, wrap=False), label(role="muted")
+        self.table.linkActivated.connect(self._play)
+        self.table.setTextInteractionFlags(
+            self.table.textInteractionFlags() | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.lay_out(
+            column(
+                row(self.axis, self.start_button),
+                self.fault,
+                self._chart,
+                self.table,
+                self.summary,
+                None,
+            )
+        )
+        self.axis.chosen.connect(self.refresh_soon)
+        self._drawn: object = None
+
+    def start(self) -> None:
+        self.runners = []
+        self.run(
+            "Racing",
+            lambda data, settings, progress: race(Problem.of(data, settings), progress),
+            self.runners.append,
+        )
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._chart.setVisible(bool(self.runners))
+        self.axis.setEnabled(bool(self.runners))
+        if not self.runners:
+            summary = "\n\n".join(
+                [
+                    "The rules differ only in how they choose the next pair.",
+                    *(f"{name}: {text}." for name, text in SOLVERS.items()),
+                ]
+            )
+        elif self.is_current:
+            summary = "Lower and further left is better. Click a rule's name to watch it train."
+        else:
+            summary = "Out of date: the points or settings have changed. Start again."
+        self.summary.setText(summary)
+        drawn = ([id(runner) for runner in self.runners], self.axis.value, self.theme.style)
+        if drawn != self._drawn:
+            self._drawn = drawn
+            show_text(self.table, self._table() if self.runners else "")
+            self._draw()
+
+    def _table(self) -> str:
+        right, style = "<td align=right>", self.theme.style
+        lines = [
+            "<tr "
+            f"style='color:{style.muted}'><td>rule</td>{right}steps</td>{right}kernel</td>{right}end</td></tr>"
+        ]
+        for runner, colour in zip(self.runners, cycle(_COLOURS)):
+            name = (
+                f"<span style='color:{colour}'>■</span> <a href='{runner.solver}' "
+                f"style='color:{style.ink}'>{html.escape(runner.solver)}</a>"
+            )
+            cells = (
+                _short(runner.counts.pair_steps),
+                _short(runner.counts.evaluations),
+                ending_of(runner),
+            )
+            lines.append(
+                f"<tr><td>{name}</td>" + "".join(f"{right}{cell}</td>" for cell in cells) + "</tr>"
+            )
+        return f"<table width=100% cellpadding=1 style='font-size:11px'>{''.join(lines)}</table>"
+
+    def _draw(self) -> None:
+        chart = self._chart
+        chart.begin(self.theme.style)
+        for runner, colour in zip(self.runners, cycle(_COLOURS)):
+            work = np.array([getattr(sample, self.axis.value) for sample in runner.samples])
+            left = 1 - np.array([sample.dual for sample in runner.samples]) / runner.optimum
+            x, y = np.log10(work[work > 0]), np.log10(left[work > 0].clip(_CLOSEST))
+            chart.line(runner.solver, x, y, colour, 1.8)
+            chart.dots(
+                f"{runner.solver} end",
+                x[-1:],
+                y[-1:],
+                "o" if runner.status is Status.CONVERGED else "x",
+                colour,
+                colour,
+                7,
+            )
+        chart.getAxis("bottom").setTicks(_powers_of_ten(0, 13, 1))
+        chart.getAxis("left").setTicks(_powers_of_ten(-8, 0, 2))
+        chart.autoRange(padding=0.05)
+
+    def _play(self, solver: str) -> None:
+        self.document.change_settings("Change rule", solver=solver)
+        self.session.do(SessionState.train)

@@ -1,0 +1,200 @@
+"""The Step tab: why this pair was chosen, and what the step did to it."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTextBrowser
+
+from smo_gui.app.state import Mode, SessionState
+from smo_gui.data.words import number
+from smo_gui.svm.fit import Fit
+from smo_gui.teach.explanation import PairStep, explain
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.widgets import button, column, configured, holder, label, named, row
+from smo_gui.ui.drawing.style import faded
+from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.plot.chart import Chart
+from smo_gui.ui.session import Session
+from smo_gui.ui.tabs.formulas import formulas_of
+
+_INTRODUCTION = (
+    "SMO changes two alphas at a time. Press “Next pair” to take one such step, and see here "
+    "why the pair was chosen and what became of it."
+)
+
+
+def _without_a_pair(fit: Fit | None) -> str:
+    if fit is None or not fit.counts.steps:
+        return _INTRODUCTION
+    if fit.handed_over:
+        return (
+            "The hand-over: Platt's rule was crawling, so the fast solver finished from its "
+            "alphas. All of that is this one step."
+        )
+    return (
+        "The fast solver steps by a whole working set, not by a pair. To see pairs, choose "
+        "another rule under More."
+    )
+
+
+def _unbroken_formulas(text: str) -> str:
+    text = text.replace("|E", "|\N{WORD JOINER}E")
+    return re.sub(" ([=<≤≥−]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
+
+
+class StepPanel(Panel):
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
+        self.back = button(
+            "Back", "Undo one pair step (Left)", lambda: session.do(SessionState.step, -1)
+        )
+        self.next = button(
+            "Next pair", "Take one pair step (Right)", lambda: session.do(SessionState.step)
+        )
+        self.heading, self.reasons = label(role="heading", wrap=False), label()
+        self._box = Chart("The box, and the segment that keeps Σαy", 128)
+        self._objective = Chart("The dual objective along the segment", 128)
+        self._objective.hideAxis("left")
+        self._key, self.formulas = label(role="muted", rich=True), named(QTextBrowser(), "Formulas")
+        configured(
+            self.formulas, toolTip="", minimumHeight=150, focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        self._details = holder(column(row(self._box, self._objective), self._key, self.formulas))
+        layout = column(
+            row(self.heading, None, self.back, self.next), self.reasons, self._details, None
+        )
+        layout.setStretchFactor(self._details, 1)
+        self.lay_out(layout)
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        session, style = self.session, self.theme.style
+        fit = session.current_fit if session.state.moment else None
+        self.next.setEnabled(session.state.can_train)
+        self.back.setEnabled(bool(fit and fit.counts.steps))
+        self.heading.setText(f"Step {fit.counts.steps:,}" if fit else "")
+        if self._shown == (fit, style, session.state.mode):
+            return
+        self._shown = (fit, style, session.state.mode)
+        step = explain(fit) if fit and session.state.mode is not Mode.PLAYING else None
+        self._details.setVisible(step is not None)
+        if step is None:
+            return self.reasons.setText(
+                "Pause to look at a step."
+                if session.state.mode is Mode.PLAYING
+                else _without_a_pair(fit)
+            )
+        session.do(SessionState.letter_the_pair)
+        self.reasons.setText(_unbroken_formulas(f"{step.why_first} {step.why_second}"))
+        scroll = self.formulas.verticalScrollBar()
+        position = scroll.value()
+        self.formulas.setHtml(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
+        scroll.setValue(position)
+        self._key.setText(
+            f"<small>○ old &nbsp; <span style='color:{style.alert}'>✕</span> unclipped "
+            f"&nbsp; <span style='color:{style.other}'>●</span> new &nbsp; index 1 is A, 2 "
+            "is B</small>"
+        )
+        self._draw_box(step)
+        self._draw_objective(step)
+
+    def _mark(
+        self, chart: Chart, step: PairStep, height_at: Callable[[np.ndarray], np.ndarray]
+    ) -> None:
+        style, two = self.theme.style, step.second
+        marks = {
+            "old": (two.old_alpha, "o", style.paper, style.ink),
+            "unclipped": (step.unclipped, "x", style.alert, style.alert),
+            "new": (two.new_alpha, "o", style.other, style.other),
+        }
+        for name, (alpha, symbol, fill, outline) in marks.items():
+            if alpha is not None:
+                chart.dots(
+                    name,
+                    [alpha],
+                    height_at(np.array([alpha])),
+                    symbol,
+                    fill,
+                    outline,
+                    6 if name == "new" else 9,
+                )
+
+    def _draw_box(self, step: PairStep) -> None:
+        chart, style, one, two = self._box, self.theme.style, step.first, step.second
+
+        def alpha1(alpha2: np.ndarray) -> np.ndarray:
+            return one.old_alpha + one.y * two.y * (two.old_alpha - alpha2)
+
+        ends = np.array([step.L, step.H])
+        # Alphas far below C would shrink to one dot, so then only that corner is shown.
+        share = max(step.H / two.cost, alpha1(ends).max() / one.cost)
+        share = 1 if share > 0.25 else 1.2 * share
+        line = np.array([-0.5, 1.5]) * share * two.cost
+        chart.begin(style)
+        side = min(2 * share, 1)  # lines that reach far out of view are slow to draw
+        chart.line(
+            "box",
+            np.array([0, 1, 1, 0, 0]) * side * two.cost,
+            np.array([0, 0, 1, 1, 0]) * side * one.cost,
+            style.muted,
+            1,
+        )
+        chart.line("constraint", line, alpha1(line), style.muted, 1, dashed=True)
+        chart.line("segment", ends, alpha1(ends), style.accent, 2.5)
+        for name, end, anchor in (("L", step.L, 1.3), ("H", step.H, -0.2)):
+            chart.text(name, end, float(alpha1(np.array(end))), style.accent, (anchor, 0.5))
+        self._mark(chart, step, alpha1)
+        chart.setRange(xRange=(0, share * two.cost), yRange=(0, share * one.cost), padding=0.17)
+        for axis, name, end in (
+            ("bottom", "α₂", share * two.cost),
+            ("left", "α₁", share * one.cost),
+        ):
+            far = "C" if share == 1 else number(end, 1)
+            at = end if share == 1 else float(f"{end:.1g}")
+            chart.getAxis(axis).setTicks([[(0, "0"), (0.4 * end, name), (at, far)]])
+
+    def _draw_objective(self, step: PairStep) -> None:
+        """Close enough to see the peak, even when the step is tiny beside C."""
+        chart, style, old = self._objective, self.theme.style, step.second.old_alpha
+        reach = step.H - step.L
+        peak = (
+            step.second.new_alpha
+            if step.unclipped is None
+            else float(np.clip(step.unclipped, step.L - 2 * reach, step.H + 2 * reach))
+        )
+        span = abs(peak - old)
+        digits = next((d for d in range(3, 7) if number(old, d) != number(peak, d)), 7)
+        around = np.linspace(min(old, peak) - 0.35 * span, max(old, peak) + 0.5 * span, 60)
+        allowed = around.clip(step.L, step.H)
+        gains = step.gain(around)
+        chart.begin(style)
+        chart.line("parabola", around, gains, style.muted, 1, dashed=True)
+        chart.line(
+            "allowed",
+            allowed,
+            step.gain(allowed),
+            style.accent,
+            2.5,
+            fillLevel=gains.min(),
+            brush=faded(style.accent, 0.12),
+        )
+        for name, end, side in (("L", step.L, 1), ("H", step.H, 0)):
+            chart.text(name, end, gains.min(), style.accent, (side, 0.9))
+        self._mark(chart, step, step.gain)
+        chart.setRange(
+            xRange=around[[0, -1]],
+            yRange=(gains.min(), gains.max() + 0.3 * np.ptp(gains)),
+            padding=0.1,
+        )
+        chart.getAxis("bottom").setTicks(
+            [[(old, number(old, digits)), (peak, number(peak, digits))]]
+        )
+        chart.text(
+            "the dual, against α₂",
+            around.mean(),
+            gains.max() + 0.1 * np.ptp(gains),
+            style.muted,
+            (0.5, 1),
+        )

@@ -1,0 +1,1 @@
+"""What commands and gestures do: open, edit, save, export and recover."""

@@ -1,0 +1,210 @@
+"""What the mouse does on the canvas. Edits go to the document; the canvas changes nothing."""
+
+import html
+import time
+from collections.abc import Callable
+from enum import Enum
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QCursor, QMouseEvent, QNativeGestureEvent, QPainter, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip
+
+from smo_gui.data.dataset import Floats
+from smo_gui.data.words import class_titles, number
+from smo_gui.ui.drawing.marks import mark_radius
+from smo_gui.ui.plot.canvas import Canvas
+from smo_gui.ui.session import NO_ROWS, Session
+
+_TOOL_RADIUS = 26  # pixels
+_SPRAY_EVERY_MS = 45
+_CLICK_SLOP = 5  # a press that moves less than this is a click
+
+
+class Tool(Enum):
+    POINT, BRUSH, ERASER = range(3)
+
+
+class Gestures(QObject):
+    pointed = Signal(str)  # the place under the mouse, in words
+
+    def __init__(self, canvas: Canvas, session: Session, menu: QMenu) -> None:
+        """`menu` opens on a right-clicked point."""
+        super().__init__(canvas)
+        self._canvas, self._session, self._menu = canvas, session, menu
+        self._document = session.document
+        self.tool, self.sign = Tool.POINT, 1.0
+        self._rng = np.random.default_rng(0)
+        self._spray = QTimer(self, interval=_SPRAY_EVERY_MS)
+        self._spray.timeout.connect(self._use_tool)
+        self._gesture: object | None = None  # one for each press, to make it one undo step
+        self._pressed = self._last = QPointF()
+        self._row: int | None = None
+        self._is_other = self._is_drag = False
+        self._button = Qt.MouseButton.NoButton
+        self._placed_at = -np.inf
+        self._handlers: dict[QEvent.Type, Callable] = {
+            QEvent.Type.MouseButtonPress: self._press,
+            QEvent.Type.MouseButtonDblClick: self._press,  # fast clicks each count
+            QEvent.Type.MouseMove: self._move,
+            QEvent.Type.MouseButtonRelease: self._release,
+            QEvent.Type.Wheel: self._wheel,
+            QEvent.Type.NativeGesture: self._pinch,
+            QEvent.Type.Leave: lambda _: self.pointed.emit(""),
+        }
+        canvas.setMouseTracking(True)
+        canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        canvas.installEventFilter(self)
+        session.selection_changed.connect(self._drop_stale_row)
+        self.set_tool(Tool.POINT)
+
+    def set_tool(self, tool: Tool) -> None:
+        self.tool = tool
+        self._canvas.setCursor(
+            Qt.CursorShape.CrossCursor if tool is Tool.POINT else self._ring_cursor()
+        )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        handler = self._handlers.get(event.type())
+        if handler:
+            handler(event)
+        return handler is not None
+
+    def _press(self, event: QMouseEvent) -> None:
+        place, self._button = event.position(), event.button()
+        if not self._canvas.page.area.contains(place):
+            return
+        self._canvas.setFocus()
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self._is_other = self._button == Qt.MouseButton.RightButton or shift
+        self._gesture, self._pressed, self._last = object(), place, place
+        self._row, self._is_drag = self._row_at(place), False
+        if self._uses_tool:
+            self._use_tool()
+            self._spray.start()
+
+    @property
+    def _uses_tool(self) -> bool:
+        return self.tool is not Tool.POINT and self._button != Qt.MouseButton.MiddleButton
+
+    def _move(self, event: QMouseEvent) -> None:
+        place = event.position()
+        if self._gesture is None:
+            return self._hover(event)
+        self._is_drag |= (place - self._pressed).manhattanLength() > _CLICK_SLOP
+        if self._uses_tool:
+            before, self._last = self._last, place
+            if self.tool is Tool.ERASER:
+                self._erase(before, place)
+        elif self._is_drag and self._button != Qt.MouseButton.RightButton:
+            if self._row is None or self._button == Qt.MouseButton.MiddleButton:
+                self._canvas.pan(place - self._last)
+            else:
+                points = self._document.points.moved(self._row, self._canvas.to_data(place))
+                self._document.edit("Move point", self._gesture, points=points)
+            self._last = place
+
+    def _release(self, event: QMouseEvent) -> None:
+        self._spray.stop()
+        was_pressed, self._gesture = self._gesture is not None, None
+        is_drag = self._is_drag and self._button != Qt.MouseButton.RightButton
+        if (
+            not was_pressed
+            or is_drag
+            or self._uses_tool
+            or self._button == Qt.MouseButton.MiddleButton
+        ):
+            return
+        in_a_burst = time.monotonic() - self._placed_at < QApplication.doubleClickInterval() / 1000
+        if self._row is None or in_a_burst:
+            self._placed_at = time.monotonic()
+            self._add("Add point", self._canvas.to_data(self._pressed)[None])
+        else:
+            self._session.select(np.array([self._row]))
+            if self._is_other:
+                self._menu.popup(event.globalPosition().toPoint())
+
+    def _wheel(self, event: QWheelEvent) -> None:
+        self._canvas.zoom(1.0015 ** max(min(event.angleDelta().y(), 1200), -1200), event.position())
+        self._hover(event)
+
+    def _pinch(self, event: QNativeGestureEvent) -> None:
+        if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self._canvas.zoom(max(1 + event.value(), 0.1), event.position())
+
+    def _add(self, title: str, X: Floats) -> None:
+        y = np.full(len(X), -self.sign if self._is_other else self.sign)
+        self._document.edit(title, self._gesture, points=self._document.points.added(X, y))
+
+    def _use_tool(self) -> None:
+        if self.tool is Tool.ERASER:
+            return self._erase(self._last, self._last)
+        radius, angle = _TOOL_RADIUS * np.sqrt(self._rng.random()), self._rng.uniform(0, 2 * np.pi)
+        offset = QPointF(radius * np.cos(angle), radius * np.sin(angle))
+        self._add("Spray", self._canvas.to_data(self._last + offset)[None])
+
+    def _erase(self, start: QPointF, end: QPointF) -> None:
+        """Everything along the stroke, however fast the mouse went."""
+        offsets = self._offsets_from(start)
+        stroke = np.array((end - start).toTuple())
+        along = (offsets @ stroke / (stroke @ stroke or 1)).clip(0, 1)
+        near = np.hypot(*(offsets - along[:, None] * stroke).T) <= _TOOL_RADIUS
+        self._document.edit("Erase", self._gesture, points=self._document.points.without(near))
+
+    def _offsets_from(self, place: QPointF) -> Floats:
+        pixels = self._canvas.viewport.to_pixels(self._document.points.all.X)
+        return (pixels - self._canvas.to_pixels(place)).clip(-1e6, 1e6)
+
+    def _row_at(self, place: QPointF) -> int | None:
+        offsets = self._offsets_from(place)
+        squares = np.einsum("ij,ij->i", offsets, offsets)
+        reach = (mark_radius(len(squares)) + 2.5) * self._canvas.page.style.zoom
+        return int(squares.argmin()) if len(squares) and squares.min() <= reach**2 else None
+
+    def _drop_stale_row(self) -> None:
+        if self._session.selection is NO_ROWS:  # the rows were renumbered, perhaps in mid-drag
+            self._row = None
+
+    def _hover(self, event: QMouseEvent | QWheelEvent) -> None:
+        place, fit = event.position(), self._session.current_fit
+        if not self._canvas.page.area.contains(place):
+            return self.pointed.emit("")
+        x = self._canvas.to_data(place)
+        value = f"   f = {number(fit.machine.decision(x[None])[0], 3)}" if fit else ""
+        self.pointed.emit(f"({number(x[0])}, {number(x[1])}){value}")
+        row = self._row_at(place) if self.tool is Tool.POINT else None
+        QToolTip.showText(
+            event.globalPosition().toPoint(),
+            "" if row is None else self.describe(row),
+            self._canvas,
+        )
+
+    def describe(self, row: int) -> str:
+        points, fit = self._document.points, self._session.current_fit
+        x, y = points.all.X[row], points.all.y[row]
+        name = html.escape(class_titles(points.all.schema)[int(y < 0)])
+        lines = [f"<b>{name}</b> at ({number(x[0])}, {number(x[1])})"]
+        if fit and points.is_test[row]:
+            lines.append(f"test point, y·f = {number(y * fit.machine.decision(x[None])[0])}")
+        elif fit:
+            k = int(np.searchsorted(points.training_rows, row))
+            lines.append(
+                f"row {k + 1}: α = {number(fit.alpha[k])}{' (at C)' * bool(fit.at_bound[k])}"
+            )
+            lines.append(
+                f"y·f = {number(fit.margins[k])}, slack = {number(round(fit.slack[k], 6))}"
+            )
+        return "<p style='white-space:pre'>" + "<br>".join(lines) + "</p>"
+
+    def _ring_cursor(self) -> QCursor:
+        ratio, side = self._canvas.devicePixelRatioF(), 2 * _TOOL_RADIUS + 4
+        pixmap = QPixmap(round(side * ratio), round(side * ratio))
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self._canvas.page.style.pen(self._canvas.page.style.muted, 1.5))
+            for radius in (_TOOL_RADIUS, 1):
+                painter.drawEllipse(QPointF(side / 2, side / 2), radius, radius)
+        return QCursor(pixmap)

@@ -1,0 +1,121 @@
+"""Getting data in: files, pasted cells and examples. Reading is a background job."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from smo_gui.app.loading import Import, prepare_import, read_any
+from smo_gui.app.origin import Origin
+from smo_gui.data.dataset import Dataset
+from smo_gui.data.generators import SHAPES, Example, generate
+from smo_gui.data.points import Points
+from smo_gui.data.progress import Progress
+from smo_gui.data.scaling import resolve_scale
+from smo_gui.formats import tables
+from smo_gui.formats.stored.project import Project
+from smo_gui.language import tr
+from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.dialogs.import_dialog import ImportDialog
+from smo_gui.ui.dialogs.prompts import Prompts
+from smo_gui.ui.session import Session
+from smo_gui.ui.threads.jobs import Job
+from smo_gui.ui.work.saving import Saving
+
+
+class Opening:
+    def __init__(self, session: Session, prompts: Prompts, saving: Saving, theme: Theme) -> None:
+        self._session, self._document = session, session.document
+        self._prompts, self._saving, self._theme = prompts, saving, theme
+        self._reading: Job | None = None
+
+    def choose_file(self) -> None:
+        if path := self._prompts.file_to_open(tr("Open data, a project or a model")):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        def take(found: Import | tuple[Project, Origin]) -> None:
+            self._prompts.preferences.add_recent_file(path)
+            if isinstance(found, Import):
+                self._import(found)
+            else:
+                self.replace(*found)
+
+        self._start_reading(path.name, lambda progress: read_any(path, progress), take)
+
+    def paste(self) -> None:
+        text, name = QApplication.clipboard().text(), tr("Pasted cells")
+        self._start_reading(
+            name, lambda _: prepare_import(tables.parse_table(text, name)), self._import
+        )
+
+    def choose_columns(self) -> None:
+        origin = self._document.origin
+        if origin.table and origin.choice:
+            guess = tables.Guess(*origin.choice)
+            self._import(Import(origin.table, guess, None, origin.source_path), again=True)
+
+    def choose_test_file(self) -> None:
+        path, origin = self._prompts.file_to_open(tr("Open a test file")), self._document.origin
+        schema = self._document.points.all.schema
+        if not path:
+            return
+
+        def read(progress: Progress) -> tables.Extraction:
+            return tables.extract_like(tables.read_like(path, schema, progress=progress), schema)
+
+        def take(found: tables.Extraction) -> None:
+            if self._document.origin is origin:
+                origin.test_files[found.dataset] = path
+                fresh = [f"{path.name}: {remark}" for remark in found.remarks]
+                origin.remarks = tuple(dict.fromkeys([*origin.remarks, *fresh]))
+                points = self._document.points.tested_on(found.dataset)
+                self._document.edit(tr("Open test file"), points=points)
+
+        self._start_reading(path.name, read, take)
+
+    def new(self) -> None:
+        nothing = Points.of(Dataset(np.empty((0, 2)), np.empty(0)))
+        project = self._document.with_new_points(nothing, is_related=False)
+        if project.sigma_is_auto:  # suits the 10 × 10 square that an empty plot shows
+            project = replace(project, settings=replace(project.settings, sigma=2.0))
+        self.replace(project, Origin(tr("Untitled")))
+
+    def example(self, example: Example, gesture: object = None) -> None:
+        points = Points.of(generate(*example))
+        project = self._document.with_new_points(points, self._document.origin.example is not None)
+        origin = Origin(tr(SHAPES[example.shape].title), example=example)
+        self.replace(project, origin, gesture=gesture)
+
+    def replace(
+        self, project: Project, origin: Origin, is_stored: bool = True, gesture: object = None
+    ) -> bool:
+        """Unless the user keeps their unsaved points instead."""
+        agreed = self._saving.may_discard()
+        if agreed:
+            self._document.load(project, origin, is_stored, gesture)
+        return agreed
+
+    def _start_reading(self, name: str, read: Callable[[Progress], object], take: Callable) -> None:
+        if self._reading:
+            self._reading.cancel()
+        self._reading = self._session.jobs.start(tr("Reading {name}", name=name), read, take)
+
+    def _import(self, found: Import, again: bool = False) -> None:
+        scale = None
+        if found.extraction is None:
+            dialog = ImportDialog(
+                self._prompts.window, found, self._session.jobs, self._theme.style
+            )
+            present = self._document.project.settings.scale
+            if again and present != resolve_scale("auto", self._document.points.own.X):
+                dialog.keep_scaling(present)
+            if not self._prompts.confirm(dialog):
+                return
+            found, scale = dialog.found, dialog.scaling.value
+        if found.extraction:
+            points = Points.of(found.extraction.dataset)
+            project = self._document.with_new_points(points, again, scale)
+            self.replace(project, found.origin(), is_stored=found.path is not None)
