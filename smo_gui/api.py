@@ -147,28 +147,61 @@ def _as_points(X: ArrayLike) -> Floats:
     return points
 
 
-def _as_dataset(X: ArrayLike, y: ArrayLike) -> Dataset:
-    points, labels = _as_points(X), np.asarray(y)
-    if len(points) > MAX_ROWS or points.size > MAX_CELLS:
-        raise InputError(f"X is beyond the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} values.")
-    if labels.shape not in ((len(points),), (len(points), 1)):
-        raise InputError(f"y must hold {len(points)} labels, but has the shape {labels.shape}.")
-    if not len(points):
-        raise InputError("X has no rows.")
+def _two_labels(y: ArrayLike, count: int) -> tuple[list[ClassName], Floats]:
+    """The classes in order, and each row's sign."""
+    labels = np.asarray(y, object if isinstance(y, list | tuple) else None)  # or NaN becomes "nan"
+    if labels.shape not in ((count,), (count, 1)):
+        raise InputError(
+            tr(
+                "y must hold {count} labels, but has the shape {shape}.",
+                count=count,
+                shape=labels.shape,
+            )
+        )
     labels = labels.ravel()
-    is_first = labels == labels[0]
-    other = is_first.argmin()
-    pair = labels[[0, other]].tolist()
-    pair = [label.item() if isinstance(label, np.generic) else label for label in pair]
-    if np.count_nonzero(is_first) + np.count_nonzero(labels == labels[other]) != len(labels):
-        found = len(set(map(str, labels.tolist())))
-        raise InputError(f"y must hold two distinct labels and no NaN, but has {found} values.")
+    try:
+        is_first = labels == labels[0]
+        other = is_first.argmin()
+        has_two = np.count_nonzero(is_first) + np.count_nonzero(labels == labels[other]) == count
+    except TypeError:  # pandas' NA equals nothing, and says so by raising
+        has_two = False
+    if not has_two:
+        raise InputError(
+            tr(
+                "y must hold two distinct labels and no NaN, but has {count} values.",
+                count=len(set(map(str, labels.tolist()))),
+            )
+        )
+    pair = [
+        each.item() if isinstance(each, np.generic) else each
+        for each in labels[[0, other]].tolist()
+    ]
     if not any(all(isinstance(label, kind) for label in pair) for kind in (str, int | float)):
-        raise InputError(f"The labels must both be numbers or both be text, not {pair}.")
-    negative, positive = (ClassName(label, str(label)) for label in sorted(pair))
+        raise InputError(
+            tr("The labels must both be numbers or both be text, not {pair}.", pair=pair)
+        )
     signs = 2.0 * (is_first if pair[0] > pair[1] else ~is_first) - 1
+    return [ClassName(label, str(label)) for label in sorted(pair)], signs
+
+
+def _as_dataset(X: ArrayLike, y: ArrayLike) -> Dataset:
+    points = _as_points(X)
+    if len(points) > MAX_ROWS or points.size > MAX_CELLS:
+        raise InputError(
+            tr(
+                "X is beyond the limit of {rows:,} rows or {values:,} values.",
+                rows=MAX_ROWS,
+                values=MAX_CELLS,
+            )
+        )
+    if not len(points):
+        raise InputError(tr("X has no rows."))
+    (negative, positive), signs = _two_labels(y, len(points))
     names = _column_names(X) or [f"x{number}" for number in range(1, points.shape[1] + 1)]
     if len(set(names)) < len(names):
         raise InputError(tr("The columns of X must have different names."))
+    is_named = any(isinstance(column, str) for column in getattr(X, "columns", ()))
     label = str(getattr(y, "name", None) or "label")
-    return Dataset(points, signs, Schema(tuple(names), label, negative, positive))
+    return Dataset(
+        points, signs, Schema(tuple(names), label, negative, positive, named_by_frame=is_named)
+    )

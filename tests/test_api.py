@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import smo_gui
@@ -67,6 +68,8 @@ def test_any_array_layout_is_taken_and_left_unchanged(points):
         ({"y": np.arange(60) % 3}, "has 3 values"),
         ({"y": np.where(y > 0, 1, np.nan)}, "NaN"),
         ({"y": [None, "a"] * 30}, "both be numbers or both be text"),
+        ({"y": ["a", np.nan] * 30}, "NaN"),
+        ({"y": pd.array(["a", pd.NA] * 30)}, "NaN"),
         ({"C": 0}, "C must be a positive number"),
         ({"C": "1"}, "C must be"),
         ({"sigma": np.inf}, "sigma must be"),

@@ -102,7 +102,7 @@ def train(options: Namespace) -> int:
         check_writable(path, data.schema, settings)
     points = Points.of(data)
     if options.test:
-        table = _read_like(options.test, data.schema, options.encoding)
+        table = _read_like(options.test, data.schema, None)
         test = tables.extract_like(table, data.schema)
         points = points.tested_on(test.dataset)
         notes += [f"{options.test.name}: {note}" for note in test.remarks]

@@ -1,6 +1,5 @@
 """Points with a class of +1 or −1, and what their source called them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -48,6 +47,7 @@ class Schema:
     against_rest: bool = False  # `negative` stands for every class but `positive`
     layout: Layout | None = None  # None when the points came from no file
     others: tuple[str, ...] | None = ()  # the classes merged or left out; None if not known
+    named_by_frame: bool = False  # the features have the names of a data frame's columns
 
     @property
     def class_texts(self) -> tuple[str, ...]:
@@ -62,9 +62,7 @@ class Schema:
     @property
     def has_names(self) -> bool:
         """Whether the user named the features, so that other data is matched to them by name."""
-        if self.layout:
-            return self.layout.named
-        return not all(re.fullmatch(r"x?\d*|y", name) for name in self.features)
+        return self.layout.named if self.layout else self.named_by_frame
 
     @property
     def is_sparse(self) -> bool:

@@ -60,6 +60,7 @@ def _detect(data: bytes, likely: str | None) -> str:
         data,
         max_bytes=len(data) + 1,  # its only accent may be in the last row
         prefer_superset=False,
+        encoding_era=chardet.EncodingEra.ALL if legacy else chardet.EncodingEra.MODERN_WEB,
         include_encodings=(*_UNICODE, legacy) if legacy else None,
         no_match_encoding=legacy or "cp1252",
     )["encoding"]

@@ -108,6 +108,12 @@ def test_a_data_frame_is_matched_by_name(run, tmp_path, source, consumer):
         f(frame.assign(mass=np.nan))
 
 
+def test_plain_names_are_names_too():
+    model = smo_gui.train(pd.DataFrame(MOONS.X, columns=["x", "y"]), MOONS.y)
+    with pytest.raises(ValueError, match="lacks columns that the model uses: y"):
+        model.predict(pd.DataFrame(MOONS.X, columns=["id", "x"]))
+
+
 def test_a_model_without_names_takes_a_frame_by_position(tmp_path):
     (model := smo_gui.train(MOONS.X, MOONS.y)).save(tmp_path / "m.py")
     for predict in (model.predict, runpy.run_path(tmp_path / "m.py")["predict"]):

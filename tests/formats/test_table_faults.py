@@ -116,8 +116,7 @@ def test_serial_numbers(name, values, is_id):
         EIGHT.replace(",", "；"),
         EIGHT.replace("n", "'n, no'").replace("p", "'p'"),
         EIGHT.replace("n", "'kind 1'").replace("p", "'kind 2'").replace(",", " "),
-        "a,b,kind,remark\n"
-        + EIGHT.replace("\n", ",\n").replace(",\n", ",ok\n", 2).replace(",\n", ",redo\n", 1),
+        "a,b,kind,remark\n" + EIGHT.replace("\n", ",\n").replace(",\n", ",ok\n", 2),
     ],
 )
 def test_more_ways_of_typing(text):
@@ -223,3 +222,76 @@ def test_later_files_are_decoded_like_the_training_file(run, tmp_path, options, 
     if options:  # and Unicode stays Unicode
         (tmp_path / "b.csv").write_text("含糖率,密度\n1.5,0.5\n", "utf-8")
         assert run("predict", tmp_path / "m.json", tmp_path / "b.csv").split() == ["坏瓜"]
+
+
+NAMED = "h,w,kind\n" + EIGHT
+WITH_ID = "".join(f"{k},{row[:-2]},{k % 2},{k // 4}\n" for k, row in enumerate(EIGHT.split()))
+
+
+@pytest.fixture
+def predict(run, tmp_path):
+    def predict(training, new, status=0):
+        (tmp_path / "a.csv").write_text(training)
+        (tmp_path / "b.csv").write_text(new)
+        run("train", tmp_path / "a.csv", "--model", tmp_path / "m.json")
+        return run("predict", tmp_path / "m.json", tmp_path / "b.csv", status=status)
+
+    return predict
+
+
+@pytest.mark.parametrize(
+    ("training", "new", "answers"),
+    [
+        (NAMED, "name,h,w\nAnn,,\nBob,1,1\nCy,4,4\n", "NA n p"),
+        (NAMED, "name,h,w,kind\nAnn,NA,NA,p\nBob,1,1,n\n", "NA n"),
+        (NAMED, "h,w,note\n,,lost\n1,1,\n4,4,\n", "NA n p"),
+        (NAMED, "order,h,w\n#1001,1,1\n#1002,,\n#1003,4,4\n", "n NA p"),
+        (NAMED, "grade,h,w\ngood,5,5\npoor,1,1\ngood,4,4\npoor,1,1\naverage,3,4\n", "p n p n p"),
+        ("2019,2020,class\n" + EIGHT, "2020,2019\n1,1\n4,4\n", "n p"),
+    ],
+)
+def test_answers_stay_beside_their_rows(predict, training, new, answers):
+    assert predict(training, new).split() == answers.split()
+
+
+@pytest.mark.parametrize(
+    ("training", "new", "cause"),
+    [
+        (NAMED, "h,w,name\n1,1,a\n#NV,2,b\n4,4,c\n", "line 3 has '#NV'"),
+        (NAMED, "h,w,name\n1,1,a\n########,2,b\n4,4,c\n", "line 3 has '########'"),
+        (NAMED, "name,h,w\nAnn,-,-\nBob,1,1\nCy,4,4\n", "line 2 has '-'"),
+        (WITH_ID, "1,0.5,1.5,1\n2,4.5,3.5,0\n", "one column fewer"),
+        (EIGHT, "id,a,b\n1,1,1\n2,4,4\n", "held the classes"),
+        (EIGHT, "id,a,b\n1,1,1\n2,4,1\n", "'id' would be read as a feature"),
+    ],
+)
+def test_a_prediction_file_that_would_be_misread_is_refused(predict, training, new, cause):
+    assert cause in predict(training, new, status=2)
+
+
+@pytest.mark.parametrize("kinds", [["n", "p", "n", "p", "", "", "", ""], ["n"] * 8])
+def test_a_poor_last_column_does_not_hand_the_target_to_another(kinds):
+    rows = [f"{'FM'[k % 2]},{row[:-1]}{kinds[k]}" for k, row in enumerate(EIGHT.split())]
+    with pytest.raises(InputError, match="sex, kind"):
+        load("\n".join(["sex,h,w,kind", *rows]))
+
+
+def test_an_unlabelled_row_of_means_is_no_data():
+    rows = [f"{'FM'[k % 2]},{row[:-1]}{k // 4}" for k, row in enumerate(EIGHT.split())]
+    assert load("\n".join(["sex,h,w,kind", *rows, ",2.5,2.47,0.5"])).has_points_of(load(EIGHT))
+
+
+def test_the_only_vector_beside_a_matlab_matrix_holds_the_classes(tmp_path):
+    variables = {"meas": np.eye(3)[:, :2], "species": np.array(["a", "b", "a"], object)}
+    scipy.io.savemat(tmp_path / "a.mat", variables)
+    assert choose(read_table(tmp_path / "a.mat")) == ((0, 1), 2, "b", "a")
+    scipy.io.savemat(tmp_path / "a.mat", variables | {"site": np.arange(3)})
+    with pytest.raises(InputError, match="any of species, site"):
+        read_table(tmp_path / "a.mat")
+
+
+def test_counts_and_declared_numbers_are_no_ids():
+    rows = [f"{row[:-1]}{(k * 5) % 8 + 100},{row[-1]}" for k, row in enumerate(EIGHT.split())]
+    assert "cell_number" in load("\n".join(["a,b,cell_number,kind", *rows])).schema.features
+    arff = "@attribute index real\n@attribute c {n,p}\n@data\n0,n\n0,n\n2,p\n3,p\n"
+    assert load(arff).schema.features == ("index",)

@@ -69,12 +69,15 @@ class Schema1(msgspec.Struct):
             index = re.fullmatch(r"feature (\d{1,9})", self.features[0])
             if index:
                 layout.first_index = 1 if int(index[1]) > layout.features[0] else 0
-        return carried_into(Schema2, self, layout=layout, others=None if layout else ())
+        is_named = not layout and not all(re.fullmatch(r"x?\d*|y", name) for name in self.features)
+        others = None if layout else ()
+        return carried_into(Schema2, self, layout=layout, others=others, named_by_frame=is_named)
 
 
 class Schema2(Schema1):
     layout: Layout2 | None
     others: tuple[str, ...] | None
+    named_by_frame: bool
 
 
 def stored_settings(settings: Settings) -> Settings2:
@@ -97,6 +100,7 @@ def stored_schema(schema: Schema) -> Schema2:
         schema.against_rest,
         layout,
         schema.others,
+        schema.named_by_frame,
     )
 
 
@@ -114,4 +118,5 @@ def restored_schema(path: Path, stored: Schema2) -> Schema:
         stored.against_rest,
         Layout(**asdict(layout)) if layout else None,
         stored.others,
+        stored.named_by_frame,
     )

@@ -75,9 +75,20 @@ class Column:
     def role(self) -> Role | None:
         if self.given_role:
             return self.given_role
-        is_serial = _SERIAL_NAME.fullmatch(self.name) and self.is_mostly_distinct
+        if is_id_name(self.name):
+            is_id = not self.declared or self.is_mostly_distinct
+        else:
+            is_id = self.has_serial_name and self.is_mostly_distinct and self._only_rises
         # Fractions tell measurements, such as a refractive "index", from identifiers.
-        return Role.ID if (is_serial or is_id_name(self.name)) and self.is_whole else None
+        return Role.ID if is_id and self.is_whole else None
+
+    @property
+    def has_serial_name(self) -> bool:
+        return bool(_SERIAL_NAME.fullmatch(self.name))
+
+    @property
+    def _only_rises(self) -> bool:
+        return bool(np.all(np.diff(self.numbers[np.isfinite(self.numbers)]) > 0))
 
     @property
     def is_whole(self) -> bool:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Layout, Schema
+from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.choice import feature_columns
-from smo_gui.formats.tables.column import Column
-from smo_gui.formats.tables.table import Table, listing
+from smo_gui.formats.tables.column import Column, is_id_name
+from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.formats.tables.target import find_label
 from smo_gui.language import tr
 
@@ -46,7 +47,17 @@ def _places(table: Table, schema: Schema) -> Places:
                     names=listing(absent or schema.features),
                 )
             )
-    return _by_position(table, schema, layout) if layout else _first_features(table, d)
+    if not layout:
+        return _first_features(table, d)
+    features, label = _by_position(table, schema, layout)
+    if ids := [table.columns[i].name for i in features if is_id_name(table.columns[i].name)]:
+        raise table.error(
+            tr(
+                "by its place, {column} would be read as a feature. Remove it.",
+                column=quoted(ids[0]),
+            )
+        )
+    return features, label
 
 
 def _other_label(table: Table, schema: Schema, features: tuple[int, ...]) -> int | None:
@@ -63,10 +74,20 @@ def _by_position(table: Table, schema: Schema, layout: Layout) -> Places:
     if width == layout.width:
         _require_classes_in_place(table, schema, layout)
         return layout.features, layout.label
+    without_class = tuple(i - (i > layout.label) for i in layout.features)
+    lacks_class = width == layout.width - 1
     if width == d + 1 and not _n_strangers(table.columns[-1], schema):  # as points are exported
+        is_ambiguous = lacks_class and without_class != tuple(range(d))
+        if is_ambiguous and all(table.columns[i].is_numeric for i in without_class):
+            raise table.error(
+                tr(
+                    "it has one column fewer than the training file, and that could be the class "
+                    "or another. Give all the columns, or only the features."
+                )
+            )
         return tuple(range(d)), d
-    if width == layout.width - 1:
-        return tuple(i - (i > layout.label) for i in layout.features), None
+    if lacks_class:
+        return without_class, None
     if width == d:
         return tuple(range(d)), None
     raise table.error(
@@ -85,7 +106,14 @@ def _require_classes_in_place(table: Table, schema: Schema, layout: Layout) -> N
     column = table.columns[layout.label]
     strangers = _n_strangers(column, schema)
     is_shifted = column.is_numeric and strangers > max(1, column.n_classes / 2)
-    if is_shifted and schema.others is not None and (strangers > 2 or not column.is_whole):
+    were_words = isinstance(schema.positive.value, str) and not cells.is_number(
+        schema.positive.text
+    )
+    if (
+        is_shifted
+        and schema.others is not None
+        and (strangers > 2 or not column.is_whole or were_words)
+    ):
         raise table.error(
             tr(
                 "column {number} held the classes in the training file, but here holds {values}. "

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -101,6 +101,22 @@ class Table:
     def preview(self, n_rows: int) -> list[list[str]]:
         rows = range(min(n_rows, len(self)))
         return [[column.cell(row) for column in self.columns] for row in rows]
+
+    def with_first_row_as_names(self) -> "Table":
+        columns = tuple(
+            Column(c.cell(0), c.numbers[1:], c.kinds[1:], None if c.texts is None else c.texts[1:])
+            for c in self.columns
+        )
+        ledger = new_ledger() | self.other_lines | {Line.HEADER: [int(self.lines[0])]}
+        summaries = tuple(row - 1 for row in self.summaries)
+        return replace(
+            self,
+            columns=columns,
+            lines=self.lines[1:],
+            other_lines=ledger,
+            named=True,
+            summaries=summaries,
+        )
 
     def find(self, name: str) -> int | None:
         """The column of that name, in the same letter case if there is one."""

@@ -8,7 +8,7 @@ from smo_gui.formats.tables.column import Column, Type
 from smo_gui.formats.tables.table import Table
 
 _MOST_NUMBERED_CLASSES, _MOST_NAMED_CLASSES = 20, 50
-_NEARLY_ALL = 0.95
+_MOSTLY = 0.75
 
 
 def find_label(table: Table, features: tuple[int, ...] = ()) -> int | None:
@@ -65,15 +65,17 @@ def _filled_share(table: Table, column: Column) -> float:
 
 def _has_two_values(table: Table, column: Column) -> bool:
     """Remarks such as "checked" and "redo" are told from classes by their many gaps."""
-    is_full = _filled_share(table, column) >= _NEARLY_ALL or column.is_numeric
+    is_full = _filled_share(table, column) >= _MOSTLY
     return is_full and _could_be_class(table, column) and _n_meant(column) == 2
 
 
 def _could_be_class(table: Table, column: Column) -> bool:
-    if column.type in (Type.TEXT, Type.DATE) or _filled_share(table, column) < 0.5:
+    if column.type in (Type.TEXT, Type.DATE):
         return False
-    count = _n_meant(column)
-    if count <= 2:
-        return count == 2
+    count, share = _n_meant(column), _filled_share(table, column)
+    if count == 1:  # a last column of one word is a target that lacks a class
+        return column is table.columns[-1] and not column.is_numeric and share >= _MOSTLY
+    if count == 2 and share >= _MOSTLY:
+        return True
     is_few = not holds_measurements(column) and count <= _MOST_NAMED_CLASSES
     return is_few and count < column.n_present

@@ -20,6 +20,8 @@ def numbers_the_rows(columns: list[Column], names: list[str] | None) -> bool:
     first, others = columns[0], columns[1:]
     if names and not names[0].strip():  # as R and pandas write them
         return first.is_whole
+    if first.has_serial_name and first.is_mostly_distinct and first.is_whole:
+        return True
     places = np.flatnonzero(~np.isnan(first.numbers))
     values = first.numbers[places]
     # 1, 2, 3 may well be the x of typed points.
@@ -59,13 +61,16 @@ def _is_summary(columns: list[Column], row: int, body: np.ndarray) -> bool:
     odd = [column for column in columns if not np.isfinite(column.numbers[row])]
     if any(_SUMMARY_WORD.fullmatch(column.cell(row)) for column in odd):
         matches = [any(_matches(column, row, body)) for column in numeric]
-        return 2 * sum(matches) >= max(len(matches), 1)
+        return 2 * sum(matches) > len(matches)
     stands_out = any(
         not column.missing[body].any() and (column.missing[row] or column.is_numeric)
         for column in odd
     )
     is_telling = stands_out and len(body) > 3 and sum(c.numbers[row] != 0 for c in numeric) > 1
-    return bool(is_telling) and all(_matches(column, row, body)[0] for column in numeric)
+    if not is_telling:
+        return False
+    sums, means = zip(*(_matches(column, row, body) for column in numeric), strict=True)
+    return all(sums) or (all(means) and sum(c.numbers[row] % 1 != 0 for c in numeric) > 1)
 
 
 def _matches(column: Column, row: int, body: np.ndarray) -> tuple[bool, bool]:

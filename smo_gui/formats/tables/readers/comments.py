@@ -12,6 +12,8 @@ from smo_gui.formats.tables.table import Line
 # A spreadsheet's #N/A or #DIV/0! starts a row of data, not a comment.
 MARK = re.compile(r" *(?:#(?!N/A|[A-Z/0]+[!?])|%|//|```|sep=.$)")
 MARK_CHARACTERS = "#%/ "
+_ERROR = re.compile(r"#{4,}|#[A-Z][A-Z/.]+")  # in a spreadsheet: a narrow column, or the German #NV
+_ID = re.compile(r"[#%/]+ ?\w*\d[\w-]*( \w+)?")
 
 Split = Callable[[str], list[str]]
 
@@ -54,7 +56,12 @@ class Shape(NamedTuple):
             return Line.COMMENT
         bare = self.split(line.lstrip(MARK_CHARACTERS))
         is_numbered_id = self.starts_with_id and not re.match(r" *\S+ ", line)
-        if (0 not in self.numeric or is_numbered_id) and self._fits(self.split(line)):
+        row = self.split(line)
+        could_start_a_row = 0 not in self.numeric or is_numbered_id or _ERROR.fullmatch(row[0])
+        is_id_and_gaps = (
+            len(row) == self.width > 1 and cells.is_empty(row[1:]) and _ID.fullmatch(row[0])
+        )
+        if could_start_a_row and (self._fits(row) or is_id_and_gaps):
             return None
         is_row = self._fits(bare) and (0 not in self.numeric or cells.is_number(bare[0]))
         return Line.COMMENTED_ROW if is_row else Line.COMMENT

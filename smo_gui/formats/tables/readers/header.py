@@ -78,7 +78,11 @@ def _read_top(top: list[list[str]], width: int, spaced: bool) -> tuple[Header, i
         return Header(width), 1, range(1)
 
     # Only rows above the first sound row of data can be anything else.
-    sound = (i for i, row in enumerate(top) if _is_sound(row, width, numeric))
+    sound = (
+        i
+        for i, row in enumerate(top)
+        if _is_sound(row, width, numeric) and not (i == 0 and _heads_the_classes(row, top[1:]))
+    )
     above = top[: next(sound, len(top))]
     row_names = _has_row_names(body, width)
     candidates = {
@@ -97,12 +101,16 @@ def _read_top(top: list[list[str]], width: int, spaced: bool) -> tuple[Header, i
         return len(distinct), _names_the_class(candidates[i])
 
     at = max(candidates, key=merit)
-    has_units = at + 1 < len(above) and _is_units(top[at + 1], width, body)
+    has_units = at + 1 < len(above) and _is_units(top[at + 1], width, numeric, body)
     return orange.named_header(candidates[at]), at + 1 + has_units, range(at, at + 1)
 
 
 def _names_the_class(row: list[str]) -> bool:
     return any(cell.strip().lower() in cells.CLASS_COLUMN_NAMES for cell in row)
+
+
+def _heads_the_classes(row: list[str], below: list[list[str]]) -> bool:
+    return _names_the_class(row) and not any(map(_names_the_class, below))
 
 
 def _is_sound(row: list[str], width: int, numeric: list[int]) -> bool:
@@ -155,13 +163,19 @@ def _refuse_misfit_header(line: int, row: list[str], width: int) -> None:
         )
 
 
-def _is_units(row: list[str], width: int, body: list[list[str]]) -> bool:
+def _is_units(row: list[str], width: int, numeric: list[int], body: list[list[str]]) -> bool:
     """Short or bracketed words, with a blank, a repeat or a bracket that garbage would lack."""
     units = [cell.strip() for cell in row[:width]]
     marked = len(set(units)) < width or any(unit[:1] in "([-" for unit in units)
     has_words = any(cells.kind_of(unit) == cells.WORD for unit in units)
     fits = len(units) == width and all(map(_UNIT.fullmatch, units))
-    return fits and marked and has_words and not _recurs(units, body)
+    if not (fits and marked and has_words):
+        return False
+    # A name beside nothing but gaps or dashes is a row of data.
+    said = [
+        i for i, unit in enumerate(units) if unit.strip("-–—") and cells.kind_of(unit) == cells.WORD
+    ]
+    return (not said or not set(said).isdisjoint(numeric)) and not _recurs(units, body)
 
 
 def _resembles_data(row: list[str], body: list[list[str]], spaced: bool) -> bool:
@@ -178,9 +192,11 @@ def _resembles_data(row: list[str], body: list[list[str]], spaced: bool) -> bool
 
 
 def _is_pandas_default(top: list[list[str]], width: int) -> bool:
-    """0, 1, 2 as column names, told from data by a last value that never comes again."""
+    """0, 1, 2 as column names, told from data by a last value unlike those below it."""
     first = top[0][1:] if top[0][0] == "" else top[0]
     counts_up = width > 2 and first == [str(i) for i in range(len(first))]
     last_values = {row[-1] for row in top[1:]}
     has_classes = 1 < len(last_values) < len(top) / 2
-    return counts_up and len(top[0]) == width and has_classes and first[-1] not in last_values
+    has_decimals = len(top) > 3 and all("." in row[-1] for row in top[1:])
+    is_unlike = (has_classes and first[-1] not in last_values) or has_decimals
+    return counts_up and len(top[0]) == width and is_unlike

@@ -43,22 +43,38 @@ def read_matlab(data: bytes, name: str) -> Table:
 
     matrices = {key: value for key, value in found.items() if isinstance(value, np.ndarray)}
     names = {key.lower(): key for key in found}
-    x_name = next(iter(matrices)) if len(matrices) == 1 else "X" if "X" in matrices else "x"
-    if x_name not in matrices:
+    tables = [key for key, matrix in matrices.items() if min(matrix.shape) > 1] or list(matrices)
+    x_name = next(
+        (key for key in ("X", "x") if key in matrices), tables[0] if len(tables) == 1 else ""
+    )
+    if not x_name:
         raise InputError(
             tr("it needs matrices named X and y, but holds {names}.", names=listing(list(found)))
             if found
             else tr("it holds no data.")
         )
     X = matrices[x_name]
-    y_name = next((names[key] for key in _CLASS_NAMES if names.get(key, x_name) != x_name), None)
-    labels = [] if y_name is None else [_class_column(y_name, found[y_name], X.shape)]
+    named = [names[key] for key in _CLASS_NAMES if names.get(key, x_name) != x_name][:1]
+    fitting = [key for key, value in found.items() if key != x_name and _size(value) == (1, len(X))]
+    y_name, *rivals = named or fitting or [""]
+    if rivals:
+        raise InputError(
+            tr("any of {names} could hold the classes. Name that one y.", names=listing(fitting))
+        )
+    labels = [_class_column(y_name, found[y_name], X.shape)] if y_name else []
     if labels and len(labels[0].kinds) != len(X):
         X = X.T
     check_size(len(X), X.shape[1])
     columns = [Column.of_numbers(f"column {i}", x) for i, x in enumerate(X.T, 1)]
     label = len(columns) if labels else None
     return Table(name, (*columns, *labels), np.arange(1, len(X) + 1), declared_label=label)
+
+
+def _size(variable: Variable) -> tuple[int, ...]:
+    """The shorter side first."""
+    if isinstance(variable, list):
+        return 1, len(variable)
+    return () if variable is None else tuple(sorted(variable.shape))
 
 
 def _class_column(name: str, y: Variable, shape: tuple[int, ...]) -> Column:
@@ -69,7 +85,7 @@ def _class_column(name: str, y: Variable, shape: tuple[int, ...]) -> Column:
                 name=quoted(name),
             )
         )
-    size = (len(y), 1) if isinstance(y, list) else y.shape
+    size = _size(y)
     if min(size) != 1 or max(size) not in shape:
         raise InputError(
             tr(

@@ -50,7 +50,12 @@ def read_like(
     path: Path, schema: Schema, encoding: str | None = None, progress: Progress = no_progress
 ) -> Table:
     """Read a test or prediction file as the training file was read."""
-    return read_table(path, encoding, progress, schema.layout.encoding if schema.layout else None)
+    table = read_table(path, encoding, progress, schema.layout.encoding if schema.layout else None)
+    # Names that are numbers, such as years, pass for data unless they are known.
+    is_headed = (
+        schema.has_names and not table.named and {*schema.features} <= {*table.preview(1)[0]}
+    )
+    return table.with_first_row_as_names() if is_headed and len(table) > 1 else table
 
 
 def parse_table(text: str, name: str) -> Table:
