@@ -26,7 +26,7 @@ def window_on(count, shape=wave):
         folder = Path(name)
         np.savetxt(folder / "data.txt", np.column_stack(sample(shape, count)), "%.9g", "\t")
         user = User(folder / "home")
-        user.window.prompts.ask = lambda *_: Answer.DISCARD
+        user.window.work.prompts.ask = lambda *_: Answer.DISCARD
         user.document.change_settings("", kernel="rbf", C=1.0)
         user.open(folder / "data.txt")
         gc.collect()
@@ -56,5 +56,6 @@ def until_painted(user, act):
     _, stall = run_until(lambda: user.session.is_settled and not user.session.jobs.running)
     before_paint = time.perf_counter()
     QApplication.processEvents()  # the paint that the last frame asked for
+    assert user.canvas.figure.is_painted
     end = time.perf_counter()
     return end - start, max(acted, stall, end - before_paint)

@@ -44,16 +44,16 @@ def in_the_window(user, folder):
                 timing(partial(user.do, f"export_{what}", folder / f"out.{kind}")),
             )
     yield "copy plot", timing(partial(user.do, "copy"))
-    table = user.tab("Points").table
+    table = user.tab("points").table
     yield (
         "sort the table",
         timing(partial(table.sortByColumn, 3, table.horizontalHeader().sortIndicatorOrder())),
     )
     user.files.append(folder / "alphas.txt")
-    yield "check", timing(user.tab("Check").open_button.click)
-    yield "race", timing(user.tab("Race").start_button.click)
-    yield "tune", timing(user.tab("Tune").start_button.click)
-    user.tab("Step")
+    yield "check", timing(user.tab("check").open_button.click)
+    yield "race", timing(user.tab("race").start_button.click)
+    yield "tune", timing(user.tab("tune").start_button.click)
+    user.tab("step")
     user.do("forward")
     run_until(lambda: user.session.state.moment and user.session.state.moment.is_complete)
     user.settle()

@@ -9,20 +9,20 @@ import time
 FIRST_BOUNDARY = """
 import os
 from smo_gui.cli.main import main
-from smo_gui.ui.plot.canvas import Canvas
+from smo_gui.ui.plot.figure import Figure
 
-paint, seen = Canvas.paintEvent, set()
+paint, seen = Figure.paintEvent, set()
 
 def report(self, event):
     paint(self, event)
-    stage = "boundary" if self.scene.frame else "window"
+    stage = "boundary" if "boundary" in self.layers else "window"
     if not seen or stage == "boundary":
         print(stage, flush=True)
     seen.add(stage)
-    if self.scene.frame:
+    if stage == "boundary":
         os._exit(0)
 
-Canvas.paintEvent = report
+Figure.paintEvent = report
 main([])
 """
 

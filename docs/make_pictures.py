@@ -23,26 +23,26 @@ def shoot(user, name):
 
 def screenshots(user):
     user.document.change_settings("Change the model", kernel="rbf", C=10.0)
-    user.window.opening.example(Example("moons", 200, 0.5, 3))
+    user.window.work.opening.example(Example("moons", 200, 0.5, 3))
     user.document.change_settings("Change the model", sigma=0.8)
     user.train()
     shoot(user, "window")
 
-    user.tab("Race").start_button.click()
+    user.tab("race").start_button.click()
     shoot(user, "race")
-    user.tab("Tune").start_button.click()
+    user.tab("tune").start_button.click()
     shoot(user, "tune")
 
-    user.window.opening.example(Example("gaussians", 40, 0.45, 5))
+    user.window.work.opening.example(Example("gaussians", 40, 0.45, 5))
     user.document.change_settings("Change the model", kernel="linear", C=0.1)
-    user.tab("Step")
+    user.tab("step")
     for _ in range(12):
         user.do("forward")
     shoot(user, "step")
 
     stalled = solve(user.session.fit.problem.with_settings(solver="textbook"))
     QApplication.clipboard().setText(str(stalled.alpha))
-    user.tab("Check").paste_button.click()
+    user.tab("check").paste_button.click()
     shoot(user, "check")
 
 

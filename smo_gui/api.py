@@ -23,8 +23,8 @@ from smo_gui.formats.models import write_model
 from smo_gui.formats.stored.model import read_model
 from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr
+from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm import model as svm_model
-from smo_gui.svm.fit import Status
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings, sigma_from_gamma
 from smo_gui.svm.solve import solve
@@ -55,7 +55,13 @@ class Model(svm_model.Model):
         """f(x) = Σ αᵢyᵢK(xᵢ, x) + b, for each row. A data frame's columns are found by name."""
         points, expected = _as_points(_by_name(X, self.schema)), len(self.schema.features)
         if points.shape[1] != expected:
-            raise InputError(f"X has {points.shape[1]} features, but the model has {expected}.")
+            raise InputError(
+                tr(
+                    "X has {count} features, but the model has {expected}.",
+                    count=points.shape[1],
+                    expected=expected,
+                )
+            )
         return self.machine.decision(points)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -78,30 +84,32 @@ def train(
     sigma: float | None = None,
     *,
     gamma: float | None = None,
-    degree: int = 3,
-    coef0: float = 0.0,
     scale: str = "auto",
     class_weight: float | str | None = None,
     solver: str = "fast",
     tol: float = 1e-3,
     max_iter: int | None = None,
     seed: int = 0,
+    **kernel_parameters: float,
 ) -> Model:
     """Train on X of shape (n, d) and y with two labels, of which the later in order is +1.
 
+    Further keywords are the kernel's own parameters, such as `degree` and `coef0`.
     Bad input raises ValueError. A run that does not converge warns; see `Model.status`.
     """
     if gamma is not None:
         if sigma is not None:
-            raise InputError("Give sigma or gamma, not both: gamma = 1/sigma².")
+            raise InputError(tr("Give sigma or gamma, not both: gamma = 1/sigma²."))
         sigma = sigma_from_gamma(gamma)
     weight = 1.0 if class_weight is None else class_weight
     data = _as_dataset(X, y)
     scale = resolve_scale(scale, data.X)
-    settings = Settings(kernel, C, sigma, degree, coef0, scale, weight, solver, tol, max_iter, seed)
+    settings = Settings(
+        kernel, C, sigma, scale, weight, solver, tol, max_iter, seed, kernel_parameters
+    )
     fit = solve(Problem.of(data, settings))
     if fit.status is not Status.CONVERGED:
-        message = f"The run ended short of the optimum ({fit.status})."
+        message = tr("The run ended short of the optimum ({status}).", status=fit.status)
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
     return Model.of(fit)
 
@@ -132,17 +140,26 @@ def _as_points(X: ArrayLike) -> Floats:
     try:
         points = np.asarray(X)
         if points.dtype.kind in "cmM":
-            raise TypeError(f"it holds {points.dtype} values")
+            raise TypeError(tr("it holds {kind} values", kind=points.dtype))
         points = points.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"X must be a dense table of real numbers: {error}") from error
+        raise InputError(
+            tr("X must be a dense table of real numbers: {cause}", cause=error)
+        ) from error
     if points.ndim != 2 or not points.shape[1]:
-        raise InputError(f"X must have the shape (points, features), not {points.shape}.")
+        raise InputError(
+            tr("X must have the shape (points, features), not {shape}.", shape=points.shape)
+        )
     if points.size and not -MAX_MAGNITUDE <= points.min() <= points.max() <= MAX_MAGNITUDE:
         row, column = np.argwhere(~(np.abs(points) <= MAX_MAGNITUDE))[0]
         raise InputError(
-            f"X[{row}, {column}] is {points[row, column]}: "
-            f"values must be finite and within ±{MAX_MAGNITUDE:g}."
+            tr(
+                "X[{row}, {column}] is {value}: values must be finite and within ±{limit:g}.",
+                row=row,
+                column=column,
+                value=points[row, column],
+                limit=MAX_MAGNITUDE,
+            )
         )
     return points
 

@@ -9,7 +9,7 @@ from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
 
 
-def gram(A, B, kernel, sigma=1.0, degree=3, coef0=0.0):
+def gram(A, B, kernel, sigma=1.0, degree=3, coef0=0.0, **others):
     if kernel == "rbf":
         return np.exp(-((A[:, None] - B[None]) ** 2).sum(axis=2) / sigma**2)
     if kernel == "poly":
@@ -21,7 +21,7 @@ def gram(A, B, kernel, sigma=1.0, degree=3, coef0=0.0):
 
 def gram_of(problem, origin=0.0):
     X, s = problem.scaling.apply(problem.data.X) - origin, problem.settings
-    return gram(X, X, s.kernel, problem.sigma, s.degree, s.coef0)
+    return gram(X, X, s.kernel, problem.sigma, **s.parameters)
 
 
 def dual_objective(K, beta):
@@ -42,7 +42,9 @@ def assert_optimal(fit):
     assert fit.status == "converged"
     assert_feasible(fit)
     grad = y - K @ beta
-    assert grad[beta < problem.high].max() - grad[beta > problem.low].min() <= tol * 1.001
+    assert (
+        grad[beta < problem.terms.high].max() - grad[beta > problem.terms.low].min() <= tol * 1.001
+    )
     if problem.kernel.is_definite:
         margins = y * (K @ beta + fit.machine.bias)
         stretches = [1, *(1 + np.logspace(-12, -2, 200))]
@@ -54,7 +56,7 @@ def assert_optimal(fit):
 
 
 def problem_of(shape="moons", count=60, data_seed=0, **settings):
-    return Problem.of(generate(shape, count, seed=data_seed), Settings(**settings))
+    return Problem.of(generate(shape, count, seed=data_seed), Settings.of(**settings))
 
 
 @st.composite
@@ -71,7 +73,7 @@ def datasets(draw, most=60):
 
 def settings_of(kernels=("linear", "rbf", "poly"), solvers=("fast", "platt")):
     return st.builds(
-        Settings,
+        Settings.of,
         kernel=st.sampled_from(kernels),
         C=st.sampled_from([0.01, 0.6, 10.0, 1000.0]),
         sigma=st.sampled_from([None, 3.0, 10.0]),

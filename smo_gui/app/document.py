@@ -64,7 +64,7 @@ class Document:
         """Raises InputError, and changes nothing, if a value is out of range."""
         project, X = self.project, self.points.training.X
         old, is_auto = project.settings, project.sigma_is_auto and "sigma" not in changes
-        new = replace(old, **changes)
+        new = old.changed(**changes)
         if new.scale != old.scale and old.sigma and "sigma" not in changes:  # σ is in scaled units
             sigma = default_sigma(X, new.scale) * (
                 1 if is_auto else old.sigma / default_sigma(X, old.scale)

@@ -1,5 +1,6 @@
 """Ready-made scenes. What each note claims is checked in tests/ui/test_lessons.py."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,19 +10,26 @@ from smo_gui.data.dataset import Dataset, Schema
 from smo_gui.data.generators import generate
 from smo_gui.data.points import Points
 from smo_gui.formats.stored.project import Project
+from smo_gui.language import mark, tr
 from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import Settings
 
 
 class Lesson(NamedTuple):
     title: str
-    project: Project
-    tab: str = "Result"
+    points: Callable[[], Dataset | Points]
+    note: str
+    settings: dict[str, Any]
+    tab: str = "result"
+
+    @property
+    def project(self) -> Project:
+        return scene(self.points(), tr(self.note), **self.settings)
 
 
 def scene(data: Dataset | Points, note: str = "", **settings: Any) -> Project:
     points = data if isinstance(data, Points) else Points.of(data)
-    chosen = Settings(solver="platt", **settings)
+    chosen = Settings.of(solver="platt", **settings)
     sigma = chosen.sigma or default_sigma(points.training.X, chosen.scale)
     return Project(points, replace(chosen, sigma=sigma), note=note)
 
@@ -32,53 +40,88 @@ def _with_outlier() -> Points:
 
 def _ages_and_incomes() -> Dataset:
     circles = generate("circles", 200, 0.4, seed=1)
-    return Dataset(circles.X * [8, 12_000] + [42, 55_000], circles.y, Schema(("age", "income")))
+    return Dataset(
+        circles.X * [8, 12_000] + [42, 55_000], circles.y, Schema((tr("age"), tr("income")))
+    )
 
 
-def lessons() -> list[Lesson]:
-    return [
-        Lesson("The widest margin", scene(
-            generate("blobs", 24, 0.3, seed=2),
-            "Many lines separate these classes; the SVM takes the one with the widest empty band. "
-            "Drag a ringed point towards the boundary and watch the margin width, 2/‖w‖, shrink.",
-            kernel="linear", C=1000)),
-        Lesson("Only support vectors matter", scene(
-            generate("blobs", 80, 0.5, seed=4),
+LESSONS = {
+    "margin": Lesson(
+        mark("The widest margin"),
+        lambda: generate("blobs", 24, 0.3, seed=2),
+        mark(
+            "Many lines separate these classes; the SVM takes the one with the widest empty "
+            "band. Drag a ringed point towards the boundary and watch the margin width, 2/‖w‖, "
+            "shrink."
+        ),
+        {"kernel": "linear", "C": 1000},
+    ),
+    "support": Lesson(
+        mark("Only support vectors matter"),
+        lambda: generate("blobs", 80, 0.5, seed=4),
+        mark(
             "Erase points that have no ring: the boundary does not move, because their α is 0. "
-            "Now delete a ringed point, and it does.",
-            kernel="linear", C=1000)),
-        Lesson("Slack and its three cases", scene(
-            generate("gaussians", 50, 0.45, seed=5),
-            "Hover over some points. Outside the margin the slack is 0; inside it, "
-            "between 0 and 1; "
-            "on the wrong side, above 1. Every point with slack has α = C.",
-            kernel="linear", C=0.1), "Points"),
-        Lesson("An outlier and C", scene(
-            _with_outlier(),
-            "With C = 1000 one stray point tilts the boundary and squeezes the margin. Lower C to "
-            "0.1: the SVM gives up on that point, and the margin grows several times wider.",
-            kernel="linear", C=1000)),
-        Lesson("Why kernels", scene(
-            generate("circles", 150, 0.35, seed=1),
-            "No straight line separates a ring from its centre: the best gets over a "
-            "quarter wrong. "
-            "Switch the kernel to RBF, or to a polynomial of degree 2, and the errors vanish.",
-            kernel="linear", C=10, degree=2)),
-        Lesson("σ too small and too large", scene(
-            Points.of(generate("moons", 140, 0.65, seed=2)).holding_out(0.4, 0),
-            "At σ = 0.1 the boundary wraps single points: no training errors, but many hollow test "
-            "points are wrong. At σ = 10 it is too stiff for both. Try σ = 1.",
-            kernel="rbf", C=10, sigma=0.1)),
-        Lesson("Why scaling matters", scene(
-            _ages_and_incomes(),
-            "Income varies a thousand times more than age, so the kernel's distance "
-            "ignores age and "
-            "the boundary is flat stripes. Choose Standard scaling, and nearly all errors go.",
-            kernel="rbf", C=10)),
-        Lesson("Why Platt's heuristics beat a random partner", scene(
-            generate("moons", 300, 0.5, seed=1),
-            "Press Start race. A random partner (simplified) usually cannot move, so it "
-            "needs several "
-            "times the kernel evaluations of Platt's rule, which looks for the largest |E₁ − E₂|.",
-            kernel="rbf", C=10), "Race"),
-    ]  # fmt: skip
+            "Now delete a ringed point, and it does."
+        ),
+        {"kernel": "linear", "C": 1000},
+    ),
+    "slack": Lesson(
+        mark("Slack and its three cases"),
+        lambda: generate("gaussians", 50, 0.45, seed=5),
+        mark(
+            "Hover over some points. Outside the margin the slack is 0; inside it, between 0 "
+            "and 1; on the wrong side, above 1. Every point with slack has α = C."
+        ),
+        {"kernel": "linear", "C": 0.1},
+        "points",
+    ),
+    "outlier": Lesson(
+        mark("An outlier and C"),
+        _with_outlier,
+        mark(
+            "With C = 1000 one stray point tilts the boundary and squeezes the margin. Lower C "
+            "to 0.1: the SVM gives up on that point, and the margin grows several times wider."
+        ),
+        {"kernel": "linear", "C": 1000},
+    ),
+    "kernels": Lesson(
+        mark("Why kernels"),
+        lambda: generate("circles", 150, 0.35, seed=1),
+        mark(
+            "No straight line separates a ring from its centre: the best gets over a quarter "
+            "wrong. Switch the kernel to RBF, or to a polynomial of degree 2, and the errors "
+            "vanish."
+        ),
+        {"kernel": "linear", "C": 10, "degree": 2},
+    ),
+    "sigma": Lesson(
+        mark("σ too small and too large"),
+        lambda: Points.of(generate("moons", 140, 0.65, seed=2)).holding_out(0.4, 0),
+        mark(
+            "At σ = 0.1 the boundary wraps single points: no training errors, but many hollow "
+            "test points are wrong. At σ = 10 it is too stiff for both. Try σ = 1."
+        ),
+        {"kernel": "rbf", "C": 10, "sigma": 0.1},
+    ),
+    "scaling": Lesson(
+        mark("Why scaling matters"),
+        _ages_and_incomes,
+        mark(
+            "Income varies a thousand times more than age, so the kernel's distance ignores age "
+            "and the boundary is flat stripes. Choose Standard scaling, and nearly all errors "
+            "go."
+        ),
+        {"kernel": "rbf", "C": 10},
+    ),
+    "heuristics": Lesson(
+        mark("Why Platt's heuristics beat a random partner"),
+        lambda: generate("moons", 300, 0.5, seed=1),
+        mark(
+            "Press Start race. A random partner (simplified) usually cannot move, so it needs "
+            "several times the kernel evaluations of Platt's rule, which looks for the largest "
+            "|E₁ − E₂|."
+        ),
+        {"kernel": "rbf", "C": 10},
+        "race",
+    ),
+}

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from smo_gui.data.progress import Progress
-from smo_gui.svm.fit import Fit, Status
+from smo_gui.smo.referee import Start
+from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Start
 from smo_gui.teach.history import History, Sample
 from smo_gui.teach.pace import Pace
 

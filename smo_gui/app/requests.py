@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from smo_gui.data.dataset import Dataset
-from smo_gui.svm.run import Start
+from smo_gui.smo.referee import Start
 from smo_gui.svm.settings import Settings
 
 

@@ -12,8 +12,9 @@ from smo_gui.app.playback import Moment
 from smo_gui.app.requests import Command, Refit, Request, Train, Verb
 from smo_gui.data.dataset import Dataset
 from smo_gui.formats.stored.project import Project
-from smo_gui.svm.fit import Fit, Status
-from smo_gui.svm.run import Start
+from smo_gui.smo.referee import Start
+from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.fit import Fit
 from smo_gui.svm.settings import Settings
 from smo_gui.teach.check import Verdict
 
@@ -95,6 +96,11 @@ class SessionState:
     def is_current(self, fit: Fit) -> bool:
         """Whether it is of the present points and settings."""
         return fit is self._standing_model or self.is_about(fit.problem.data, fit.problem.settings)
+
+    def has_left_behind(self, drawn: Fit | None) -> bool:
+        """Whether what is drawn is old, and its successor is not a moment away."""
+        is_coming = (self.is_solving or self.fit is not drawn) and self.exchange.share_done is None
+        return not (is_coming or (drawn is not None and self.is_current(drawn)))
 
     def is_about(self, data: Dataset, settings: Settings) -> bool:
         return data is self.project.points.training and same_optimum(

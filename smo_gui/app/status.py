@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from smo_gui.app.state import Mode
+from smo_gui.app.state import Mode, SessionState
 from smo_gui.language import mark, tr, trn
+from smo_gui.picture.frame import Frame
 from smo_gui.smo.native.compiled import compiling
-from smo_gui.svm.fit import Status
+from smo_gui.smo.steppers.stepper import Status
 from smo_gui.teach.wording import STATUS_TITLES, one_class_warning, remark_on, summary_of
-from smo_gui.ui.session import Session
 
 _RUN_TITLES = {Mode.PLAYING: mark("Training"), Mode.PAUSED: mark("Paused")}
 
 
-class State(NamedTuple):
+class StatusLine(NamedTuple):
     title: str
     colour: str = "muted"  # a field of Style
     facts: str = ""
@@ -21,8 +21,9 @@ class State(NamedTuple):
     warning: str = ""  # that the model is of no use
 
 
-def state_of(session: Session) -> State:
-    state, training, frame = session.state, session.document.points.training, session.frames.frame
+def status_of(state: SessionState, frame: Frame | None) -> StatusLine:
+    """`frame` is the one on screen."""
+    training = state.project.points.training
     if not len(training):
         return _notice(
             tr("No points"), tr("Click to place +1 points, and right-click to place −1 points.")
@@ -41,11 +42,11 @@ def state_of(session: Session) -> State:
             tr("Compiling"), tr("Compiling the solver for this computer. This happens once.")
         )
     if state.exchange.share_done is not None:
-        return State(tr("Fitting"), facts=f"{min(state.exchange.share_done, 0.99):.0%}")
-    if session.is_out_of_date:
+        return StatusLine(tr("Fitting"), facts=f"{min(state.exchange.share_done, 0.99):.0%}")
+    if state.has_left_behind(frame.subject.fit if frame else None):
         return _notice(tr("Not trained"), tr("The points or settings have changed: press Train."))
     if not frame or (state.playhead and not state.moment):
-        return State(tr("Fitting"))
+        return StatusLine(tr("Fitting"))
 
     fit = frame.subject.fit
     facts = summary_of(fit, frame.test_scores)
@@ -56,16 +57,18 @@ def state_of(session: Session) -> State:
         facts = f"{iterations} · {facts}"
     if fit.status is Status.RUNNING:
         title = tr(_RUN_TITLES.get(state.mode, STATUS_TITLES[fit.status]))
-        return State(title, "accent", facts, tr("This is a state on the way, not the optimum."))
+        return StatusLine(
+            title, "accent", facts, tr("This is a state on the way, not the optimum.")
+        )
     warning = one_class_warning(fit)
-    if not session.current_fit:  # a newer fit is a moment away
-        return State(tr("Live fit"), "ink", facts, warning=warning)
+    if not state.is_current(fit):  # a newer fit is a moment away
+        return StatusLine(tr("Live fit"), "ink", facts, warning=warning)
     colour = {Status.CONVERGED: "ink", Status.GIVEN: "accent"}.get(fit.status, "alert")
     notice = tr("w = 0: there is no boundary for this kernel to find.") * fit.is_flat
     if fit.is_noise:
         notice = tr("The kernel's values are too large to draw f: scale the features, or lower C.")
-    return State(tr(STATUS_TITLES[fit.status]), colour, facts, remark_on(fit), notice, warning)
+    return StatusLine(tr(STATUS_TITLES[fit.status]), colour, facts, remark_on(fit), notice, warning)
 
 
-def _notice(title: str, text: str) -> State:
-    return State(title, remark=text, notice=text)
+def _notice(title: str, text: str) -> StatusLine:
+    return StatusLine(title, remark=text, notice=text)

@@ -11,13 +11,16 @@ from smo_gui.cli.qt import open_window
 from smo_gui.data.errors import InputError
 from smo_gui.data.scaling import SCALINGS
 from smo_gui.formats.tables import MISSING_RULES
-from smo_gui.smo.kernels import KERNELS
-from smo_gui.svm.settings import SOLVERS
+from smo_gui.language import tr
+from smo_gui.smo.kernels import KERNELS, PARAMETERS
+from smo_gui.svm.settings import SOLVERS, Settings
+
+_USUAL = Settings()
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}. See '{self.prog} --help'.")
+        raise InputError(tr("{fault}. See '{command} --help'.", fault=message, command=self.prog))
 
 
 def weight(text: str) -> float | str:
@@ -29,118 +32,138 @@ def pixels(text: str) -> tuple[int, int]:
     return int(width), int(height)
 
 
-def _add_problem_options(
-    parser: argparse.ArgumentParser, exact: bool = False, tuned: bool = False
-) -> None:
+def _with_default(meaning: str) -> str:
+    return tr("{meaning} (default: %(default)s)", meaning=meaning)
+
+
+def _add_model_options(parser: argparse.ArgumentParser, exact: bool, tuned: bool) -> None:
     """`exact` allows no default for the kernel and C. When `tuned`, C and σ are searched for."""
-    parser.add_argument("file", type=Path, metavar="FILE", help="the training data")
-    parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
-    model = parser.add_argument_group("model")
-    model.add_argument(
+    group = parser.add_argument_group(tr("model"))
+    add, searched = group.add_argument, tr("Not used: the search sets it")
+    kernel = tr("The kernel")
+    add(
         "--kernel",
         choices=KERNELS,
-        default="rbf",
+        default=_USUAL.kernel,
         required=exact,
-        help=None if exact else "default: rbf",
+        help=kernel if exact else _with_default(kernel),
     )
-    unused = "; the search does not use it" if tuned else ""
-    model.add_argument(
-        "-C", "--C", type=float, default=1.0, required=exact, help="the cost of slack" + unused
+    add(
+        "-C",
+        "--C",
+        type=float,
+        default=_USUAL.C,
+        required=exact,
+        help=searched if tuned else tr("The cost of slack"),
     )
-    width = model.add_mutually_exclusive_group()
-    width.add_argument("--sigma", type=float, help="RBF is exp(−‖x−z‖²/σ²)" + unused)
+    width = group.add_mutually_exclusive_group()
+    width.add_argument(
+        "--sigma",
+        type=float,
+        help=searched if tuned else tr("The kernel's width: RBF is exp(−‖x−z‖²/σ²)"),
+    )
     width.add_argument("--gamma", type=float, help="1/σ²")
-    model.add_argument("--degree", type=int, default=3, help="of the polynomial (default: 3)")
-    model.add_argument("--coef0", type=float, default=0.0, help="for poly and sigmoid (default: 0)")
-    model.add_argument(
+    for key, parameter in PARAMETERS.items():
+        default = parameter.default
+        add(
+            f"--{key}",
+            type=type(default),
+            default=default,
+            help=_with_default(tr(parameter.description)),
+        )
+    add(
         "--scale",
         choices=("auto", *SCALINGS),
         default="none" if exact else "auto",
-        help="auto is standard if the features' spreads differ over tenfold (default: %(default)s)",
+        help=_with_default(tr("auto is standard if the features' spreads differ over tenfold")),
     )
-    model.add_argument(
+    add(
         "--class-weight",
         type=weight,
-        default=1.0,
+        default=_USUAL.class_weight,
         metavar="W",
-        help="'balanced', or C for +1 over C for −1",
+        help=tr("'balanced', or C for +1 over C for −1"),
     )
-    solver = parser.add_argument_group("solver")
-    solver.add_argument("--solver", choices=SOLVERS, help="default: fast")
-    solver.add_argument("--tol", type=float, default=1e-3, help="KKT tolerance (default: 0.001)")
-    solver.add_argument("--max-iter", type=int, metavar="N", help="limit on outer iterations")
-    solver.add_argument("--seed", type=int, default=0, help="default: 0")
-    data = parser.add_argument_group("data")
-    data.add_argument("--features", metavar="A,B", help="column names, or numbers from 1")
-    data.add_argument("--label", metavar="COLUMN", help="the class column")
-    data.add_argument("--positive", metavar="CLASS", help="the class that is +1")
-    data.add_argument(
-        "--negative", metavar="CLASS", help="the class that is −1 (default: the rest)"
+
+
+def _add_problem_options(
+    parser: argparse.ArgumentParser, exact: bool = False, tuned: bool = False
+) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help=tr("The training data"))
+    parser.add_argument(
+        "--json", action="store_true", help=tr("Print the report as one JSON object")
     )
-    data.add_argument(
+    _add_model_options(parser, exact, tuned)
+    add = parser.add_argument_group(tr("solver")).add_argument
+    add("--solver", choices=SOLVERS, help=tr("The selection rule (default: fast)"))
+    add("--tol", type=float, default=_USUAL.tol, help=_with_default(tr("The KKT tolerance")))
+    add("--max-iter", type=int, metavar="N", help=tr("The most outer iterations"))
+    add("--seed", type=int, default=_USUAL.seed, help=_with_default(tr("For every random choice")))
+    add = parser.add_argument_group(tr("data")).add_argument
+    add("--features", metavar="A,B", help=tr("Column names, or numbers from 1"))
+    add("--label", metavar="COLUMN", help=tr("The column that holds the classes"))
+    add("--positive", metavar="CLASS", help=tr("The class that is +1"))
+    add("--negative", metavar="CLASS", help=tr("The class that is −1 (default: the rest)"))
+    add(
         "--missing",
         choices=MISSING_RULES,
         default="auto",
-        help="skip drops every row with a gap, however many there are (default: auto)",
+        help=_with_default(tr("skip drops every row with a gap, however many there are")),
     )
-    data.add_argument("--encoding", help="default: detected")
+    add("--encoding", help=tr("The text's encoding (default: detected)"))
+
+
+def _add_output(parser: argparse.ArgumentParser, option: str, meaning: str) -> None:
+    parser.add_argument(option, type=Path, action="append", default=[], metavar="OUT", help=meaning)
 
 
 def _add_plot_options(parser: argparse.ArgumentParser, formats: str) -> None:
+    _add_output(parser, "--plot", tr("Write a picture: {formats}", formats=formats))
     parser.add_argument(
-        "--plot",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="OUT",
-        help=f"write a picture: {formats}",
+        "--size", type=pixels, metavar="WxH", help=tr("The picture's size, in pixels")
     )
-    parser.add_argument("--size", type=pixels, metavar="WxH", help="of the picture, in pixels")
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="smo-gui",
         usage="smo-gui [FILE]\n       smo-gui COMMAND ...",
-        description="Watch SMO train a support vector machine. Without a command, open the window.",
+        description=tr(
+            "Watch SMO train a support vector machine. Without a command, open the window."
+        ),
     )
-    subcommands = parser.add_subparsers(title="commands", prog="smo-gui", metavar="COMMAND")
+    subcommands = parser.add_subparsers(title=tr("commands"), prog="smo-gui", metavar="COMMAND")
 
-    train = subcommands.add_parser("train", help="train on a file, and report")
+    train = subcommands.add_parser("train", help=tr("Train on a file, and report"))
     _add_problem_options(train)
     testing = train.add_mutually_exclusive_group()
-    testing.add_argument("--test", type=Path, metavar="FILE", help="count errors on this file too")
     testing.add_argument(
-        "--hold-out", type=float, metavar="SHARE", help="or on this share of the rows"
+        "--test", type=Path, metavar="FILE", help=tr("Count errors on this file too")
     )
-    train.add_argument(
-        "--model",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="OUT",
-        help="write the model: .json, .model (LIBSVM) or .py",
+    testing.add_argument(
+        "--hold-out", type=float, metavar="SHARE", help=tr("Count errors on this share of the rows")
     )
-    _add_plot_options(train, ".png, .svg, .pdf or .gif")
+    _add_output(train, "--model", tr("Write the model: .json, .model (LIBSVM) or .py"))
+    _add_plot_options(train, ".png, .svg, .pdf, .gif")
     train.set_defaults(run=commands.train)
 
-    predict = subcommands.add_parser("predict", help="print a model's class for each row")
-    predict.add_argument("model", type=Path, metavar="MODEL", help="a .json model")
+    predict = subcommands.add_parser("predict", help=tr("Print a model's class for each row"))
+    predict.add_argument("model", type=Path, metavar="MODEL", help=tr("A .json model"))
     predict.add_argument("file", type=Path, metavar="FILE")
-    predict.add_argument("--decision", action="store_true", help="print f(x) instead")
-    predict.add_argument("--encoding", help="default: detected")
+    predict.add_argument("--decision", action="store_true", help=tr("Print f(x) instead"))
+    predict.add_argument("--encoding", help=tr("The text's encoding (default: detected)"))
     predict.set_defaults(run=commands.predict)
 
-    check = subcommands.add_parser("check", help="judge your own SMO's alphas")
+    check = subcommands.add_parser("check", help=tr("Judge your own SMO's alphas"))
     _add_problem_options(check, exact=True)
-    check.add_argument("alphas", type=Path, metavar="ALPHAS", help="one α for each point")
-    check.add_argument("--bias", metavar="B", help="your b, in f = Σ αyK + b")
+    check.add_argument("alphas", type=Path, metavar="ALPHAS", help=tr("One α for each point"))
+    check.add_argument("--bias", metavar="B", help=tr("Your b, in f = Σ αyK + b"))
     check.set_defaults(run=commands.check)
 
-    tune = subcommands.add_parser("tune", help="cross-validate a grid of C × σ")
+    tune = subcommands.add_parser("tune", help=tr("Cross-validate a grid of C × σ"))
     _add_problem_options(tune, tuned=True)
-    tune.add_argument("--folds", type=int, default=5, help="default: 5")
-    _add_plot_options(tune, ".png, .svg or .pdf")
+    tune.add_argument("--folds", type=int, default=5, help=_with_default(tr("The number of folds")))
+    _add_plot_options(tune, ".png, .svg, .pdf")
     tune.set_defaults(run=commands.tune)
 
     if argv and (argv[0] in subcommands.choices or argv[0].startswith("-")):
@@ -148,7 +171,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         if "run" in arguments:
             return arguments
     if len(argv) > 1:
-        parser.error(f"{argv[0]!r} is not a command, and the window opens one file")
+        parser.error(tr("{word!r} is not a command, and the window opens one file", word=argv[0]))
     return argparse.Namespace(run=lambda _: open_window(Path(argv[0]) if argv else None))
 
 

@@ -24,16 +24,14 @@ from smo_gui.formats.models import MODEL_FORMATS, check_writable, write_model
 from smo_gui.formats.pictures import ANIMATION_FORMATS, STILL_FORMATS, check_size
 from smo_gui.formats.stored.model import read_model
 from smo_gui.language import tr
-from smo_gui.smo.kernels import KERNELS
+from smo_gui.smo.kernels import KERNELS, PARAMETERS
+from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm import tuning
-from smo_gui.svm.fit import Status
 from smo_gui.svm.model import Model
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.scores import Scores
 from smo_gui.svm.settings import Settings, check_number, sigma_from_gamma
 from smo_gui.svm.solve import solve
 from smo_gui.teach.check import check as check_alphas
-from smo_gui.teach.wording import best_of
 
 DONE, FELL_SHORT = 0, 1
 
@@ -44,14 +42,13 @@ def _settings(options: Namespace) -> Settings:
         options.kernel,
         options.C,
         options.sigma if options.gamma is None else sigma_from_gamma(options.gamma),
-        options.degree,
-        options.coef0,
         "none" if options.scale == "auto" else options.scale,
         options.class_weight,
         options.solver or "fast",
         options.tol,
         options.max_iter,
         options.seed,
+        {key: getattr(options, key) for key in PARAMETERS},
     )
 
 
@@ -121,7 +118,7 @@ def train(options: Namespace) -> int:
 
     with progress_bar(tr("Training")) as progress:
         fit = solve(Problem.of(points.training, settings), progress=progress)
-    scores = Scores(points.test.y, fit.machine.decision(points.test.X)) if points.test else None
+    scores = fit.scores_on(points.test) if points.test else None
     for path in options.model:
         notes += write_model(path, Model.of(fit))
     for path in options.plot:
@@ -182,6 +179,6 @@ def tune(options: Namespace) -> int:
     for path in options.plot:
         from smo_gui.cli.plots import write_tuning_map
 
-        write_tuning_map(path, finished, best_of(finished), options.size)
+        write_tuning_map(path, finished, options.size)
     reports.show(reports.tuning(finished), found.account, list(found.notes), options.json)
     return DONE

@@ -1,48 +1,47 @@
 """The pictures that `--plot` writes. Call `start_painting` before importing this."""
 
+from dataclasses import replace
 from pathlib import Path
-
-from PySide6.QtCore import QSizeF
 
 from smo_gui.data.points import Points
 from smo_gui.data.progress import Progress
+from smo_gui.formats.animation import write_animation
+from smo_gui.formats.files import write_atomically
+from smo_gui.formats.pictures import ANIMATION_FORMATS, layout_for
 from smo_gui.picture.frame import Subject, build_frame
-from smo_gui.picture.viewport import bounds_around, wants_equal_scales
+from smo_gui.picture.page import Page
+from smo_gui.picture.scene import Scene
+from smo_gui.picture.style import LIGHT
+from smo_gui.picture.viewport import Bounds, bounds_around, wants_equal_scales
+from smo_gui.picture.views.data import captioned
+from smo_gui.picture.views.tuning import tuning_view
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.tuning import TuningMap
-from smo_gui.ui.drawing import export
-from smo_gui.ui.drawing.figure import Page
-from smo_gui.ui.drawing.heat_map import paint_tuning_map
-from smo_gui.ui.drawing.scene import Scene
-from smo_gui.ui.drawing.style import LIGHT
+from smo_gui.teach.wording import best_of
+from smo_gui.ui.plot.render import render
 
 Pixels = tuple[int, int]
-_DEFAULT_PIXELS = (1600, 1200)
-_LAYOUT = QSizeF(800, 600)
+_STILL_PIXELS, _ANIMATED_PIXELS = (1600, 1200), (800, 600)
 
 
 def write_plot(
     path: Path, points: Points, fit: Fit, rule: str, pixels: Pixels | None, progress: Progress
 ) -> None:
-    animated = path.suffix.lower() == ".gif"
-    size, ratio = export.layout_for(
-        pixels or ((800, 600) if animated else _DEFAULT_PIXELS), _LAYOUT
+    extension, X = path.suffix.lower(), points.all.X
+    is_animated = extension in ANIMATION_FORMATS
+    width, height, ratio = layout_for(
+        pixels or (_ANIMATED_PIXELS if is_animated else _STILL_PIXELS), (800, 600)
     )
-    page = Page(size, bounds_around(points.all.X), wants_equal_scales(points.all.X), LIGHT, True)
-    if animated:
-        export.write_animation(
-            path, points, fit.problem.with_settings(solver=rule), page, ratio, progress
-        )
-    else:
-        scene = Scene(points, build_frame(Subject(fit, points.test), page.viewport))
-        export.write_picture(path, export.figure_painter(scene, page, ratio), size, ratio)
+    page = Page(width, height, bounds_around(X), wants_equal_scales(X), LIGHT, has_caption=True)
+    if is_animated:
+        problem = fit.problem.with_settings(solver=rule)
+        return write_animation(path, Scene(points), problem, page, ratio, render, progress)
+    frame = build_frame(Subject(fit, points.test), page.viewport, detail=ratio / 2)
+    write_atomically(path, render(captioned(Scene(points, frame), page), extension, ratio))
 
 
-def write_tuning_map(path: Path, tuning: TuningMap, caption: str, pixels: Pixels | None) -> None:
-    size, ratio = export.layout_for(pixels or _DEFAULT_PIXELS, _LAYOUT * 0.8)
-    export.write_picture(
-        path,
-        lambda painter: paint_tuning_map(painter, tuning, size, LIGHT, None, caption),
-        size,
-        ratio,
-    )
+def write_tuning_map(path: Path, tuning: TuningMap, pixels: Pixels | None) -> None:
+    width, height, ratio = layout_for(pixels or _STILL_PIXELS, (640, 480))
+    page = Page(width, height, Bounds(0, 1, 0, 1), False, LIGHT, has_caption=True)
+    picture = replace(tuning_view(tuning, page), caption=best_of(tuning))
+    write_atomically(path, render(picture, path.suffix.lower(), ratio))

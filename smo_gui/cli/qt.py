@@ -7,17 +7,21 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from smo_gui.data.errors import InputError
+from smo_gui.language import mark, tr
 
 _LIBRARIES = (
-    "On Debian or Ubuntu, install Qt's system libraries:\n"
     "  sudo apt install libegl1 libgl1 libfontconfig1 libdbus-1-3 libglib2.0-0 libxcb-cursor0 \\\n"
     "    libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0 fonts-dejavu-core"
 )
-_NO_DISPLAY = (
+_NO_DISPLAY = mark(
     "The window needs a display. Run it on a desktop or through 'ssh -X', or work without one: "
     "'smo-gui train FILE --plot plot.png'."
 )
 _HAS_OWN_DISPLAY = sys.platform in ("win32", "darwin")
+
+
+def _advice() -> str:
+    return tr("On Debian or Ubuntu, install Qt's system libraries:") + f"\n{_LIBRARIES}"
 
 
 @contextmanager
@@ -30,7 +34,7 @@ def _starting_qt() -> Iterator[None]:
             return
         cause = "".join(f"  Qt: {line}\n" for line in said)
         print(
-            f"smo-gui: Qt cannot start.\n{cause}{_NO_DISPLAY}\n{_LIBRARIES}",
+            f"smo-gui: {tr('Qt cannot start.')}\n{cause}{tr(_NO_DISPLAY)}\n{_advice()}",
             file=sys.stderr,
             flush=True,
         )
@@ -45,22 +49,24 @@ def _starting_qt() -> Iterator[None]:
         finally:
             qInstallMessageHandler(earlier)
     except ImportError as error:
-        raise InputError(f"Qt cannot be loaded: {error}\n{_LIBRARIES}") from error
+        raise InputError(
+            tr("Qt cannot be loaded: {cause}", cause=error) + f"\n{_advice()}"
+        ) from error
 
 
 def start_painting() -> None:
     """Enough of Qt to paint pictures, with or without a display."""
     with _starting_qt():
-        from PySide6.QtGui import QGuiApplication
+        from PySide6.QtWidgets import QApplication
 
-        if not QGuiApplication.instance():
-            QGuiApplication(["smo-gui", *([] if _HAS_OWN_DISPLAY else ["-platform", "offscreen"])])
+        if not QApplication.instance():
+            QApplication(["smo-gui", *([] if _HAS_OWN_DISPLAY else ["-platform", "offscreen"])])
 
 
 def open_window(path: Path | None) -> int:
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if not _HAS_OWN_DISPLAY and not any(map(os.environ.get, displays)):
-        raise InputError(_NO_DISPLAY)
+        raise InputError(tr(_NO_DISPLAY))
     with _starting_qt():
         from PySide6.QtWidgets import QApplication
 

@@ -9,7 +9,7 @@ from smo_gui.data.words import class_name, percent
 from smo_gui.formats.tables.account import Account
 from smo_gui.language import tr, trn
 from smo_gui.svm.fit import Fit
-from smo_gui.svm.scores import Performance, Scores
+from smo_gui.svm.tasks.scores import Performance, Scores
 from smo_gui.svm.tuning import TuningMap
 from smo_gui.teach import wording
 from smo_gui.teach.check import Verdict
@@ -97,6 +97,7 @@ def _solution(fit: Fit) -> Report:
         "kernel": problem.kernel.name,
         "C": problem.settings.C,
         "sigma": problem.sigma if problem.kernel.type.has_sigma else None,
+        **problem.kernel.values,
         "scale": problem.settings.scale,
         "solver": problem.settings.solver,
         "iterations": fit.counts.iterations,

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from smo_gui.data.dataset import Dataset, Floats
+from smo_gui.language import mark
 
 Points = tuple[Floats, Floats]
 
@@ -67,14 +68,14 @@ class Shape(NamedTuple):
 
 
 SHAPES = {
-    "gaussians": Shape("Two Gaussians", _gaussians),
-    "uniform": Shape("Uniform noise", _uniform),
-    "blobs": Shape("Separable blobs", _blobs),
-    "moons": Shape("Moons", _moons),
-    "circles": Shape("Circles", _circles),
-    "xor": Shape("XOR", _squares(2)),
-    "spirals": Shape("Spirals", _spirals),
-    "checkerboard": Shape("Checkerboard", _squares(4)),
+    "gaussians": Shape(mark("Two Gaussians"), _gaussians),
+    "uniform": Shape(mark("Uniform noise"), _uniform),
+    "blobs": Shape(mark("Separable blobs"), _blobs),
+    "moons": Shape(mark("Moons"), _moons),
+    "circles": Shape(mark("Circles"), _circles),
+    "xor": Shape(mark("XOR"), _squares(2)),
+    "spirals": Shape(mark("Spirals"), _spirals),
+    "checkerboard": Shape(mark("Checkerboard"), _squares(4)),
 }
 
 

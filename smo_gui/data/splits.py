@@ -4,6 +4,7 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices, Mask
 from smo_gui.data.errors import InputError
+from smo_gui.language import tr
 
 
 def _shuffled_classes(y: Floats, seed: int) -> list[Indices]:
@@ -23,9 +24,15 @@ def fold_numbers(y: Floats, folds: int, seed: int) -> Indices:
     """For each row, the fold that tests it."""
     classes = _shuffled_classes(y, seed)
     if min(map(len, classes)) < 2:
-        raise InputError("Cross-validation needs at least two points of each class.")
+        raise InputError(tr("Cross-validation needs at least two points of each class."))
     if not 2 <= folds <= len(y):
-        raise InputError(f"The number of folds must be from 2 to {len(y)}, not {folds}.")
+        raise InputError(
+            tr(
+                "The number of folds must be from 2 to {most}, not {folds}.",
+                most=len(y),
+                folds=folds,
+            )
+        )
     numbers = np.empty(len(y), np.intp)
     numbers[np.concatenate(classes)] = np.arange(len(y)) % folds
     return numbers

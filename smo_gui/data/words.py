@@ -39,3 +39,10 @@ def class_titles(schema: Schema) -> tuple[str, str]:
         name = one_line(schema.label, 40) if schema.has_names else tr("class")
         return f"{name} = {positive}", f"{name} = {negative}"
     return f"{positive} (+1)", f"{negative} (−1)"
+
+
+def feature_titles(schema: Schema) -> tuple[str, ...]:
+    """Drawn points have x₁ and x₂, since y is the class."""
+    if schema.features == Schema().features and not schema.has_names:
+        return "x₁", "x₂"
+    return tuple(one_line(name, 60) for name in schema.features)

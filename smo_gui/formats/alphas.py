@@ -10,6 +10,7 @@ from smo_gui.data.dataset import MAX_MAGNITUDE, MAX_ROWS
 from smo_gui.data.errors import InputError, naming
 from smo_gui.formats.files import read_bytes
 from smo_gui.formats.text import decode_text
+from smo_gui.language import mark, tr
 from smo_gui.teach.judgement import Printed
 
 _NUMBER = re.compile(r"[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,3}))?", re.ASCII)
@@ -43,7 +44,7 @@ def parse_bias(text: str) -> Printed | None:
         return None
     bias = parse_numbers(text, "b", 1)
     if len(bias.values) != 1:
-        raise InputError(f"b must be one number, not {text!r}.")
+        raise InputError(tr("b must be one number, not {text!r}.", text=text))
     return bias
 
 
@@ -51,8 +52,11 @@ def parse_numbers(text: str, name: str, count: int) -> Printed:
     text = "\n".join(text.replace("−", "-").splitlines())
     if "..." in text:
         raise InputError(
-            f"{name} holds '...', where printing left values out. Write them all, for instance "
-            "with numpy.savetxt('alphas.txt', alphas)."
+            tr(
+                "{name} holds '...', where printing left values out. Write them all, for instance "
+                "with numpy.savetxt('alphas.txt', alphas).",
+                name=name,
+            )
         )
     text = _NAME.sub(lambda found: "\n" * found[0].count("\n"), _DECORATION.sub(" ", text))
     factor = _COMMON_FACTOR.match(text)
@@ -66,14 +70,24 @@ def parse_numbers(text: str, name: str, count: int) -> Printed:
         elif len(text.split()) == count and "." not in text:  # decimal commas
             words = text.replace(",", ".").split()
     if not 0 < len(words) <= MAX_ROWS:
-        raise InputError(f"{name} holds {'too many' if words else 'no'} numbers.")
+        fault = (
+            mark("{name} holds too many numbers.") if words else mark("{name} holds no numbers.")
+        )
+        raise InputError(tr(fault, name=name))
 
     exponents, digits = [], []  # of the last printed digit, and how many are significant
     for word in words:
         number = _NUMBER.fullmatch(word)
         if not number or not abs(float(word)) <= MAX_MAGNITUDE:
             line = text.count("\n", 0, max(text.find(word), 0)) + 1
-            raise InputError(f"{name}, line {line}: {word[:40]!r} is not a finite number.")
+            raise InputError(
+                tr(
+                    "{name}, line {line}: {word!r} is not a finite number.",
+                    name=name,
+                    line=line,
+                    word=word[:40],
+                )
+            )
         whole, fraction, exponent = number.groups("")
         exponents.append(int(exponent or 0) - len(fraction))
         digits.append(len((whole + fraction).lstrip("0")))
@@ -94,10 +108,12 @@ def _from_npy(path: Path, content: bytes) -> Printed:
         read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
         _, _, dtype = read_header(stream)
         if dtype.kind not in "fiu":
-            raise ValueError(f"it holds {dtype} values")
+            raise ValueError(tr("it holds {kind} values", kind=dtype))
         values = np.frombuffer(stream.read(), dtype).astype(float)
     except Exception as error:  # NumPy's header parser raises many kinds
-        raise InputError(f"{path.name} is not a readable array of numbers: {error}") from error
+        raise InputError(
+            tr("{name} is not a readable array of numbers: {cause}", name=path.name, cause=error)
+        ) from error
     if not (np.abs(values) <= MAX_MAGNITUDE).all():
-        raise InputError(f"{path.name} holds a value that is not a finite number.")
+        raise InputError(tr("{name} holds a value that is not a finite number.", name=path.name))
     return Printed(values, np.zeros(len(values)))

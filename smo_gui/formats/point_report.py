@@ -6,13 +6,13 @@ from smo_gui.data.dataset import Indices
 from smo_gui.svm.fit import Fit
 
 HEADINGS = ("row", "class", "alpha", "y*f", "E", "slack", "KKT")
-KKT_STATES = ("α = 0", "free", "at C", "broken")
 _KKT_WORDS = ("zero", "free", "at C", "broken")
+BROKEN = _KKT_WORDS.index("broken")
 
 
 def columns_of(fit: Fit) -> list[np.ndarray]:
-    """In the order of HEADINGS. The last holds positions in KKT_STATES."""
-    state = np.where(fit.violators, 3, (fit.alpha > 0).astype(np.intp) + fit.at_bound)
+    """In the order of HEADINGS. The last holds 0 to 3, for α = 0, free, at C and broken."""
+    state = np.where(fit.violators, BROKEN, (fit.alpha > 0).astype(np.intp) + fit.at_bound)
     rows, classes = np.arange(1, len(state) + 1), fit.problem.data.y.astype(np.intp)
     return [rows, classes, fit.alpha, fit.margins, fit.errors, fit.slack, state]
 

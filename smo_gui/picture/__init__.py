@@ -1,1 +1,1 @@
-"""From a fit and a viewport to a Frame: everything to draw, in NumPy."""
+"""From a fit to the layers of a picture, in NumPy. Whatever draws them needs nothing else."""

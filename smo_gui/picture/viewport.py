@@ -1,6 +1,5 @@
 """Which part of the plane is shown, on how many pixels."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from smo_gui.data.dataset import Floats
 
 _FREE_AXES_RATIO = 5  # beyond this, equal scales would squash the points into a stripe
-_PADDING = np.array([0.06, 0.12])  # more above and below, where the legend and the hint go
+_PADDING = np.array([0.06, 0.09])  # more above and below, where a notice goes
 
 
 class Bounds(NamedTuple):
@@ -68,15 +67,3 @@ class Viewport(NamedTuple):
         half = max(self.pixel_size) / 2
         x, y, dx, dy = (left + right) / 2, (bottom + top) / 2, half * self.width, half * self.height
         return self._replace(bounds=Bounds(x - dx, x + dx, y - dy, y + dy))
-
-
-def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
-    """Round values between `low` and `high`, with just enough digits to tell them apart."""
-    rough = (high - low) / max(most, 2)
-    power = math.floor(math.log10(rough))
-    step = next(m * 10.0**power for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
-    power, size = math.floor(math.log10(step) + 1e-9), max(abs(low), abs(high))
-    plain = 1e-4 < size < 1e7
-    style = f".{max(-power, 0)}f" if plain else f".{math.floor(math.log10(size)) - power + 1}g"
-    values = (k * step + 0.0 for k in range(math.ceil(low / step), math.floor(high / step) + 1))
-    return [(value, format(value, style).replace("-", "−")) for value in values]

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from smo_gui.data.dataset import Floats
-from smo_gui.smo.dual import Dual, most_violating_pair
-from smo_gui.smo.native.compiled import compiled
+from smo_gui.smo.dual import Dual, is_free
+from smo_gui.smo.native.compiled import compiled, inner
+from smo_gui.smo.selection import most_violating_pair
 
 
 class Certificate(NamedTuple):
@@ -12,28 +12,37 @@ class Certificate(NamedTuple):
     b: float
     dual: float  # at most the optimum
     primal: float  # at least the optimum, for a positive semi-definite kernel
-    alpha_sum: float
-    beta_sum: float  # Σαy
+    alpha_sum: float  # Σ|β|
+    sum_error: float  # by how much rounding has moved Σβ
 
     @property
     def gap(self) -> float:
-        return max(self.primal - self.dual, 0.0) / self.primal if self.primal > 0 else 1.0
+        return max(self.primal - self.dual, 0.0) / abs(self.primal) if self.primal else 1.0
+
+
+@inner
+def _loss(dual: Dual, k: int, f: float) -> float:
+    """What the box charges for missing p. For p = y it is the hinge loss, C·max(0, 1 − y·f)."""
+    residual = dual.p[k] - f
+    return residual * (dual.high[k] if residual > 0 else dual.low[k])
 
 
 @compiled
-def certify(dual: Dual, y: Floats) -> Certificate:
-    _, beta, grad, low, high, _ = dual
+def certify(dual: Dual, fixed_sum: float) -> Certificate:
+    """The dual is Σpβ − ½‖w‖², and the primal ½‖w‖² + Σ loss + b·Σβ."""
+    beta, grad, p = dual.beta, dual.grad, dual.p
     rise, fall = most_violating_pair(dual)
     violation = max(grad[rise] - grad[fall], 0.0)
 
-    alpha_sum = beta_sum = norm = free_count = free_sum = 0.0
-    for k in range(len(y)):
-        alpha_sum += y[k] * beta[k]
+    alpha_sum = beta_sum = linear = norm = free_count = free_sum = 0.0
+    for k in range(len(beta)):
+        alpha_sum += abs(beta[k])
         beta_sum += beta[k]
-        norm += beta[k] * (y[k] - grad[k])  # βᵀKβ = ‖w‖²
-        is_free = 1.0 if (low[k] < beta[k]) & (beta[k] < high[k]) else 0.0
-        free_count += is_free
-        free_sum += is_free * grad[k]
+        linear += p[k] * beta[k]
+        norm += beta[k] * (p[k] - grad[k])  # βᵀKβ = ‖w‖²
+        share = 1.0 if is_free(dual, k) else 0.0
+        free_count += share
+        free_sum += share * grad[k]
     # A free vector has E = 0, so b = G. With none, take the middle of b's interval.
     b = free_sum / free_count if free_count else (grad[rise] + grad[fall]) / 2
 
@@ -41,9 +50,12 @@ def certify(dual: Dual, y: Floats) -> Certificate:
     # clear of the margin is far tighter than f itself.
     stretch = 1 + 1.01 * violation + 1e-14
     loss = stretched_loss = 0.0
-    for k in range(len(y)):
-        margin, cost = 1 + y[k] * (b - grad[k]), high[k] - low[k]
-        loss += cost * (1 - margin if margin < 1 else 0.0)
-        stretched_loss += cost * (1 - stretch * margin if stretch * margin < 1 else 0.0)
-    primal = min(norm / 2 + loss, stretch * stretch * abs(norm) / 2 + stretched_loss)
-    return Certificate(violation, b, alpha_sum - norm / 2, primal, alpha_sum, beta_sum)
+    for k in range(len(beta)):
+        f = p[k] + (b - grad[k])
+        loss += _loss(dual, k, f)
+        stretched_loss += _loss(dual, k, stretch * f)
+    primal = min(
+        norm / 2 + loss + b * fixed_sum,
+        stretch * stretch * abs(norm) / 2 + stretched_loss + stretch * b * fixed_sum,
+    )
+    return Certificate(violation, b, linear - norm / 2, primal, alpha_sum, beta_sum - fixed_sum)

@@ -8,7 +8,7 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats
 from smo_gui.data.progress import Progress, no_progress
-from smo_gui.smo.kernels import LINEAR, RBF, Kernel, kernel_values
+from smo_gui.smo.kernels import Kernel, kernel_values
 from smo_gui.smo.native.compiled import compiled
 from smo_gui.smo.native.vector_math import add_multiple, dot
 
@@ -22,10 +22,6 @@ _WORTH_A_THREAD = 1_500_000  # values × (features + 8): about 60 µs
 def _add_sums(
     kernel: Kernel, Z: Floats, weights: Floats, X: Floats, start: int, out: Floats, tile: Floats
 ) -> None:
-    if kernel.kind == LINEAR:  # through w = Σᵢ weights[i] zᵢ
-        for f in range(X.shape[0]):
-            add_multiple(out, dot(weights, Z[f]), X[f][start:])
-        return
     for offset in range(0, len(out), len(tile)):
         part = out[offset : offset + len(tile)]
         values = tile[: len(part)]
@@ -33,6 +29,12 @@ def _add_sums(
             if weights[i] != 0:
                 kernel_values(kernel, Z, i, X, start + offset, values)
                 add_multiple(part, weights[i], values)
+
+
+@compiled
+def _add_products_with_w(Z: Floats, weights: Floats, X: Floats, out: Floats) -> None:
+    for f in range(X.shape[0]):
+        add_multiple(out, dot(weights, Z[f]), X[f])
 
 
 @cache
@@ -53,7 +55,10 @@ def add_kernel_sums(
 
     If the `progress` of a long sum raises, `out` is unchanged.
     """
-    if kernel.kind == LINEAR or len(weights) * X.size <= _VISITS_AT_ONCE:
+    if kernel.type.is_linear:
+        _add_products_with_w(Z, weights, X, out)
+        return int(np.count_nonzero(weights)) + len(out)
+    if len(weights) * X.size <= _VISITS_AT_ONCE:
         return _add_at_once(kernel, Z, weights, X, out)
     used, total, values = np.flatnonzero(weights), np.zeros(len(out)), 0
     size = max(_VISITS_AT_ONCE // X.size, 1)
@@ -66,9 +71,8 @@ def add_kernel_sums(
 
 
 def _add_at_once(kernel: Kernel, Z: Floats, weights: Floats, X: Floats, out: Floats) -> int:
-    terms = int(np.count_nonzero(weights))
-    values = terms + len(out) if kernel.kind == LINEAR else terms * len(out)
-    threads = min(CORES, values * (len(X) + 8) // _WORTH_A_THREAD) if kernel.kind != LINEAR else 1
+    values = int(np.count_nonzero(weights)) * len(out)
+    threads = min(CORES, values * (len(X) + 8) // _WORTH_A_THREAD)
     share = -(-len(out) // max(threads, 1))
 
     def add_share(start: int) -> None:
@@ -94,9 +98,9 @@ def _fill_diagonal(kernel: Kernel, X: Floats, out: Floats) -> None:
 
 def diagonal(kernel: Kernel, X: Floats) -> Floats:
     """K(x, x) for every point."""
-    if kernel.kind == RBF:
+    if kernel.type.is_stationary:
         return np.ones(X.shape[1])
-    if kernel.kind == LINEAR:
+    if kernel.type.is_linear:
         return np.einsum("ij,ij->j", X, X)
     out = np.empty(X.shape[1])
     _fill_diagonal(kernel, X, out)

@@ -1,138 +1,157 @@
-"""The kernels, as LIBSVM defines them, with γ = 1/σ².
+"""The kernels, with γ = 1/σ². Those that LIBSVM has are defined as it defines them.
 
-To add one, give it a row in `KERNELS`, a constant below that, and a branch in `kernel_values`.
-The solvers, the window, the command line and the exports all read this file.
+To add one, write its row function and give it an entry in `KERNELS`. No other file changes.
+A row function sets out[k] = K(point i of Z, point start + k of X).
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from smo_gui.data.dataset import Floats
-from smo_gui.smo.native.compiled import inner
-from smo_gui.smo.native.vector_math import LOG2_E, exp2
+from smo_gui.language import mark
+from smo_gui.smo.kernel_type import KernelType, Parameter, Values
+from smo_gui.smo.native.compiled import inlined, inner
+from smo_gui.smo.native.vector_math import LOG2_E, dot_products, exp2, squared_distances
 
-MAX_DEGREE = 15
-
-
-class KernelType(NamedTuple):
-    title: str
-    formula: str
-    parameters: tuple[str, ...]
-    radial: bool  # a function of ‖x − z‖², not of x·z
-    definite: bool  # positive semi-definite (given coef0 ≥ 0), so the optimum is global
-    libsvm_name: str | None
-    numpy_source: str  # K for rows X against one vector z, in the exported module
-
-    @property
-    def has_sigma(self) -> bool:
-        return "sigma" in self.parameters
-
-
-KERNELS = {
-    "linear": KernelType(
-        "Linear",
-        "x·z",
-        (),
-        radial=False,
-        definite=True,
-        libsvm_name="linear",
-        numpy_source="X @ z",
-    ),
-    "rbf": KernelType(
-        "RBF",
-        "exp(−‖x − z‖² / σ²)",
-        ("sigma",),
-        radial=True,
-        definite=True,
-        libsvm_name="rbf",
-        numpy_source="np.exp(-GAMMA * ((X - z) ** 2).sum(axis=1))",
-    ),
-    "poly": KernelType(
-        "Polynomial",
-        "(γ x·z + r)ᵈ",
-        ("sigma", "coef0", "degree"),
-        radial=False,
-        definite=True,
-        libsvm_name="polynomial",
-        numpy_source="(GAMMA * (X @ z) + COEF0) ** DEGREE",
-    ),
-    "sigmoid": KernelType(
-        "Sigmoid",
-        "tanh(γ x·z + r)",
-        ("sigma", "coef0"),
-        radial=False,
-        definite=False,
-        libsvm_name="sigmoid",
-        numpy_source="np.tanh(GAMMA * (X @ z) + COEF0)",
-    ),
-}
-KERNEL_NAMES = tuple(KERNELS)
-LINEAR, RBF, POLY, SIGMOID = range(len(KERNELS))
+_MOST_PARAMETERS = 3
 
 
 class Kernel(NamedTuple):
-    kind: int
-    radial: bool
+    """A kernel with its parameters, as compiled code takes it."""
+
+    kind: int  # its place in KERNELS
     gamma: float
-    coef0: float
-    degree: int
+    own: tuple[float, ...]  # its parameters in order, padded to one length for all kernels
 
     @classmethod
-    def named(cls, name: str, gamma: float, coef0: float, degree: int) -> "Kernel":
-        return cls(
-            KERNEL_NAMES.index(name), KERNELS[name].radial, float(gamma), float(coef0), int(degree)
-        )
+    def named(cls, name: str, gamma: float, values: Values) -> "Kernel":
+        own = [float(values[parameter.key]) for parameter in KERNELS[name].parameters]
+        return cls(_NAMES.index(name), float(gamma), (*own, *[0.0] * (_MOST_PARAMETERS - len(own))))
 
     @property
     def name(self) -> str:
-        return KERNEL_NAMES[self.kind]
+        return _NAMES[self.kind]
 
     @property
     def type(self) -> KernelType:
         return KERNELS[self.name]
 
     @property
+    def values(self) -> Values:
+        pairs = zip(self.type.parameters, self.own, strict=False)
+        return {each.key: int(value) if each.is_whole else value for each, value in pairs}
+
+    @property
     def is_definite(self) -> bool:
-        return self.type.definite and ("coef0" not in self.type.parameters or self.coef0 >= 0)
+        return self.type.is_definite(self.values)
 
 
-def by_feature(X: Floats) -> Floats:
-    """Points as compiled code takes them: a contiguous row per feature, padded to an even count."""
-    count, features = X.shape
-    rows = np.zeros((features + features % 2, count))
-    rows[:features] = X.T
-    return rows
+COEF0 = Parameter("coef0", "r", mark("The constant term, LIBSVM's coef0"), 0.0, -1e6, 1e6)
+DEGREE = Parameter("degree", "d", mark("The polynomial's degree"), 3, 1, 15)
+
+
+@inlined
+def _linear(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
+    dot_products(Z, i, X, start, out)
+
+
+@inlined
+def _rbf(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
+    squared_distances(Z, i, X, start, out)
+    for k in range(len(out)):
+        out[k] = exp2(-LOG2_E * kernel.gamma * out[k])
+
+
+@inlined
+def _polynomial(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
+    r, degree = kernel.own[0], int(kernel.own[1])
+    dot_products(Z, i, X, start, out)
+    for k in range(len(out)):
+        base, power = kernel.gamma * out[k] + r, 1.0
+        for bit in range(4):  # repeated squaring, up to degree 15
+            power *= base if degree >> bit & 1 else 1.0
+            base *= base
+        out[k] = power
+
+
+@inlined
+def _sigmoid(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
+    dot_products(Z, i, X, start, out)
+    for k in range(len(out)):
+        t = kernel.gamma * out[k] + kernel.own[0]
+        decay = exp2(-2 * LOG2_E * abs(t))
+        out[k] = (1 - decay if t > 0 else decay - 1) / (1 + decay)
+
+
+KERNELS = {
+    "linear": KernelType(
+        mark("Linear"),
+        "x·z",
+        _linear,
+        "X @ z",
+        has_sigma=False,
+        libsvm_name="linear",
+        is_linear=True,
+    ),
+    "rbf": KernelType(
+        mark("RBF"),
+        "exp(−‖x − z‖² / σ²)",
+        _rbf,
+        "np.exp(-GAMMA * ((X - z) ** 2).sum(axis=1))",
+        libsvm_name="rbf",
+        is_stationary=True,
+        axis_factor=lambda t, _: np.exp(-np.square(t.clip(-12, 12))),  # no slow subnormal numbers
+        reach=6.0,
+        terms_per_sigma=6.0,  # the terms of exp(−a²t²) on [−1, 1] fall like exp(−k²/4a²)
+    ),
+    "poly": KernelType(
+        mark("Polynomial"),
+        "(γ x·z + r)ᵈ",
+        _polynomial,
+        "(GAMMA * (X @ z) + COEF0) ** DEGREE",
+        (COEF0, DEGREE),
+        libsvm_name="polynomial",
+        is_definite=lambda values: values["coef0"] >= 0,
+    ),
+    "sigmoid": KernelType(
+        mark("Sigmoid"),
+        "tanh(γ x·z + r)",
+        _sigmoid,
+        "np.tanh(GAMMA * (X @ z) + COEF0)",
+        (COEF0,),
+        libsvm_name="sigmoid",
+        is_definite=lambda _: False,
+    ),
+}
+PARAMETERS = {each.key: each for kind in KERNELS.values() for each in kind.parameters}
+_NAMES = tuple(KERNELS)
+
+
+def _branches(kind: int = 0) -> Callable[..., None]:
+    """Compiles to `if kind == 0: … elif kind == 1: …`, so that one solver serves every kernel."""
+    row = KERNELS[_NAMES[kind]].row
+    if kind + 1 == len(KERNELS):
+        return row
+    later = _branches(kind + 1)
+
+    @inlined
+    def branch(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
+        if kernel.kind == kind:
+            row(kernel, Z, i, X, start, out)
+        else:
+            later(kernel, Z, i, X, start, out)
+
+    return branch
+
+
+_row_of_any_kind = _branches()
 
 
 @inner
 def kernel_values(
     kernel: Kernel, Z: Floats, i: int, X: Floats, start: int | np.intp, out: Floats
 ) -> None:
-    """out[k] = K(point i of Z, point start + k of X)."""
-    count = len(out)
-    for f in range(0, X.shape[0], 2):  # two features a pass: ‖x − z‖² or x·z
-        u, v, zu, zv = X[f][start:], X[f + 1][start:], Z[f, i], Z[f + 1, i]
-        if kernel.radial:
-            for k in range(count):
-                du, dv = u[k] - zu, v[k] - zv
-                out[k] = (out[k] if f else 0.0) + du * du + dv * dv
-        else:
-            for k in range(count):
-                out[k] = (out[k] if f else 0.0) + u[k] * zu + v[k] * zv
-
-    if kernel.kind == RBF:
-        for k in range(count):
-            out[k] = exp2(-LOG2_E * kernel.gamma * out[k])
-    elif kernel.kind == POLY:
-        for k in range(count):
-            base, power = kernel.gamma * out[k] + kernel.coef0, 1.0
-            for bit in range(4):  # repeated squaring, up to MAX_DEGREE
-                power *= base if kernel.degree >> bit & 1 else 1.0
-                base *= base
-            out[k] = power
-    elif kernel.kind == SIGMOID:
-        for k in range(count):
-            t = kernel.gamma * out[k] + kernel.coef0
-            decay = exp2(-2 * LOG2_E * abs(t))
-            out[k] = (1 - decay if t > 0 else decay - 1) / (1 + decay)
+    """out[k] = K(point i of Z, point start + k of X), for Z and X `by_feature`."""
+    _row_of_any_kind(kernel, Z, i, X, start, out)

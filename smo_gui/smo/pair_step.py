@@ -1,71 +1,107 @@
-"""The pair step (Platt, 1998): the exact optimum over two variables. Every solver takes this step.
+"""The pair step (Platt, 1998, section 2.1): the exact optimum over two variables.
 
-β₂ moves by some t and β₁ by −t, which keeps Σβ. The objective then gains
+Every solver takes this step. β₂ moves by some t and β₁ by −t, which keeps Σβ. The dual then gains
 
-    (E₁ − E₂) t − ½ η t²,    with η = K₁₁ + K₂₂ − 2K₁₂,
+    (E₁ − E₂) t − ½ η t².
 
-which is largest at t = (E₁ − E₂) / η. Multiply by y₂ to get the textbook's α₂, L and H.
+In the paper's terms, t = y₂(α₂′ − α₂).
 """
 
 from typing import NamedTuple
 
 from smo_gui.data.dataset import Floats
-from smo_gui.smo.dual import Dual
-from smo_gui.smo.native.compiled import inner, inner_exact
+from smo_gui.smo.dual import Dual, is_free
+from smo_gui.smo.native.compiled import inlined, inner, inner_exact
 
 _ROUNDING = 2.0**-50
 
 
 class Move(NamedTuple):
     eta: float
-    lowest: float  # the ends of the segment, for β₂
+    lowest: float  # L and H, for β₂
     highest: float
     unclipped: float  # has no meaning when η ≤ 0
     new_first: float
     new_second: float
 
 
+@inlined
+def curvature(dual: Dual, first: int, second: int, k12: float) -> float:
+    """η = K₁₁ + K₂₂ − 2K₁₂."""
+    return dual.diag[first] + dual.diag[second] - 2 * k12
+
+
+@inlined
+def segment(dual: Dual, first: int, second: int) -> tuple[float, float]:
+    """L and H: how far t can go either way before one of the two leaves its box.
+
+    With y₁ = y₂, that is  L = max(0, α₁ + α₂ − C)  and  H = min(C, α₁ + α₂);
+    with y₁ ≠ y₂, it is    L = max(0, α₂ − α₁)      and  H = min(C, C + α₂ − α₁).
+    """
+    beta1, beta2 = dual.beta[first], dual.beta[second]
+    t_low = max(dual.low[second] - beta2, beta1 - dual.high[first])
+    t_high = min(dual.high[second] - beta2, beta1 - dual.low[first])
+    return t_low, t_high
+
+
+@inlined
+def best_on_segment(slope: float, eta: float, t_low: float, t_high: float, stride: float) -> float:
+    """α₂′ = α₂ + y₂(E₁ − E₂)/η, clipped to [L, H]. If η ≤ 0 there is no peak: the better end.
+
+    `stride` is 1 for the paper's step. Between 1 and 2 it overshoots, and still gains.
+    """
+    if eta > 0:
+        return min(max(stride * slope / eta, t_low), t_high)
+    gain_low = t_low * (slope - eta * t_low / 2)
+    gain_high = t_high * (slope - eta * t_high / 2)
+    return t_high if gain_high > max(gain_low, 0.0) else t_low if gain_low > 0 else 0.0
+
+
 @inner_exact
-def into_box(value: float, low: float, high: float, rounding: float) -> float:
-    """Clip, and put what is only `rounding` away from a bound exactly on it."""
+def moved(dual: Dual, k: int, t: float) -> float:
+    """βₖ + t. For the first point t is reversed, which is α₁′ = α₁ + y₁y₂(α₂ − α₂′).
+
+    What only rounding keeps from a bound is put exactly on it.
+    """
+    value, low, high, rounding = dual.beta[k] + t, dual.low[k], dual.high[k], _ROUNDING * abs(t)
     return low if value <= low + rounding else high if value >= high - rounding else value
 
 
 @inner_exact
 def plan_step(dual: Dual, first: int, second: int, k12: float, stride: float) -> Move:
-    """`stride` is 1 for the textbook's step. Between 1 and 2 it overshoots, and still gains."""
-    _, beta, grad, low, high, diag = dual
-    beta1, beta2 = beta[first], beta[second]
-    slope = grad[second] - grad[first]  # E₁ − E₂
-    eta = diag[first] + diag[second] - 2 * k12
+    slope = dual.grad[second] - dual.grad[first]  # E₁ − E₂
+    eta = curvature(dual, first, second, k12)
+    t_low, t_high = segment(dual, first, second)
+    t = best_on_segment(slope, eta, t_low, t_high, stride)
+    beta2, new1, new2 = dual.beta[second], moved(dual, first, -t), moved(dual, second, t)
+    return Move(eta, beta2 + t_low, beta2 + t_high, beta2 + slope / eta, new1, new2)
 
-    # Both variables must stay in their boxes.
-    t_low = max(low[second] - beta2, beta1 - high[first])
-    t_high = min(high[second] - beta2, beta1 - low[first])
 
-    if eta > 0:
-        t = min(max(stride * slope / eta, t_low), t_high)
-    else:  # no peak between the ends: take the better one
-        gain_low = t_low * (slope - eta * t_low / 2)
-        gain_high = t_high * (slope - eta * t_high / 2)
-        t = t_high if gain_high > max(gain_low, 0.0) else t_low if gain_low > 0 else 0.0
-
-    rounding = _ROUNDING * abs(t)
-    return Move(
-        eta,
-        beta2 + t_low,
-        beta2 + t_high,
-        beta2 + slope / eta,
-        into_box(beta1 - t, low[first], high[first], rounding),
-        into_box(beta2 + t, low[second], high[second], rounding),
-    )
+@inner
+def changes_nothing(dual: Dual, first: int, second: int, move: Move) -> bool:
+    return move.new_first == dual.beta[first] and move.new_second == dual.beta[second]
 
 
 @inner
 def take_step(dual: Dual, first: int, second: int, move: Move, row1: Floats, row2: Floats) -> None:
-    """Move both variables, and update G from their kernel rows."""
+    """Move both, and keep the errors up to date: Eₖ′ = Eₖ + y₁Δα₁K₁ₖ + y₂Δα₂K₂ₖ, but for b."""
     beta, grad = dual.beta, dual.grad
     change1, change2 = move.new_first - beta[first], move.new_second - beta[second]
     beta[first], beta[second] = move.new_first, move.new_second
     for k in range(len(grad)):
         grad[k] -= change1 * row1[k] + change2 * row2[k]
+
+
+@inlined
+def new_threshold(dual: Dual, first: int, second: int) -> float:
+    """b′, after the step. It makes the error 0 at a non-bound point, or else lies midway.
+
+    The paper has b₁ = b − E₁ − y₁Δα₁K₁₁ − y₂Δα₂K₁₂. Here b − E₁ is G₁, and `take_step` has just
+    taken the other two terms from it. (Platt's own threshold is −b.)
+    """
+    b1, b2 = dual.grad[first], dual.grad[second]
+    if is_free(dual, first):
+        return b1
+    if is_free(dual, second):
+        return b2
+    return (b1 + b2) / 2

@@ -1,41 +1,25 @@
 """A solver's state at one moment, and what follows from it for each training point."""
 
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from smo_gui.data.dataset import Floats, Indices, Mask
+from smo_gui.data.dataset import Dataset, Floats, Indices, Mask
 from smo_gui.data.progress import Progress, no_progress
+from smo_gui.language import tr
 from smo_gui.smo.certificate import Certificate, certify
-from smo_gui.smo.rules import Record
+from smo_gui.smo.cursor import Record
+from smo_gui.smo.steppers.stepper import Counts, Status
 from smo_gui.svm.machine import Machine
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.scores import Scores
-
-
-class Status(StrEnum):
-    RUNNING = "running"
-    CONVERGED = "converged"
-    STALLED = "stalled"
-    LIMIT = "limit"
-    GIVEN = "given"  # read from a file, and not the end of a run
-
-
-class Counts(NamedTuple):
-    steps: int = 0  # on the timeline: a pair, one working set of `fast`, or a whole hand-over
-    iterations: int = 0  # outer iterations
-    pair_steps: int = 0
-    evaluations: int = 0  # of the kernel
-    work: int = 0
+from smo_gui.svm.tasks.scores import Scores
 
 
 def kkt_condition(alpha: float, cost: float) -> str:
     if alpha <= 0:
-        return "α = 0 needs y·f ≥ 1"
-    return "α = C needs y·f ≤ 1" if alpha >= cost else "0 < α < C needs y·f = 1"
+        return tr("α = 0 needs y·f ≥ 1")
+    return tr("α = C needs y·f ≤ 1") if alpha >= cost else tr("0 < α < C needs y·f = 1")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +39,7 @@ class Fit:
     def given(cls, problem: Problem, beta: Floats, progress: Progress = no_progress) -> "Fit":
         """For coefficients from elsewhere, with the b that suits them best."""
         grad = problem.gradient(beta, progress)
-        certificate = certify(problem.dual(beta, grad), problem.data.y)
+        certificate = certify(problem.dual(beta, grad), problem.fixed_sum)
         return cls(problem, beta, grad, certificate.b, certificate, Status.GIVEN)
 
     def with_bias(self, b: float) -> "Fit":
@@ -81,7 +65,7 @@ class Fit:
     @cached_property
     def cost(self) -> Floats:
         """Each point's own C."""
-        return self.problem.high - self.problem.low
+        return self.problem.terms.high - self.problem.terms.low
 
     @cached_property
     def at_bound(self) -> Mask:
@@ -94,7 +78,7 @@ class Fit:
 
     @cached_property
     def decisions(self) -> Floats:
-        return self.errors + self.problem.data.y
+        return self.errors + self.problem.terms.p
 
     @cached_property
     def margins(self) -> Floats:
@@ -111,7 +95,10 @@ class Fit:
 
     @cached_property
     def scores(self) -> Scores:
-        return Scores(self.problem.data.y, self.decisions)
+        return self.problem.task.scores(self.problem.data, self.decisions)
+
+    def scores_on(self, test: Dataset) -> Scores:
+        return self.problem.task.scores(test, self.machine.decision(test.X))
 
     @cached_property
     def inside_margin(self) -> Mask:

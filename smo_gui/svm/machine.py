@@ -9,7 +9,8 @@ from smo_gui.data.dataset import Floats
 from smo_gui.data.progress import Progress, in_chunks, no_progress
 from smo_gui.data.scaling import Scaling
 from smo_gui.smo.kernel_sums import add_kernel_sums
-from smo_gui.smo.kernels import LINEAR, Kernel, by_feature
+from smo_gui.smo.kernels import Kernel
+from smo_gui.smo.native.vector_math import by_feature
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Machine:
 
     @property
     def is_linear(self) -> bool:
-        return self.kernel.kind == LINEAR
+        return self.kernel.type.is_linear
 
     @cached_property
     def scaled_vectors(self) -> Floats:

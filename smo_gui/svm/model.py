@@ -6,10 +6,12 @@ from typing import Self
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats, Indices, Schema
-from smo_gui.svm.fit import Fit, Status
+from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.fit import Fit
 from smo_gui.svm.machine import Machine
-from smo_gui.svm.problem import Problem, box, class_costs
+from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
+from smo_gui.svm.tasks.classification import class_costs, terms_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +41,9 @@ class Model:
         machine, beta = self.machine, self.machine.coefficients
         data = Dataset(machine.vectors, np.sign(beta), self.schema, self.weights)
         settings = replace(self.settings, sigma=machine.kernel.gamma**-0.5)
-        low, high = box(data, self.costs)
-        problem = replace(Problem.of(data, settings, machine.scaling), low=low, high=high)
+        problem = replace(
+            Problem.of(data, settings, machine.scaling), terms=terms_at(data, self.costs)
+        )
         return Fit.given(problem, beta).with_bias(machine.b)
 
     def labels(self, decisions: Floats) -> np.ndarray:

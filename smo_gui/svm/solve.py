@@ -1,7 +1,8 @@
 """Solve a problem to the end, in one call."""
 
 from smo_gui.data.progress import Progress, no_progress
-from smo_gui.svm.fit import Fit, Status
+from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Run
 from smo_gui.svm.warm_start import warm_start

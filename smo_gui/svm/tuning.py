@@ -12,7 +12,6 @@ from smo_gui.data.splits import fold_numbers
 from smo_gui.smo.kernel_sums import CORES
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.problem import Problem, default_sigma
-from smo_gui.svm.scores import Scores
 from smo_gui.svm.settings import C_RANGE, Settings
 from smo_gui.svm.solve import solve
 
@@ -100,7 +99,7 @@ def tune(
         problem, fit, errors = Problem.of(data.take(fold_of != fold), quick), None, []
         for C in Cs.tolist():
             fit = solve(problem.with_settings(C=C), fit, report, polish=False)
-            errors.append(Scores(held.y, fit.machine.decision(held.X)).errors)
+            errors.append(fit.scores_on(held).errors)
             finished.append(None)
             report(0)
         return errors

@@ -5,10 +5,9 @@ import numpy as np
 from smo_gui.data.dataset import Dataset, Floats, Indices
 from smo_gui.data.progress import Progress, no_progress
 from smo_gui.smo.kernel_sums import add_kernel_sums
-from smo_gui.smo.kernels import LINEAR
+from smo_gui.smo.referee import Start
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Start
 
 _ROUNDING = 4 * np.finfo(float).eps
 
@@ -41,10 +40,10 @@ def _under_larger_C(problem: Problem, earlier: Fit) -> Start:
     if 5 * np.count_nonzero(earlier.at_bound) < len(earlier.support):  # C hardly matters any more
         return Start(earlier.beta, earlier.grad, earlier.drift)
     ratio = problem.settings.C / earlier.problem.settings.C
-    y, low, high = problem.data.y, problem.low, problem.high
+    p, low, high, _ = problem.terms
     beta = np.where(earlier.at_bound, low + high, ratio * earlier.beta).clip(low, high)
     rounding = _ROUNDING * (1 + ratio * earlier.certificate.alpha_sum * problem.largest_value)
-    return Start(beta, y + ratio * (earlier.grad - y), ratio * earlier.drift + rounding)
+    return Start(beta, p + ratio * (earlier.grad - p), ratio * earlier.drift + rounding)
 
 
 def warm_start(problem: Problem, earlier: Fit, progress: Progress = no_progress) -> Start | None:
@@ -65,26 +64,28 @@ def warm_start(problem: Problem, earlier: Fit, progress: Progress = no_progress)
 
     # Vectors at C mostly stay at C, so β scales with it.
     ratio = new.settings.C / old.settings.C if earlier.at_bound.any() else 1.0
-    beta = np.where(earlier.at_bound[origin], new.low + new.high, ratio * earlier.beta[origin])
+    beta = np.where(
+        earlier.at_bound[origin], new.terms.low + new.terms.high, ratio * earlier.beta[origin]
+    )
     beta *= (old.data.y[origin] == y) & (unmoved | (len(old.data) == len(y)))
-    beta = beta.clip(new.low, new.high)
+    beta = beta.clip(new.terms.low, new.terms.high)
     restore_sum(beta, earlier.grad[origin])
 
     known = (old.X.take(origin, axis=1) == new.X).all(axis=0)
-    if new.kernel != old.kernel or new.kernel.kind == LINEAR or not known.any():
+    if new.kernel != old.kernel or new.kernel.type.is_linear or not known.any():
         return Start(beta, new.gradient(beta, progress))
 
     # Kβ is known at the unmoved points, but for the vectors whose weight or place has changed.
-    old_sums = ratio * (old.data.y - earlier.grad)
-    grad = y - old_sums[origin]
+    old_sums = ratio * (old.terms.p - earlier.grad)
+    grad = new.terms.p - old_sums[origin]
     change = np.bincount(origin, beta * known, len(old.data)) - ratio * earlier.beta
     change[np.abs(change) <= _ROUNDING * ratio * earlier.alpha] = 0
-    new.subtract_sums(old.X, change, grad, progress)
+    add_kernel_sums(new.kernel, old.X, -change, new.X, grad, progress)
     if not known.all():
-        new.subtract_sums(new.X, beta * ~known, grad, progress)
+        add_kernel_sums(new.kernel, new.X, -beta * ~known, new.X, grad, progress)
         sums = np.zeros(np.count_nonzero(~known))
         add_kernel_sums(new.kernel, new.X, beta, np.compress(~known, new.X, axis=1), sums)
-        grad[~known] = y[~known] - sums
+        grad[~known] = new.terms.p[~known] - sums
     largest = 1 + (ratio * earlier.alpha.sum() + np.abs(beta).sum()) * new.largest_value
     return Start(
         beta, grad, ratio * earlier.drift + _ROUNDING * largest * (np.count_nonzero(change) + 8)

@@ -1,15 +1,17 @@
 """Check someone else's solution: the verdict, the points at fault, and the likely cause."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from smo_gui.data.dataset import Indices
+from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress, no_progress
+from smo_gui.language import tr
+from smo_gui.smo.referee import Start
 from smo_gui.svm.fit import Fit, kkt_condition
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Start
 from smo_gui.svm.solve import best_known
 from smo_gui.svm.warm_start import restore_sum
 from smo_gui.teach.diagnosis import Hints, diagnose
@@ -32,19 +34,27 @@ class Verdict:
     def share(self) -> float:
         return self.given.certificate.dual / self.optimum.certificate.dual
 
+    @cached_property
+    def places_at_fault(self) -> Floats | None:
+        return self.given.problem.data.X[self.violators] if len(self.violators) else None
+
     def broken_condition(self, row: int) -> str:
         alpha, cost = self.given.beta[row] * self.given.problem.data.y[row], self.given.cost[row]
         if row in self.outside_box:
-            return f"α = {alpha:.6g} is outside [0, {cost:.6g}]"
-        return f"{kkt_condition(alpha, cost)}, but it has {self.given.margins[row]:.4g}"
+            return tr("α = {alpha:.6g} is outside [0, {cost:.6g}]", alpha=alpha, cost=cost)
+        return tr(
+            "{condition}, but it has {margin:.4g}",
+            condition=kkt_condition(alpha, cost),
+            margin=self.given.margins[row],
+        )
 
 
 def _start_from(given: Fit, progress: Progress) -> Start:
     """With the printing's rounding taken out of the box and the sum."""
     problem = given.problem
-    beta = given.beta.clip(problem.low, problem.high)
+    beta = given.beta.clip(problem.terms.low, problem.terms.high)
     restore_sum(beta, given.grad)
-    return Start(beta, problem.gradient(beta, progress))
+    return problem.start_from(beta, progress)
 
 
 def check(
@@ -52,8 +62,12 @@ def check(
 ) -> Verdict:
     if len(alphas.values) != len(problem.data):
         raise InputError(
-            f"There are {len(alphas.values):,} alphas for {len(problem.data):,} points. "
-            "Give one for every training point, zeros included, in the order of the data."
+            tr(
+                "There are {alphas:,} alphas for {points:,} points. "
+                "Give one for every training point, zeros included, in the order of the data.",
+                alphas=len(alphas.values),
+                points=len(problem.data),
+            )
         )
     found = judge(problem, alphas, progress)
     given, polished = Fit.given(problem, alphas.values * problem.data.y, progress), found.fit

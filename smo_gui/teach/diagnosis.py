@@ -7,41 +7,58 @@ from dataclasses import replace
 import numpy as np
 
 from smo_gui.data.progress import Progress
-from smo_gui.smo.kernels import RBF
+from smo_gui.language import mark, tr
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import C_RANGE, SIGMA_RANGE
 from smo_gui.teach.judgement import Judgement, Printed, judge
 
 HINTS = {
-    "signed": "The signs follow the labels: these look like αᵢyᵢ (dual_coef), not α.",
-    "few_digits": "These may be right, but they have too few digits to tell. Print more.",
-    "other_C": "These alphas are optimal for another C: {C:.6g}.",
-    "two_sigma_squared": "These alphas are optimal for exp(−‖x − z‖² / 2σ²), the 2σ² convention. "
-    "Here the kernel has no 2: use σ = {sigma:.6g}.",
-    "half_sigma_squared": "These alphas are optimal for σ = {sigma:.6g}: the factor of the 2σ² "
-    "convention seems to be applied once too often.",
-    "sigma_as_gamma": (
+    "signed": mark("The signs follow the labels: these look like αᵢyᵢ (dual_coef), not α."),
+    "few_digits": mark("These may be right, but they have too few digits to tell. Print more."),
+    "other_C": mark("These alphas are optimal for another C: {C:.6g}."),
+    "two_sigma_squared": mark(
+        "These alphas are optimal for the 2σ² convention, as in exp(−‖x − z‖² / 2σ²). Here the "
+        "kernel has no 2: use σ = {sigma:.6g}."
+    ),
+    "half_sigma_squared": mark(
+        "These alphas are optimal for σ = {sigma:.6g}: the factor of the 2σ² convention seems to "
+        "be applied once too often."
+    ),
+    "sigma_as_gamma": mark(
         "These alphas are optimal for σ = {sigma:.6g}: σ and γ = 1/σ² seem to be mixed up."
     ),
-    "default_gamma": "These alphas are optimal for σ = {sigma:.6g}, which is what the default "
-    "gamma of scikit-learn or LIBSVM gives.",
-    "unscaled": "These alphas are optimal for the unscaled features: set the scaling to none.",
-    "linear": "These alphas are optimal for the linear kernel.",
-    "other_problem": "These alphas are worse than all zeros, which no run of SMO on this problem "
-    "gives. Check the kernel, σ, the scaling and the order of the rows.",
-    "outside_box": "Some α lie outside the box [0, C]. Check L, H and the clipping of α₂.",
-    "nonzero_sum": "Σαy ≠ 0. Check that α₁ moves by y₁y₂(α₂ old − α₂ new), after α₂ is clipped.",
-    "stopped_early": "The alphas are feasible but not optimal: the run probably stopped early, "
-    "for instance by giving up when the first partner made no progress.",
-    "opposite_b": "b has the opposite sign. Here f = Σ αyK + b; Platt's paper and LIBSVM's rho "
-    "subtract it.",
-    "wrong_b": "The alphas are optimal, but b should be about {b:.6g}. Check the update of b.",
+    "default_gamma": mark(
+        "These alphas are optimal for σ = {sigma:.6g}, which is what the default gamma of "
+        "scikit-learn or LIBSVM gives."
+    ),
+    "unscaled": mark(
+        "These alphas are optimal for the unscaled features: set the scaling to none."
+    ),
+    "linear": mark("These alphas are optimal for the linear kernel."),
+    "other_problem": mark(
+        "These alphas are worse than all zeros, which no run of SMO on this problem gives. Check "
+        "the kernel, σ, the scaling and the order of the rows."
+    ),
+    "outside_box": mark("Some α lie outside the box [0, C]. Check L, H and the clipping of α₂."),
+    "nonzero_sum": mark(
+        "Σαy ≠ 0. Check that α₁ moves by y₁y₂(α₂ old − α₂ new), after α₂ is clipped."
+    ),
+    "stopped_early": mark(
+        "The alphas are feasible but not optimal: the run probably stopped early, for instance "
+        "by giving up when the first partner made no progress."
+    ),
+    "opposite_b": mark(
+        "b has the opposite sign. Here f = Σ αyK + b; Platt's paper and LIBSVM's rho subtract it."
+    ),
+    "wrong_b": mark(
+        "The alphas are optimal, but b should be about {b:.6g}. Check the update of b."
+    ),
 }
 Hints = dict[str, str]  # by their names in HINTS
 
 
 def _hint(name: str, **numbers: float) -> Hints:
-    return {name: HINTS[name].format(**numbers)}
+    return {name: tr(HINTS[name], **numbers)}
 
 
 def diagnose(
@@ -65,7 +82,7 @@ def diagnose(
         cause = "other_problem" if found.fit.certificate.dual < 0 else "stopped_early"
         return _hint(cause) | _about_bias(found, bias)
     broken = {"outside_box": len(found.outside_box), "nonzero_sum": not found.sum_is_zero}
-    return {name: HINTS[name] for name, applies in broken.items() if applies}
+    return {name: tr(HINTS[name]) for name, applies in broken.items() if applies}
 
 
 def _other_problems(
@@ -78,7 +95,7 @@ def _other_problems(
         yield _hint("other_C", C=C), problem.with_settings(C=C)
     if found.feasible and settings.scale != "none":
         yield _hint("unscaled"), Problem.of(problem.data, replace(settings, scale="none"))
-    if not found.feasible or problem.kernel.kind != RBF:
+    if not found.feasible or not problem.kernel.type.has_sigma:
         return
     widths = [
         ("two_sigma_squared", sigma * 2**0.5),

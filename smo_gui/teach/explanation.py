@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from smo_gui.language import mark, tr
 from smo_gui.smo.rules import HEURISTICS, RULES
 from smo_gui.svm.fit import Fit, kkt_condition
 from smo_gui.svm.machine import Machine
@@ -55,22 +56,31 @@ def _why_second(fit: Fit) -> str:
     record = fit.record
     assert record is not None
     blocked, level = int(record["passed_blocked"]), int(record["passed_level"])
-    reasons = [f"{blocked:,} had no room to move that way"] * bool(blocked)
-    reasons += [f"{level:,} had the same error as A"] * bool(level)
-    passed = "none was passed over"
-    if reasons:
-        passed = f"of {blocked + level:,} passed over, {' and '.join(reasons)}"
-    return f"B (row {record['second'] + 1}) {HEURISTICS[record['heuristic']]}; {passed}."
+    if blocked and level:
+        passed = mark(
+            "Passed over before it: {blocked:,} with no room to move that way, "
+            "and {level:,} with the same error as A."
+        )
+    elif blocked:
+        passed = mark("Passed over before it: {blocked:,} with no room to move that way.")
+    elif level:
+        passed = mark("Passed over before it: {level:,} with the same error as A.")
+    else:
+        passed = mark("None was passed over.")
+    chosen = tr(HEURISTICS[record["heuristic"]], row=record["second"] + 1)
+    return f"{chosen} {tr(passed, blocked=blocked, level=level)}"
 
 
 def _why_first(fit: Fit, first: PairPoint) -> str:
-    rule, margin = kkt_condition(first.old_alpha, first.cost), f"{first.old_margin:.4g}"
     if RULES[fit.problem.settings.solver].sweeps:
-        return f"A (row {first.row + 1}) broke its KKT condition: {rule}, but it had {margin}."
-    return (
-        f"A (row {first.row + 1}) has the lowest error of the points whose αy can rise, so it "
-        f"bounds the worst KKT violation: {rule}, and it had {margin}."
-    )
+        why = mark("A (row {row}) broke its KKT condition: {condition}, but it had {margin:.4g}.")
+    else:
+        why = mark(
+            "A (row {row}) has the lowest error of the points whose αy can rise, so it bounds the "
+            "worst KKT violation: {condition}, and it had {margin:.4g}."
+        )
+    condition = kkt_condition(first.old_alpha, first.cost)
+    return tr(why, row=first.row + 1, condition=condition, margin=first.old_margin)
 
 
 def explain(fit: Fit) -> PairStep | None:

@@ -5,10 +5,12 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from smo_gui.data.progress import Progress, no_progress
+from smo_gui.smo.referee import Start
 from smo_gui.smo.rules import RULES
-from smo_gui.svm.fit import Counts, Fit
+from smo_gui.smo.steppers.stepper import FOREVER, Counts
+from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import FOREVER, Run, Start
+from smo_gui.svm.run import Run
 
 MAX_CHECKPOINT_BYTES = 40_000_000
 _CHECKPOINT_WORK = 20_000_000  # about 10 ms of replay
@@ -81,11 +83,11 @@ class History:
 
     @property
     def checkpoint_bytes(self) -> int:
-        return len(self._checkpoints) * sum(array.nbytes for array in self._checkpoints[0].arrays)
+        return len(self._checkpoints) * 2 * self._checkpoints[0].start.beta.nbytes
 
     def record(self) -> None:
         advance_and_sample(self.front, self.samples)
-        if self.front.counts.work >= self._checkpoints[-1].state.counts.work + self._spacing:
+        if self.front.counts.work >= self._checkpoints[-1].counts.work + self._spacing:
             self._checkpoints.append(self.front.checkpoint())
             if self.checkpoint_bytes > MAX_CHECKPOINT_BYTES:
                 self._checkpoints, self._spacing = self._checkpoints[::2], 2 * self._spacing
@@ -106,9 +108,9 @@ class History:
             self.record()
         if target >= place(self.front.counts):
             return self.front.fit()
-        before = bisect_left(self._checkpoints, target, key=lambda saved: place(saved.state.counts))
+        before = bisect_left(self._checkpoints, target, key=lambda saved: place(saved.counts))
         nearest, replay = self._checkpoints[max(before - 1, 0)], self._replay
-        if place(replay.counts) >= target or replay.counts.work < nearest.state.counts.work:
+        if place(replay.counts) >= target or replay.counts.work < nearest.counts.work:
             replay.restore(nearest)
         while place(replay.counts) < target and replay.is_running:
             replay.advance(*((target, FOREVER) if unit == "steps" else (FOREVER, target)))

@@ -13,7 +13,7 @@ from smo_gui.data.progress import Progress
 from smo_gui.smo.certificate import certify
 from smo_gui.smo.fast.rounds import FastSolver
 from smo_gui.smo.kernel_sums import diagonal
-from smo_gui.smo.kernels import by_feature
+from smo_gui.smo.native.vector_math import by_feature
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
 
@@ -69,8 +69,13 @@ class Judgement(NamedTuple):
 def judge(problem: Problem, alphas: Printed, progress: Progress) -> Judgement:
     y, doubt = problem.data.y, alphas.doubt()
     beta = alphas.values * y
-    outside = np.flatnonzero((beta + doubt < problem.low) | (beta - doubt > problem.high))
-    low, high = np.maximum(beta - doubt, problem.low), np.minimum(beta + doubt, problem.high)
+    outside = np.flatnonzero(
+        (beta + doubt < problem.terms.low) | (beta - doubt > problem.terms.high)
+    )
+    low, high = (
+        np.maximum(beta - doubt, problem.terms.low),
+        np.minimum(beta + doubt, problem.terms.high),
+    )
     # Zeros are nearly always exact, and thousands of them could excuse any sum.
     sum_is_zero = bool(abs(beta.sum()) <= doubt[beta != 0].sum() + doubt.max())
     if len(outside) or not sum_is_zero or not beta.any():
@@ -85,7 +90,7 @@ def judge(problem: Problem, alphas: Printed, progress: Progress) -> Judgement:
     solver = FastSolver(dual, problem.kernel, tol, progress)
     for _ in range(_POLISH_ROUNDS):
         progress(0.0)
-        state = certify(dual, y)
+        state = certify(dual, problem.fixed_sum)
         if state.violation <= tol:
             break
         solver.improve(state, is_first=False)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from smo_gui.data.progress import Progress, no_progress
-from smo_gui.svm.fit import Counts, Status
+from smo_gui.smo.steppers.stepper import Counts, Status
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import Run
 from smo_gui.svm.settings import SOLVERS

@@ -3,9 +3,10 @@
 from smo_gui.data.dataset import Schema
 from smo_gui.data.words import class_name, number, percent
 from smo_gui.language import mark, tr, trn
-from smo_gui.svm.fit import Fit, Status
+from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.scores import Performance, Scores
+from smo_gui.svm.tasks.scores import Performance, Scores
 from smo_gui.svm.tuning import TuningMap
 from smo_gui.teach.check import Verdict
 
@@ -22,10 +23,11 @@ STATUS_TITLES = {
 
 def parameters_of(problem: Problem) -> str:
     settings, kernel = problem.settings, problem.kernel
-    values = {"sigma": f"σ = {number(problem.sigma)}", "degree": f"d = {kernel.degree}"}
-    values["coef0"] = f"r = {number(kernel.coef0)}"
     parts = [tr("{name} kernel", name=tr(kernel.type.title)), f"C = {number(settings.C)}"]
-    parts += [values[parameter] for parameter in kernel.type.parameters]
+    parts += [f"σ = {number(problem.sigma)}"] * kernel.type.has_sigma
+    parts += [
+        f"{each.symbol} = {number(kernel.values[each.key])}" for each in kernel.type.parameters
+    ]
     if settings.scale != "none":
         parts.append(tr(_SCALED[settings.scale]))
     if isinstance(weight := settings.class_weight, str):

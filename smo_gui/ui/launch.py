@@ -42,11 +42,11 @@ def prepare(application: QApplication) -> None:
 def offer_recovery(window: Window, home: Path) -> list[Window]:
     """Each recovered document opens in a window of its own. Returns the further windows."""
     opened: list[Window] = []
-    for path, lock in leftovers(window.recovery.folder):
+    for path, lock in leftovers(window.work.recovery.folder):
         try:
             project, view = read_project(path)
         except InputError as error:
-            window.prompts.report(
+            window.work.prompts.report(
                 InputError(
                     tr(
                         "Unsaved work in {folder} cannot be recovered. {cause}",
@@ -63,7 +63,7 @@ def offer_recovery(window: Window, home: Path) -> list[Window]:
             "SMO Visualiser closed with unsaved work: {count:,} points. Bring it back?",
             len(project.points),
         )
-        answer = window.prompts.ask(
+        answer = window.work.prompts.ask(
             question,
             {
                 Answer.ACCEPT: tr("Restore"),
@@ -78,7 +78,7 @@ def offer_recovery(window: Window, home: Path) -> list[Window]:
             target = Window(home) if window.document.is_modified else window
             target.document.load(project, Origin(tr("Recovered"), view=view), is_stored=False)
             target.document.forget_history()  # or one undo would drop the only copy
-            target.recovery.adopt(path, lock)
+            target.work.recovery.adopt(path, lock)
             target.show()
             opened += [target] * (target is not window)
     return opened
@@ -95,15 +95,13 @@ def report_unexpected(
         if isinstance(widget, Window) and widget.isVisible()
     ]
     for window in sorted(windows, key=Window.isActiveWindow)[-1:]:
-        window.prompts.report(error)
+        window.work.prompts.report(error)
 
 
 def warm_up() -> None:
     """Load what the first Train, or the first large file, would otherwise wait for."""
     for count, solver in ((20, "platt"), (2000, "fast")):
         solve(Problem.of(generate("xor", count), Settings("poly", solver=solver)))
-    import pyqtgraph  # noqa: F401
-
     gc.freeze()  # the libraries' objects live for good; leaving them out keeps collections short
 
 
@@ -121,7 +119,7 @@ def run(application: QApplication, path: Path | None) -> int:
             windows.append(Window(home))
             windows[-1].show()
         if path:
-            windows[-1].opening.open(path)
+            windows[-1].work.opening.open(path)
 
     QTimer.singleShot(0, begin)
     frames, warming = windows[0].session.frames, threading.Thread(target=warm_up)

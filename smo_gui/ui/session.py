@@ -9,14 +9,16 @@ from smo_gui.app.document import Document
 from smo_gui.app.playback import Moment
 from smo_gui.app.requests import Request
 from smo_gui.app.state import Mode, SessionState
+from smo_gui.app.status import StatusLine, status_of
 from smo_gui.data.dataset import Indices
 from smo_gui.data.errors import InputError
 from smo_gui.language import tr
 from smo_gui.picture.frame import Subject
+from smo_gui.picture.scene import HIDDEN_AT_FIRST, Scene
 from smo_gui.smo.native.compiled import compiling
-from smo_gui.svm.fit import Fit, Status
+from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.fit import Fit
 from smo_gui.teach.explanation import explain
-from smo_gui.ui.drawing.scene import Scene
 from smo_gui.ui.threads.frame_builder import FrameBuilder
 from smo_gui.ui.threads.jobs import Jobs
 from smo_gui.ui.threads.solver_thread import SolverThread
@@ -25,7 +27,9 @@ NO_ROWS = np.empty(0, np.intp)
 
 
 class Session(QObject):
-    changed = Signal()  # anything that is shown
+    state_changed = Signal()
+    drawn = Signal()  # a frame is ready, or has gone
+    parts_changed = Signal()  # which parts of the plot are hidden
     iteration_played = Signal(object)  # its number; these come faster than frames
     selection_changed = Signal()
     opened = Signal()  # another document: the view starts afresh
@@ -37,7 +41,7 @@ class Session(QObject):
         self.state = SessionState(document.project)
         self.jobs, self.frames = Jobs(4, self), FrameBuilder(self)
         self.solver = SolverThread(self)
-        self.marks_violators = False
+        self.hidden = HIDDEN_AT_FIRST
         self.selection: Indices = NO_ROWS  # rows of the document's points
 
         self.solver.fitted.connect(self._take_fit)
@@ -45,11 +49,11 @@ class Session(QObject):
         self.solver.progress.connect(self._take_progress)
         self.solver.working.connect(self._take_share)
         self.solver.failed.connect(self._take_failure)
-        self.frames.built.connect(self.changed)
+        self.frames.built.connect(self.drawn)
         self.frames.jobs.failed.connect(self.failed)
         self.jobs.failed.connect(self.failed)
         document.changed.connect(self._follow_document)
-        # Compiling calls no progress, so the wait for it is noticed from here.
+        # Compiling reports no progress, so the wait for it is noticed from here.
         self._watch = QTimer(self, interval=250)
         self._watch.timeout.connect(self._notice_compiling)
         self._watch.start()
@@ -66,7 +70,7 @@ class Session(QObject):
             self.solver.ask(request)
         if _drawn_from(after) != _drawn_from(before):
             self._draw(after)
-        self.changed.emit()
+        self.state_changed.emit()
 
     def close(self) -> None:
         self.solver.close()
@@ -95,28 +99,25 @@ class Session(QObject):
 
     @property
     def is_out_of_date(self) -> bool:
-        """Whether what is drawn is old, and its successor is not a moment away."""
-        state = self.state
-        on_its_way = state.is_solving or state.fit is not self.fit
-        return self.current_fit is None and not (on_its_way and state.exchange.share_done is None)
+        return self.state.has_left_behind(self.fit)
+
+    @property
+    def status(self) -> StatusLine:
+        return status_of(self.state, self.frames.frame)
 
     @property
     def scene(self) -> Scene:
-        fit, verdict = self.fit, self.state.verdict
-        violators = fit.problem.data.X[fit.violators] if fit and self.marks_violators else None
-        if verdict and len(verdict.violators):
-            violators = verdict.given.problem.data.X[verdict.violators]
-        return Scene(
-            self.document.points, self.frames.frame, self.is_out_of_date, self.selection, violators
-        )
+        points, frame, verdict = self.document.points, self.frames.frame, self.state.verdict
+        at_fault = verdict.places_at_fault if verdict else None
+        return Scene(points, frame, self.is_out_of_date, self.selection, at_fault, self.hidden)
 
     def select(self, rows: Indices) -> None:
         self.selection = rows
         self.selection_changed.emit()
 
-    def set_marks_violators(self, marks: bool) -> None:
-        self.marks_violators = marks
-        self.changed.emit()
+    def show_part(self, part: str, is_shown: bool) -> None:
+        self.hidden = self.hidden - {part} if is_shown else self.hidden | {part}
+        self.parts_changed.emit()
 
     def _follow_document(self) -> None:
         project, origin = self.document.project, self.document.origin
@@ -175,7 +176,7 @@ class Session(QObject):
 
     def _notice_compiling(self) -> None:
         if compiling.is_set():
-            self.changed.emit()
+            self.state_changed.emit()
 
 
 def _drawn_from(state: SessionState) -> tuple[object, ...]:

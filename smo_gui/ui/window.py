@@ -5,35 +5,26 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from smo_gui.app.document import Document
-from smo_gui.app.lessons import Lesson, scene
+from smo_gui.app.lessons import scene
 from smo_gui.app.origin import Origin
-from smo_gui.app.state import Mode, SessionState
-from smo_gui.app.status import state_of
 from smo_gui.data.generators import SHAPES, Example, generate
+from smo_gui.language import tr
 from smo_gui.ui.controls.focus import FocusReturn
 from smo_gui.ui.controls.icons import icon
-from smo_gui.ui.controls.preferences import Preferences
-from smo_gui.ui.controls.theme import Theme
 from smo_gui.ui.controls.widgets import column, configured, holder, label, scrolling, show_text
 from smo_gui.ui.dialogs.help import HINT
-from smo_gui.ui.dialogs.prompts import TITLE, Prompts
-from smo_gui.ui.menus.menus import Actions
+from smo_gui.ui.dialogs.prompts import TITLE
+from smo_gui.ui.menus.menus import Menus
 from smo_gui.ui.menus.toolbar import Toolbar
 from smo_gui.ui.panels.data import DataPanel
 from smo_gui.ui.panels.model import ModelPanel
 from smo_gui.ui.panels.status_bar import StatusBar
-from smo_gui.ui.plot.canvas import Canvas
-from smo_gui.ui.session import Session
+from smo_gui.ui.panels.timeline import Timeline
 from smo_gui.ui.tabs.tabs import Tabs
-from smo_gui.ui.work.editing import Editing
-from smo_gui.ui.work.exporting import Exporting
-from smo_gui.ui.work.gestures import Gestures
-from smo_gui.ui.work.opening import Opening
-from smo_gui.ui.work.recovery import Recovery
-from smo_gui.ui.work.saving import Saving
+from smo_gui.ui.work.workbench import Workbench
 
 _PRESENTATION_ZOOM = 1.7
 _USUAL_SIZE = QSize(1280, 720)
@@ -48,37 +39,24 @@ class Window(QMainWindow):
         super().__init__()
         configured(self, windowIcon=icon("application"), acceptDrops=True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.preferences = Preferences(home, self)
-        self.theme = Theme(self, self.preferences.get("theme", "system"))
-        self.prompts = Prompts(self, self.preferences)
         example = Example()
         project = scene(generate(*example), kernel="linear", C=0.6)
-        origin = Origin(SHAPES[example.shape].title, saved=project, example=example)
-        self.document = Document(project, origin)
-        self.session = Session(self.document, self)
-        self.canvas, self.point_menu = Canvas(self.session.scene, self.theme.style), QMenu(self)
-        self.gestures = Gestures(self.canvas, self.session, self.point_menu)
-        self.saving = Saving(self.document, self.canvas, self.prompts)
-        self.opening = Opening(self.session, self.prompts, self.saving, self.theme)
-        self.exporting = Exporting(self.session, self.canvas, self.prompts, self.saving)
-        self.editing = Editing(self.session, self.prompts)
-        self.recovery = Recovery(home / "recovery", self.document, self.canvas)
-        self.data_panel = DataPanel(self.session, self.theme, self.opening)
-        self.model_panel = ModelPanel(self.session, self.theme)
-        self._focus = FocusReturn(self.canvas)
-        for panel in (self.data_panel, self.model_panel):
-            self._focus.watch(panel)
-        self.tabs = Tabs(self.session, self.theme, self.saving, self.prompts, self._focus.watch)
-        self.status, self.note = StatusBar(self.session), label(role="note")
-        self.timeline: QWidget | None = None
-        self.commands = Actions(self)
-        self._toolbar = Toolbar(self.commands, self.theme)
+        origin = Origin(tr(SHAPES[example.shape].title), saved=project, example=example)
+        self.work = work = Workbench(self, Document(project, origin), home)
+        self.document, self.session, self.canvas = work.document, work.session, work.canvas
+        self.data_panel, self.model_panel, self.tabs = DataPanel(work), ModelPanel(work), Tabs(work)
+        self.status, self.note = StatusBar(work.session), label(role="note")
+        self.timeline: Timeline | None = None
+        self.commands = Menus(self, work, self.show_tab, self.present).commands
+        self._toolbar = Toolbar(self.commands, work.session, work.theme)
+        self._focus = FocusReturn(work.canvas)
         self._is_presenting, self._shows_hint = False, True
         self._state_before_presenting = self.windowState()
         self._lay_out()
         self._connect()
         self._fit_view()
-        self._refresh()
+        self._refresh_plot()
+        self._refresh_surroundings()
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
@@ -109,32 +87,36 @@ class Window(QMainWindow):
             self.screen().availableSize().height() < _USUAL_SIZE.height() + 40
         ):  # no room for a frame
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.restoreGeometry(self.preferences.get("geometry", QByteArray()))
-        self._splitter.restoreState(self.preferences.get("panels", QByteArray()))
+        self.restoreGeometry(self.work.preferences.get("geometry", QByteArray()))
+        self._splitter.restoreState(self.work.preferences.get("panels", QByteArray()))
         self._splitter.setCollapsible(0, False)
         if self._splitter.sizes()[0] == 0:  # or there would be no way to see the settings again
             self._splitter.setSizes([_SIDE_WIDTHS[0], *self._splitter.sizes()[1:]])
 
     def _connect(self) -> None:
-        session = self.session
-        session.changed.connect(self._refresh)
-        session.selection_changed.connect(self._refresh)
+        session, work = self.session, self.work
+        for signal in (
+            session.state_changed,
+            session.drawn,
+            session.selection_changed,
+            session.parts_changed,
+        ):
+            signal.connect(self._refresh_plot)
+        session.state_changed.connect(self._refresh_surroundings)
+        self.document.saved.connect(self._refresh_surroundings)
         session.opened.connect(self._fit_view)
         session.failed.connect(self._report)
-        self.document.saved.connect(self._refresh)
-        self.theme.changed.connect(self._restyle)
-        self.canvas.view_changed.connect(session.frames.look_at)
-        self.gestures.pointed.connect(self.status.place.setText)
-        self.exporting.done.connect(self.status.say)
-        self.recovery.failed.connect(self.status.say)
+        work.theme.changed.connect(self._restyle)
+        work.canvas.view_changed.connect(session.frames.look_at)
+        work.gestures.pointed.connect(self.status.place.setText)
+        work.exporting.done.connect(self.status.say)
+        work.recovery.failed.connect(self.status.say)
+        self.tabs.built.connect(self._focus.watch)
+        for panel in (self.data_panel, self.model_panel):
+            self._focus.watch(panel)
 
-    def open_lesson(self, lesson: Lesson) -> None:
-        if self.opening.replace(lesson.project, Origin(lesson.title)):
-            self.session.do(SessionState.set_live, True)
-            self.show_tab(lesson.tab)
-
-    def show_tab(self, title: str) -> None:
-        self.tabs.open(title)
+    def show_tab(self, name: str) -> None:
+        self.tabs.open(name)
         if self._is_presenting:  # hidden panels have no widths to keep
             return
         left, middle, right = self._splitter.sizes()
@@ -152,7 +134,7 @@ class Window(QMainWindow):
         if is_on:
             self._state_before_presenting = self.windowState()
             self._show_timeline()
-            self.status.say("Esc leaves the presentation")
+            self.status.say(tr("Esc leaves the presentation"))
         self.setWindowState(
             Qt.WindowState.WindowFullScreen if is_on else self._state_before_presenting
         )
@@ -160,11 +142,11 @@ class Window(QMainWindow):
         self.canvas.setFocus()
 
     def _report(self, error: BaseException) -> None:
-        self.prompts.report(error)
+        self.work.prompts.report(error)
 
     def _restyle(self) -> None:
         zoom = _PRESENTATION_ZOOM if self._is_presenting else 1.0
-        self.canvas.set_page(style=replace(self.theme.style, zoom=zoom))
+        self.canvas.set_page(style=replace(self.work.theme.style, zoom=zoom))
         for part in (self.note, self.status, self.timeline):
             if part:
                 part.setStyleSheet(
@@ -177,25 +159,24 @@ class Window(QMainWindow):
     def _show_timeline(self) -> None:
         """It comes with the first run and then stays, so that the plot holds still."""
         if self.timeline is None:
-            from smo_gui.ui.panels.timeline import Timeline
-
             transport = [self.commands[name] for name in ("back", "play", "forward")]
-            self.timeline = Timeline(self.session, self.theme, transport)
+            self.timeline = Timeline(self.work, transport)
             self._middle.addWidget(self.timeline)
             self._focus.watch(self.timeline)
             self.timeline.show()
 
-    def _refresh(self) -> None:
+    def _refresh_plot(self) -> None:
         session, document = self.session, self.document
-        if session.state.mode is not Mode.LIVE:
-            self._show_timeline()
-        self._shows_hint &= (
-            document.undo_title is None
-            and not document.is_modified
-            and session.state.mode is Mode.LIVE
+        self._shows_hint &= not (
+            document.undo_title or session.state.playhead or document.is_modified
         )
-        notice = state_of(session).notice or HINT * self._shows_hint
+        notice = session.status.notice or tr(HINT) * self._shows_hint
         self.canvas.show_scene(session.scene, notice, frame_is_coming=not session.is_settled)
+
+    def _refresh_surroundings(self) -> None:
+        document = self.document
+        if self.session.state.playhead:
+            self._show_timeline()
         show_text(self.note, document.project.note[:_LONGEST_NOTE].replace("\n", " "))
         self.setWindowTitle(f"{document.origin.title}[*] – {TITLE}")
         self.setWindowModified(document.is_modified)
@@ -217,17 +198,17 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        self.opening.open(
+        self.work.opening.open(
             next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.saving.may_discard():
+        if not self.work.saving.may_discard():
             return event.ignore()
         self.present(False)
-        self.preferences.set("geometry", self.saveGeometry())
-        self.preferences.set("panels", self._splitter.saveState())
-        self.preferences.set("theme", self.theme.choice)
+        self.work.preferences.set("geometry", self.saveGeometry())
+        self.work.preferences.set("panels", self._splitter.saveState())
+        self.work.preferences.set("theme", self.work.theme.choice)
         self.hide()
-        self.recovery.close()
+        self.work.recovery.close()
         self.session.close()

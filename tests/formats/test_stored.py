@@ -51,7 +51,7 @@ def test_a_version_1_project_opens_whole_and_saves_the_same(tmp_path):
         "dog",
     )
     assert project.settings == Settings(
-        "poly", 5, 1.5, 2, 1, "range", "balanced", "platt", 1e-4, 50, 7
+        "poly", 5, 1.5, "range", "balanced", "platt", 1e-4, 50, 7, {"degree": 2, "coef0": 1}
     )
     assert (project.note, project.sigma_is_auto, view) == ("Try C = 1.", False, (0, 40, 10, 70))
     write_project(tmp_path / "again.smo", project, view)

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
 from smo_gui.picture.field import decision_field
 from smo_gui.picture.frame import Subject, build_frame
-from smo_gui.picture.viewport import Bounds, Viewport, bounds_around, ticks
+from smo_gui.picture.ticks import round_axis
+from smo_gui.picture.viewport import Bounds, Viewport, bounds_around
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.solve import solve
@@ -31,9 +34,7 @@ def test_the_field_equals_the_plain_sum(settings, bounds):
     fit, s = solve(problem), problem.settings
     grid = np.stack(np.meshgrid(np.linspace(*bounds[:2], 150), np.linspace(*bounds[2:], 140)), -1)
     points = (problem.scaling.apply(X) for X in (grid.reshape(-1, 2), problem.data.X))
-    expected = (
-        gram(*points, s.kernel, problem.sigma, s.degree, s.coef0) @ fit.beta + fit.machine.bias
-    )
+    expected = gram(*points, s.kernel, problem.sigma, **s.parameters) @ fit.beta + fit.machine.bias
     found = decision_field(fit.machine, bounds, 150, 140)
     np.testing.assert_allclose(found.ravel(), expected, rtol=1e-6, atol=1e-3)
 
@@ -44,8 +45,10 @@ def test_the_lines_lie_where_f_is_zero_and_one(kernel, offset):
     data = generate("moons", 80)
     fit = solve(Problem.of(Dataset(data.X + offset, data.y), Settings(kernel, 10)))
     frame = build_frame(Subject(fit), Viewport(bounds_around(fit.problem.data.X), 800, 600))
-    assert np.abs(fit.machine.decision(np.vstack(frame.boundary))).max() < 1e-3
-    assert np.abs(fit.machine.decision(np.vstack(frame.margins))) == pytest.approx(1, abs=1e-3)
+    assert np.abs(fit.machine.decision(np.vstack(frame.lines["boundary"]))).max() < 1e-3
+    assert np.abs(fit.machine.decision(np.vstack(frame.lines["margins"]))) == pytest.approx(
+        1, abs=1e-3
+    )
     assert min(frame.shades.shape) >= 400
 
 
@@ -56,9 +59,18 @@ def test_pixels_and_data_are_inverses_at_equal_scales():
     assert viewport.to_data(np.array([[100.0, 200]])).tolist() == [[0, 0]]
 
 
-@pytest.mark.parametrize(("low", "high"), [(-1.2, 3), (1e9, 1e9 + 1), (0, 3e-9), (1, 1 + 1e-10)])
-def test_ticks_read_back_as_their_values(low, high):
-    found = ticks(low, high, 6)
-    assert len(found) >= 2
-    for value, text in found:
-        assert float(text.replace("−", "-")) == pytest.approx(value, abs=(high - low) / 100, rel=0)
+@given(st.floats(-1e3, 1e3), st.integers(-100, 97), st.floats(-10.9, 1), st.integers(2, 12))
+def test_ticks_are_short_and_read_back_as_their_values(middle, power, closeness, most):
+    low = middle * 10.0**power
+    span = max(abs(middle), 1) * 10.0 ** (power + closeness)
+    title, ticks = round_axis("x", low, low + span, most)
+    formula = title.replace("−", "-").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+    formula = formula.replace("/ 10", "/ 1e")
+    assert len(ticks) >= most // 3
+    for value, label in ticks:
+        assert len(label) <= 6
+        assert low - span / 1000 <= value <= low + 1.001 * span
+        step = eval(formula, {"x": value + span}) - eval(formula, {"x": value})
+        assert eval(formula, {"x": value}) == pytest.approx(
+            float(label.replace("−", "-")), abs=step / 500
+        )

@@ -2,16 +2,19 @@ import numpy as np
 import pytest
 
 from smo_gui.smo.kernel_sums import add_kernel_sums
-from smo_gui.smo.kernels import KERNELS, Kernel, by_feature
+from smo_gui.smo.kernels import KERNELS, Kernel
+from smo_gui.smo.native.vector_math import by_feature
+from smo_gui.svm.settings import Settings
 from tests.reference import gram
 
 
 def sums_and_reference(name, sigma, X, Z):
     weights, out = np.random.default_rng(1).normal(size=len(Z)), np.zeros(len(X))
+    parameters = Settings.of(degree=4, coef0=0.5).parameters
     add_kernel_sums(
-        Kernel.named(name, sigma**-2, 0.5, 4), by_feature(Z), weights, by_feature(X), out
+        Kernel.named(name, sigma**-2, parameters), by_feature(Z), weights, by_feature(X), out
     )
-    K = gram(X, Z, name, sigma, 4, 0.5)
+    K = gram(X, Z, name, sigma, **parameters)
     return np.abs(out - K @ weights).max() / (np.abs(K).max() * np.abs(weights).sum())
 
 

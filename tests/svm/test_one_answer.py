@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
 from smo_gui.data.progress import Cancelled
+from smo_gui.smo.referee import Start
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Run, Start
+from smo_gui.svm.run import Run
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.solve import solve
 from smo_gui.teach.history import History
@@ -76,14 +77,14 @@ def test_a_finished_run_goes_no_further():
 
 def test_a_wide_problem_can_be_cancelled_in_the_midst_of_a_round():
     X = np.random.default_rng(0).normal(size=(600, 4000))
-    run, ticks = Run(Problem.of(Dataset(X, np.sign(X[:, 0])), Settings())), []
+    ticks = []
 
     def progress(done):
         ticks.append(done)
         if len(ticks) == 1:
             raise Cancelled
 
-    run.progress = progress
+    run = Run(Problem.of(Dataset(X, np.sign(X[:, 0])), Settings()), progress=progress)
     with pytest.raises(Cancelled):
         run.advance()
     assert run.counts.iterations == 0

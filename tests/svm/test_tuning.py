@@ -12,8 +12,8 @@ from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
 from smo_gui.data.progress import Cancelled
 from smo_gui.data.splits import fold_numbers
-from smo_gui.svm.scores import Scores
 from smo_gui.svm.settings import Settings
+from smo_gui.svm.tasks.scores import Scores
 from smo_gui.svm.tuning import tune
 
 MOONS = generate("moons", 90, 0.7)

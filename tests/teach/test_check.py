@@ -26,7 +26,9 @@ LINEAR, _, RBF, *_ = PROBLEMS
 
 def scikit_learn(problem, **changes):
     s = problem.settings
-    peer = SVC(C=s.C, kernel=s.kernel, gamma=problem.sigma**-2, coef0=s.coef0).set_params(**changes)
+    peer = SVC(
+        C=s.C, kernel=s.kernel, gamma=problem.sigma**-2, coef0=s.parameters["coef0"]
+    ).set_params(**changes)
     peer.fit(problem.data.X, problem.data.y)
     alphas = np.zeros(len(problem.data))
     alphas[peer.support_] = np.abs(peer.dual_coef_[0])
@@ -150,7 +152,7 @@ def test_a_wrong_count_is_an_error():
 )
 def test_libsvms_single_precision_is_no_mistake(shape, offset, settings):
     data = generate(shape, 200, seed=1)
-    problem = Problem.of(Dataset(data.X + offset, data.y), Settings(**settings))
+    problem = Problem.of(Dataset(data.X + offset, data.y), Settings.of(**settings))
     assert verdict_on(problem, *scikit_learn(problem), ".17g").hints == {}
 
 

@@ -45,7 +45,7 @@ def test_missing_points_and_a_missing_boundary_are_said_in_words(blank):
     blank.click((2, 2), RIGHT)
     blank.settle()
     assert "w = 0" in blank.canvas.notice
-    assert blank.session.frames.frame.boundary == []
+    assert blank.session.frames.frame.lines["boundary"] == []
 
 
 def test_a_drag_refits_live_and_is_one_undo_step(user):
@@ -69,10 +69,10 @@ def test_select_flip_and_delete(user):
     assert user.session.selection.tolist() == [row]
     user.press(Qt.Key.Key_F)
     assert user.points.y[row] == -sign
-    assert "α = 0.6 (at C)" in (user.settle() and user.window.gestures.describe(row))
+    assert "α = 0.6 (at C)" in (user.settle() and user.window.work.gestures.describe(row))
     user.click(user.points.X[row], RIGHT)
-    assert user.window.point_menu.isVisible()
-    user.window.point_menu.close()
+    assert user.window.work.point_menu.isVisible()
+    user.window.work.point_menu.close()
     user.do("delete")
     assert (len(user.points), len(user.session.selection)) == (99, 0)
 
@@ -179,7 +179,7 @@ def test_extreme_and_identical_coordinates(user, tmp_path, kernel, size, offset)
     np.savetxt(tmp_path / "Data.txt", table, "%.17g", "\t")
     user.choose(user.window.model_panel.kernel, kernel)
     fit = user.open(tmp_path / "Data.txt")
-    for tab in ("Points", "Step", "Result"):
+    for tab in ("points", "step", "result"):
         user.tab(tab)
         user.do("forward")
         user.settle()

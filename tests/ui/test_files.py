@@ -39,7 +39,7 @@ def test_a_dropped_data_txt_opens_without_a_question_and_saves_back(user, tmp_pa
     user.do("save")
     assert np.array_equal(np.loadtxt(path), np.column_stack([user.points.X, user.points.y]))
     assert not user.window.isWindowModified()
-    assert user.window.preferences.recent_files == [path]
+    assert user.window.work.preferences.recent_files == [path]
 
 
 @pytest.mark.parametrize(
@@ -220,7 +220,7 @@ for step in range(10**5):
         user.click((step % 9 + 0.5, step / 900))
     application.processEvents()
     time.sleep(0.01)
-    if all(user.window.recovery.path.exists() for user in users):
+    if all(user.window.work.recovery.path.exists() for user in users):
         print(flush=True)
 """
 
@@ -249,7 +249,7 @@ def test_points_come_back_after_a_kill_with_two_windows_open(user, tmp_path, mon
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_error_shows_a_message_and_keeps_the_points(user, monkeypatch, capsys):
-    del user.window.prompts.report
+    del user.window.work.prompts.report
     before = user.points
     monkeypatch.setattr(sys, "excepthook", launch.report_unexpected)
     monkeypatch.setattr(type(user.document.points), "without", lambda *_: 1 / 0)
@@ -266,5 +266,5 @@ def test_the_layout_and_theme_are_remembered(user, tmp_path):
     sizes = user.window.centralWidget().sizes()
     user.close()
     again = User(tmp_path / "home")
-    assert (again.window.theme.choice, again.window.centralWidget().sizes()) == ("dark", sizes)
+    assert (again.window.work.theme.choice, again.window.centralWidget().sizes()) == ("dark", sizes)
     again.close()

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from smo_gui.app.lessons import lessons
+from smo_gui.app.lessons import LESSONS
 
 
 def lesson(user, title):
-    user.do(title)
+    user.do(next(f"lesson_{name}" for name, each in LESSONS.items() if each.title == title))
     assert user.window.note.isVisible()
     return user.settle()
 
@@ -21,7 +21,7 @@ def errors(user):
 
 
 def test_there_is_a_test_for_every_lesson():
-    assert len(lessons()) == len([name for name in globals() if name.startswith("test_")]) - 1
+    assert len(LESSONS) == len([name for name in globals() if name.startswith("test_")]) - 1
 
 
 def test_the_widest_margin(user):

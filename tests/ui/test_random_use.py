@@ -40,9 +40,8 @@ COMMANDS = [
     "fit",
     "zoom_in",
     "zoom_out",
-    "violators",
-    "copy",
-    *TABS,
+    *(f"show_{part}" for part in ("violators", "support", "legend", "boundary", "field")),
+    *(f"tab_{name}" for name in TABS),
 ]
 
 
@@ -50,11 +49,12 @@ class Walk:
     def __init__(self, user, folder, seed):
         self.user, self.folder, self.random = user, folder, random.Random(seed)
         self.checked = 0
-        user.window.prompts.ask = lambda *_: self.random.choice(
+        user.window.work.prompts.ask = lambda *_: self.random.choice(
             [Answer.DISCARD] * 2 + [Answer.CANCEL]
         )
         user.session.solver.speed = 16
-        user.session.changed.connect(self.check)
+        user.session.state_changed.connect(self.check)
+        user.session.drawn.connect(self.check)
         self._last_checked = None
 
     def check(self):
@@ -68,7 +68,7 @@ class Walk:
         assert fit.problem.data.has_points_of(problem.data)
         assert (fit.problem.kernel, list(fit.cost)) == (
             problem.kernel,
-            list(problem.high - problem.low),
+            list(problem.terms.high - problem.terms.low),
         )
         assert_optimal(fit)
         if problem.kernel.is_definite:
@@ -92,7 +92,7 @@ class Walk:
         self.user.click(
             self.user.canvas.to_data(self.somewhere().toPointF()), self.random.choice([LEFT, RIGHT])
         )
-        self.user.window.point_menu.close()
+        self.user.window.work.point_menu.close()
 
     def drag(self):
         self.user.drag(*(self.somewhere() for _ in range(3)))
@@ -127,7 +127,7 @@ class Walk:
             timeline.slider.setValue(self.random.randrange(timeline.slider.maximum() + 1))
 
     def start_job(self):
-        tab = self.user.tab(self.random.choice(["Tune", "Race", "Check"]))
+        tab = self.user.tab(self.random.choice(["tune", "race", "check"]))
         if hasattr(tab, "paste_button") and (fit := self.user.session.fit):
             QApplication.clipboard().setText(str(fit.alpha.tolist()))
             tab.paste_button.click()
@@ -138,6 +138,7 @@ class Walk:
 
     def export(self):
         name, file = self.random.choice([
+            ("copy", None),
             ("save_as", "saved.smo"), ("export_model", "saved.json"), ("export_model", "m.model"),
             ("export_plot", "p.svg"), ("export_plot", "p.png"), ("export_points", "saved.txt"),
         ])  # fmt: skip
@@ -145,7 +146,7 @@ class Walk:
         self.user.dialog_steps.append(
             lambda dialog: [box.setValue(200) for box in dialog.findChildren(QSpinBox)]
         )
-        self.command(name, self.folder / file)
+        self.command(name, file and self.folder / file)
 
     def wait(self):
         session = self.user.session
@@ -203,7 +204,7 @@ def test_random_use_never_shows_a_wrong_optimum_raises_or_leaks(qtbot, tmp_path)
         for _ in range(ACTIONS):
             walk.step()
     finally:
-        user.window.prompts.ask = lambda *_: Answer.DISCARD
+        user.window.work.prompts.ask = lambda *_: Answer.DISCARD
         user.close()
     assert walk.checked > ACTIONS / 20
     assert not own_threads() - threads

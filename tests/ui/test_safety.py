@@ -91,10 +91,13 @@ def test_damaged_preferences_give_the_defaults(qtbot, tmp_path, content):
     (tmp_path / "recovery").write_text("not a folder")
     user = User(tmp_path)
     assert launch.offer_recovery(user.window, tmp_path) == []
-    assert (user.window.theme.choice, user.window.preferences.recent_files) == ("system", [])
+    assert (user.window.work.theme.choice, user.window.work.preferences.recent_files) == (
+        "system",
+        [],
+    )
     assert user.window.model_panel.width() > 200
     user.open(SAMPLE)
-    assert user.window.preferences.recent_files == [SAMPLE]
+    assert user.window.work.preferences.recent_files == [SAMPLE]
     user.close()
 
 
@@ -154,12 +157,12 @@ def test_long_names_widen_nothing(user, tmp_path):
     user.open(tmp_path / "long.csv")
     user.choose(user.window.data_panel.test, 0.3)
     user.settle()
-    user.tab("Result")
+    user.tab("result")
     user.dialog_steps.append(lambda dialog: widths.append(dialog.minimumSizeHint().width()))
     widths = [user.window.minimumSizeHint().width()]
     user.do("columns")
     assert max(widths) < 960
-    assert len(user.window.gestures.describe(0)) < 250
+    assert len(user.window.work.gestures.describe(0)) < 250
 
 
 def test_the_dialog_waits_for_an_unclear_target_and_the_window_names_it(user, tmp_path):
@@ -181,10 +184,10 @@ def test_the_dialog_waits_for_an_unclear_target_and_the_window_names_it(user, tm
     )
     user.dialog_steps.append(choose)
     user.open(tmp_path / "loans.csv")
-    tab = user.tab("Result")
+    tab = user.tab("result")
     assert "Target: status" in tab.headline.basis.text()
     assert "Every point is called “good”: try balanced" in user.status
-    assert user.window.theme.style.alert in tab.headline.accuracy.text()
+    assert user.window.work.theme.style.alert in tab.headline.accuracy.text()
     assert tab.headline.figures.values == {
         "baseline": "75.0%",
         "recall +1": "100.0%",

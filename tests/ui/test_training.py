@@ -85,7 +85,7 @@ def test_pause_stop_and_an_edit_during_a_run(user):
     user.press(Qt.Key.Key_Space)
     paused = user.settle()
     assert user.status.startswith("Paused")
-    assert "optimum" in session.frames.frame.ghosts
+    assert "optimum" in session.frames.frame.lines
     user.do("iterate")
     assert user.settle().counts.iterations == paused.counts.iterations + 1
     user.do("stop")
@@ -134,7 +134,7 @@ def test_live_fit_replaces_a_partial_state(user):
 
 
 def test_stepping_by_pairs_and_seeking(user):
-    tab = user.tab("Step")
+    tab = user.tab("step")
     for key in (Qt.Key.Key_Right,) * 6 + (Qt.Key.Key_Left,):
         user.press(key)
     fit = user.settle()
@@ -143,7 +143,7 @@ def test_stepping_by_pairs_and_seeking(user):
     assert (fit.counts.steps, tab.heading.text()) == (5, "Step 5")
     assert f"A (row {step.first.row + 1}) broke" in tab.reasons.text()
     assert f"= {step.eta:.4g}\n" in tab.formulas.toPlainText()
-    assert "previous" in user.session.frames.frame.ghosts
+    assert "previous" in user.session.frames.frame.lines
 
     timeline = user.window.timeline
     wait_until(lambda: user.session.state.moment.is_complete)
@@ -157,7 +157,7 @@ def test_stepping_by_pairs_and_seeking(user):
 
 
 def test_the_points_table_sorts_and_shares_its_selection(user, tmp_path):
-    tab, fit = user.tab("Points"), user.session.fit
+    tab, fit = user.tab("points"), user.session.fit
     tab.table.sortByColumn(3, Qt.SortOrder.AscendingOrder)
     tab.table.selectRow(0)
     worst = int(fit.margins.argmin())
@@ -186,14 +186,15 @@ def test_the_points_table_sorts_and_shares_its_selection(user, tmp_path):
     fit = user.settle()
     tab.refresh()
     assert tab.model.fit is fit
-    assert len(user.canvas.scene.violators) == fit.violators.sum() > 0
+    user.canvas.repaint()
+    assert len(user.canvas.figure.layers["violators"].data) == fit.violators.sum() > 0
 
 
 def test_held_out_scores_describe_the_drawn_boundary(user):
     user.choose(user.window.data_panel.test, 0.3)
     user.settle()
     user.do("forward")
-    fit, test, tab = user.settle(), user.document.points.test, user.tab("Result")
+    fit, test, tab = user.settle(), user.document.points.test, user.tab("result")
     right = np.sign(test.X @ fit.machine.w + fit.machine.b) == test.y
     assert (len(fit.beta), tab.headline.basis.text()) == (70, "On the test points.")
     assert f"{right.mean():.1%} right" in tab.headline.accuracy.text()
@@ -202,7 +203,7 @@ def test_held_out_scores_describe_the_drawn_boundary(user):
 
 def test_the_tuning_map_applies_a_setting_and_goes_out_of_date(user):
     user.choose(user.window.model_panel.kernel, "rbf")
-    tab = user.tab("Tune")
+    tab = user.tab("tune")
     tab.start_button.click()
     user.settle()
     tab.refresh()
@@ -220,7 +221,7 @@ def test_the_tuning_map_applies_a_setting_and_goes_out_of_date(user):
 
 
 def test_the_race_fills_its_table(user):
-    tab = user.tab("Race")
+    tab = user.tab("race")
     tab.start_button.click()
     user.settle()
     tab.refresh()
@@ -231,13 +232,13 @@ def test_the_race_fills_its_table(user):
 def test_checking_alphas_and_continuing_from_them(user):
     user.do("iterate")
     partial = user.settle()
-    tab = user.tab("Check")
+    tab = user.tab("check")
     QApplication.clipboard().setText(str(partial.alpha))
     tab.paste_button.click()
     assert_optimal(user.settle())
     tab.refresh()
     assert "stopped early" in tab.hints.text()
-    assert user.session.frames.frame.ghosts["theirs"]
+    assert user.session.frames.frame.lines["theirs"]
     user.session.solver.speed = 1000
     tab.carry_on.click()
     assert_optimal(user.settle())
@@ -265,7 +266,7 @@ def test_presentation_shows_only_the_plot_and_the_transport(user):
 
 def test_closing_during_a_run_and_a_job_ends_every_thread(user):
     user.window.data_panel.count.setValue(5000)
-    user.tab("Tune").start_button.click()
+    user.tab("tune").start_button.click()
     user.do("play")
     wait_until(lambda: user.session.state.moment)
     solver = user.session.solver

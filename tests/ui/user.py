@@ -28,7 +28,7 @@ class User:
         self.session, self.document, self.canvas = window.session, window.document, window.canvas
         self.errors, self.notices, self.questions = [], [], []
         self.answers, self.files, self.dialog_steps = deque(), deque(), deque()
-        prompts = window.prompts
+        prompts = window.work.prompts
         prompts.report = lambda error: self.errors.append(error)
         prompts.tell = self.notices.append
         prompts.ask = self._answer
@@ -83,16 +83,16 @@ class User:
         self.do("open", path)
         return self.settle()
 
-    def tab(self, title):
-        self.do(title)
-        panel = self.window.tabs.open(title)
+    def tab(self, name):
+        self.do(f"tab_{name}")
+        panel = self.window.tabs.open(name)
         QApplication.processEvents()
         panel.refresh()
         return panel
 
     def place(self, x):
         pixels = self.canvas.viewport.to_pixels(np.array([x], float))[0].clip(-9999, 9999)
-        return (QPointF(*pixels) + self.canvas.page.area.topLeft()).toPoint()
+        return (QPointF(*pixels) + self.canvas.area.topLeft()).toPoint()
 
     def click(self, x, button=LEFT, modifier=PLAIN):
         QTest.mouseClick(self.canvas, button, modifier, self.place(x))

@@ -70,7 +70,9 @@ def _range_path(model_path: Path) -> Path:
 def _needs_ranges(schema: Schema, settings: Settings) -> bool:
     """An index that is no feature adds nothing to x·z, but would add to ‖x − z‖."""
     has_spare_indices = len(schema.indices) < len(schema.all_indices)
-    return settings.scale != "none" or (has_spare_indices and KERNELS[settings.kernel].radial)
+    return settings.scale != "none" or (
+        has_spare_indices and KERNELS[settings.kernel].is_stationary
+    )
 
 
 def _owns_ranges(model_path: Path) -> bool:
@@ -90,7 +92,11 @@ def _unshifted(machine: Machine, feature: int) -> Machine:
     if machine.is_linear:
         bias = machine.bias - float(offset * machine.scaled_w[feature])
         return replace(machine, scaling=scaling, bias=bias)
-    return replace(machine, scaling=scaling) if machine.kernel.radial or not offset else machine
+    return (
+        replace(machine, scaling=scaling)
+        if machine.kernel.type.is_stationary or not offset
+        else machine
+    )
 
 
 def _range_lines(machine: Machine, schema: Schema) -> str:
@@ -111,12 +117,11 @@ def _model_text(machine: Machine, schema: Schema) -> str:
         # Far from the origin LIBSVM's own sum would cancel to noise, so give it w itself.
         vectors, coefficients = machine.scaled_w[None], np.ones(1)
 
-    fields = {"sigma": f"gamma {kernel.gamma!r}", "coef0": f"coef0 {kernel.coef0!r}"}
-    fields["degree"] = f"degree {kernel.degree}"
     lines = [
         "svm_type c_svc",
         f"kernel_type {kernel.type.libsvm_name}",
-        *(fields[parameter] for parameter in kernel.type.parameters),
+        *[f"gamma {kernel.gamma!r}"] * kernel.type.has_sigma,
+        *(f"{key} {value!r}" for key, value in kernel.values.items()),
         "nr_class 2",
         f"total_sv {len(vectors)}",
         f"rho {-machine.bias!r}",

@@ -58,10 +58,11 @@ def write_python_model(path: Path, model: Model) -> None:
     if machine.is_linear:
         constants, body = f"W = np.array({machine.scaled_w.tolist()})", "    return X @ W + B"
     else:
+        values = {"gamma": kernel.gamma, **kernel.values}
         table = np.column_stack([machine.coefficients, machine.scaled_vectors]).tolist()
         constants = (
-            f"GAMMA, COEF0, DEGREE = {kernel.gamma!r}, {kernel.coef0!r}, {kernel.degree}\n"
-            "# Each row: alpha * y, then the scaled support vector.\n"
+            "".join(f"{key.upper()} = {value!r}\n" for key, value in values.items())
+            + "# Each row: alpha * y, then the scaled support vector.\n"
             "VECTORS = np.array([\n" + "".join(f"    {row},\n" for row in table) + "])"
         )
         body = _KERNEL_BODY.format(kernel=kernel.type.numpy_source)

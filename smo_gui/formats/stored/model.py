@@ -77,7 +77,7 @@ def read_model(path: Path) -> Model:
     require(path, (divisor > 0).all(), "divisor")
     require(path, coefficients.all(), "coefficients")
     require(path, len(file.support) == count, "support")
-    kernel = Kernel.named(settings.kernel, file.gamma, settings.coef0, settings.degree)
+    kernel = Kernel.named(settings.kernel, file.gamma, settings.parameters)
     scaling = Scaling(settings.scale, shift, divisor)
     machine = Machine(kernel, scaling, vectors, coefficients, file.bias)
     support = np.array(file.support, np.intp)

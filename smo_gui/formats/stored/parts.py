@@ -34,7 +34,7 @@ class Settings1(msgspec.Struct):
 
 
 class Settings2(Settings1):
-    pass
+    parameters: dict[str, int | float] = msgspec.field(default_factory=dict)  # but degree and coef0
 
 
 class Class1(msgspec.Struct):
@@ -81,12 +81,19 @@ class Schema2(Schema1):
 
 
 def stored_settings(settings: Settings) -> Settings2:
-    return Settings2(**{name: getattr(settings, name) for name in Settings2.__struct_fields__})
+    further = dict(settings.parameters)
+    values = {**vars(settings), **further}
+    known = {name: values[name] for name in Settings1.__struct_fields__}
+    return Settings2(**known, parameters={k: v for k, v in further.items() if k not in known})
 
 
 def restored_settings(path: Path, stored: Settings2) -> Settings:
     with naming(path.name):
-        return Settings(**asdict(stored))
+        values = asdict(stored)
+        parameters = values.pop("parameters") | {
+            key: values.pop(key) for key in ("degree", "coef0")
+        }
+        return Settings(**values, parameters=parameters)
 
 
 def stored_schema(schema: Schema) -> Schema2:

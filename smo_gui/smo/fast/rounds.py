@@ -1,5 +1,6 @@
 """One round of the `fast` solver: choose a working set, solve it, and update G once."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -9,11 +10,12 @@ import numpy as np
 from smo_gui.data.dataset import Indices
 from smo_gui.data.progress import Progress
 from smo_gui.smo.certificate import Certificate
-from smo_gui.smo.dual import Dual, most_violating_pair
+from smo_gui.smo.dual import Dual
 from smo_gui.smo.fast.subproblem import COMPUTED, MANY_FEATURES, Scratch, solve_subproblem
 from smo_gui.smo.fast.working_set import choose_working_set, neighbourhood
 from smo_gui.smo.kernel_sums import add_kernel_sums
-from smo_gui.smo.kernels import LINEAR, RBF, Kernel
+from smo_gui.smo.kernels import Kernel
+from smo_gui.smo.selection import most_violating_pair
 
 _SMALL = 1500  # points that are best solved all at once
 _SMALL_IF_COSTLY = 5000  # the same, where kernel values cost too much to compute twice
@@ -42,7 +44,7 @@ class FastSolver:
     ) -> None:
         """When `watched`, even a small problem takes several rounds, to have a run to see."""
         self._dual, self._kernel, self._tol, self._watched = dual, kernel, tol, watched
-        self._progress = progress
+        self._progress, self._takes_newton_steps = progress, kernel.is_definite
         self._scratch = Scratch.for_points(len(dual.beta), len(dual.X))
 
     def improve(self, state: Certificate, is_first: bool) -> Effort:
@@ -50,18 +52,18 @@ class FastSolver:
         count, features = len(dual.beta), len(dual.X)
         # Within the tolerance, only the duality gap is left to close.
         goal = self._tol / 2 if violation > self._tol else violation / 10
-        costly = features >= MANY_FEATURES and kernel.kind != LINEAR
+        costly = features >= MANY_FEATURES and not kernel.type.is_linear
         if not self._watched and count <= (_SMALL_IF_COSTLY if costly else _SMALL):
             return self._solve(dual, goal, 8 * _ROUND_WORK if costly else _ROUND_WORK)
         if not self._watched and is_first:
             return self._solve(dual, goal, _OPENING_WORK * min(_OPENING_SIZE / count, 1))
 
         goal = max(goal, _ROUND_GAIN * violation)
-        per_root = 2 if kernel.kind == LINEAR else 4  # a linear round's update is cheap
+        per_root = 2 if kernel.type.is_linear else 4  # a linear round's update is cheap
         hands = int(per_root * count**0.5) | 1  # odd, since files often alternate the classes
         keys, chosen = np.empty((2, hands), np.intp), np.empty(count, np.intp)
         size = choose_working_set(dual, state.b, violation / 10, keys, chosen)
-        is_local = kernel.kind == RBF and features <= 4 and size - 2 * hands > _MANY_FREE
+        is_local = kernel.type.reach < math.inf and features <= 4 and size - 2 * hands > _MANY_FREE
         solve = self._solve_locally if is_local else self._solve
         return self._solve_rows(dual, chosen[:size], partial(solve, goal=goal))
 
@@ -74,7 +76,7 @@ class FastSolver:
         scratch.empty_cache(len(dual.beta))
         while True:
             more_steps, more_work, has_paused = solve_subproblem(
-                dual, kernel, scratch, goal, budget - work, kernel.is_definite
+                dual, kernel, scratch, goal, budget - work, self._takes_newton_steps
             )
             steps, work = steps + more_steps, work + more_work
             if not has_paused:
@@ -83,7 +85,7 @@ class FastSolver:
 
     def _solve_rows(self, dual: Dual, rows: Indices, solve: Callable[[Dual], Effort]) -> Effort:
         """Solve a compact copy of some rows, with the others held still."""
-        part = Dual(*[array.take(rows, axis=-1) for array in dual])
+        part = dual.part(rows)
         before = part.beta.copy()
         effort = solve(part)
         values = add_kernel_sums(

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
-from smo_gui.smo.dual import Dual, most_violating_pair, second_order_partner
+from smo_gui.smo.dual import Dual, is_free
 from smo_gui.smo.fast.newton import newton_target
 from smo_gui.smo.kernels import Kernel, kernel_values
 from smo_gui.smo.native.compiled import compiled, inlined, inner
 from smo_gui.smo.native.vector_math import add_multiple
-from smo_gui.smo.pair_step import plan_step, take_step
+from smo_gui.smo.pair_step import changes_nothing, plan_step, take_step
+from smo_gui.smo.selection import most_violating_pair, second_order_partner
 
 MANY_FEATURES = 10  # from here on, a kernel value costs more than fetching it from memory
 _CACHED_VALUES, _CACHED_COSTLY_VALUES = 3_000_000, 25_000_000
@@ -105,7 +106,7 @@ def solve_subproblem(
     It pauses when kernel rows have taken a while, and goes on with its cache when called again.
     """
     rows, start, free, matrix, _ = scratch
-    _, beta, grad, low, high, _ = part
+    beta, grad = part.beta, part.grad
     count = len(beta)
     pause_at = start[COMPUTED] + _FEATURE_VISITS_AT_ONCE // len(part.X)
     work = since_newton = 0.0
@@ -119,7 +120,7 @@ def solve_subproblem(
         second = second_order_partner(part, first, row1)
         stride = _OVERSHOOT if steps > count // 4 else 1.0
         move = plan_step(part, first, second, row1[second], stride)
-        if move.new_first == beta[first] and move.new_second == beta[second]:
+        if changes_nothing(part, first, second, move):
             break
         row2 = rows[_cache_row(part, kernel, second, rows, start, at) :]
         take_step(part, first, second, move, row1, row2)
@@ -130,7 +131,7 @@ def solve_subproblem(
             size = 0
             for k in range(count):
                 free[size] = k
-                size += (low[k] < beta[k]) & (beta[k] < high[k])
+                size += is_free(part, k)
             cost = size * (size * size / 60 + 8.0 * size + count / 3)
             # Taken once the pair steps have cost about as much, so it can never waste much.
             if 2 < size <= len(matrix) and since_newton >= cost:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
-from smo_gui.smo.dual import Dual, most_violating_pair
+from smo_gui.smo.dual import Dual, is_free
+from smo_gui.smo.native.argmax import NO_LEADER, challenge, place_of
 from smo_gui.smo.native.compiled import compiled
-from smo_gui.smo.native.vector_math import NO_KEY, index_mask, sort_key
+from smo_gui.smo.selection import most_violating_pair
 
 _SCRAMBLE = 2654435761  # Knuth's multiplicative hash
 _NEIGHBOURS, _STRANGERS = 300, 30
@@ -22,20 +23,18 @@ def choose_working_set(
     worst all lie in one corner and pull the boundary too far. So among those whose error is
     `bad_enough`, a hand picks at random.
     """
-    _, beta, grad, low, high, _ = dual
-    rise, fall, mask = keys[0], keys[1], index_mask(len(beta))
+    beta, grad, low, high = dual.beta, dual.grad, dual.low, dual.high
+    rise, fall, size = keys[0], keys[1], len(beta)
     hands, count = len(rise), 0
     for k in range(hands):
-        rise[k] = fall[k] = NO_KEY
-    for start in range(0, len(beta), hands):
+        rise[k] = fall[k] = NO_LEADER
+    for start in range(0, size, hands):
         values, slopes, floors, ceilings = beta[start:], grad[start:], low[start:], high[start:]
         for k in range(min(hands, len(values))):
             error, lot = b - slopes[k], bad_enough + ((start + k) * _SCRAMBLE >> 8 & 0xFFFF)
-            up = sort_key(lot if -error > bad_enough else -error, start + k, mask)
-            down = sort_key(lot if error > bad_enough else error, start + k, mask)
-            up = up if values[k] == floors[k] else NO_KEY
-            down = down if values[k] == ceilings[k] else NO_KEY
-            rise[k], fall[k] = max(rise[k], up), max(fall[k], down)
+            up, down = lot if -error > bad_enough else -error, lot if error > bad_enough else error
+            rise[k] = challenge(rise[k], up, start + k, values[k] == floors[k], size)
+            fall[k] = challenge(fall[k], down, start + k, values[k] == ceilings[k], size)
 
     top, bottom = most_violating_pair(dual)  # the worst of all take their hands' places
     if beta[top] == low[top]:
@@ -43,13 +42,13 @@ def choose_working_set(
     if beta[bottom] == high[bottom]:
         fall[bottom % hands] = bottom
     for k in range(len(beta)):
-        if (low[k] < beta[k]) & (beta[k] < high[k]):
+        if is_free(dual, k):
             chosen[count] = k
             count += 1
     for side in range(2):
         for k in range(hands):
-            if keys[side, k] != NO_KEY:
-                chosen[count] = keys[side, k] & mask
+            if keys[side, k] != NO_LEADER:
+                chosen[count] = place_of(keys[side, k], size)
                 count += 1
     return count
 

@@ -79,7 +79,7 @@ def inner(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """For a function with one caller. Each level of calls would compile its callees once more."""
+    """Becomes part of its caller, since each level of calls compiles its callees once more."""
     return numba.njit(inline="always", **_OPTIONS)(function)
 
 

@@ -26,8 +26,6 @@ _ODD = (
 )
 _UNDERFLOW = -200.0  # smaller powers are raised to this, which keeps slow subnormal numbers away
 
-NO_KEY = -(2**63) + 1
-
 
 @inner
 def exp2(t: float) -> float:
@@ -45,23 +43,31 @@ def exp2(t: float) -> float:
     return (even + odd * fraction) * power
 
 
-@inner
-def index_mask(count: int) -> int:
-    """The low bits that can hold every index below `count`."""
-    mask = 1
-    while mask < count:
-        mask = 2 * mask + 1
-    return mask
+def by_feature(X: Floats) -> Floats:
+    """Points as compiled code takes them: a contiguous row per feature, padded to an even count."""
+    count, features = X.shape
+    rows = np.zeros((features + features % 2, count))
+    rows[:features] = X.T
+    return rows
 
 
 @inner
-def sort_key(value: float, index: int, mask: int) -> int:
-    """An integer that sorts like `value`, with `index` in its low bits.
+def dot_products(Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
+    """out[k] = x·z, for point i of Z and point start + k of X. A pass takes two features."""
+    for f in range(0, X.shape[0], 2):
+        u, v, zu, zv = X[f][start:], X[f + 1][start:], Z[f, i], Z[f + 1, i]
+        for k in range(len(out)):
+            out[k] = (out[k] if f else 0.0) + u[k] * zu + v[k] * zv
 
-    The largest key then names the largest value's place: an argmax becomes a plain maximum.
-    """
-    bits = np.float64(value).view(np.int64)
-    return ((bits ^ ((bits >> 63) & (2**63 - 1))) & ~mask) | index  # type: ignore[return-value]
+
+@inner
+def squared_distances(Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
+    """The same for ‖x − z‖², from differences, so that nothing cancels far from the origin."""
+    for f in range(0, X.shape[0], 2):
+        u, v, zu, zv = X[f][start:], X[f + 1][start:], Z[f, i], Z[f + 1, i]
+        for k in range(len(out)):
+            du, dv = u[k] - zu, v[k] - zv
+            out[k] = (out[k] if f else 0.0) + du * du + dv * dv
 
 
 @inner

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from smo_gui.ui.drawing.style import NEGATIVE, POSITIVE
+from smo_gui.picture.style import NEGATIVE, POSITIVE
 
 _SHAPES = {
     "open": '<path d="M3 19V5h6l2 3h8v3M3 19l3-8h16l-3 8z"/>',

@@ -8,10 +8,12 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QLineEdit,
     QSlider,
+    QSpinBox,
 )
 
 from smo_gui.data.errors import InputError
 from smo_gui.data.words import number
+from smo_gui.language import tr
 from smo_gui.ui.controls.widgets import configured, named
 
 
@@ -51,12 +53,18 @@ def read_number(text: str, name: str) -> float:
     typed = text.strip().replace("−", "-")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", typed):
         raise InputError(
-            f"In {text!r} the comma could mark decimals or thousands. Use a point, or leave it out."
+            tr(
+                "In {text!r} the comma could mark decimals or thousands. Use a point, or leave "
+                "it out.",
+                text=text,
+            )
         )
     try:
         return float(typed.replace(",", "."))
     except ValueError:
-        raise InputError(f"{name} must be a number, not {text!r}.") from None
+        raise InputError(
+            tr("{name} must be a number, not {text!r}.", name=name, text=text)
+        ) from None
 
 
 class LogSlider(QSlider):
@@ -91,3 +99,16 @@ class LogSlider(QSlider):
     def _report(self, position: int) -> None:
         value = float(f"{10 ** (position / self._STEPS_A_DECADE):.3g}")
         self.moved.emit(value, self._gesture if self.isSliderDown() else None)
+
+
+class WholeNumberEdit(QSpinBox):
+    def __init__(self, name: str, low: int, high: int, value: int = 0, tip: str = "") -> None:
+        super().__init__()
+        configured(self, minimum=low, maximum=high, value=value, keyboardTracking=False)
+        named(self, name, tip)
+
+    def show_value(self, value: float) -> None:
+        """Unlike `setValue`, this is no edit."""
+        if self.value() != (shown := min(int(value), self.maximum())):
+            with QSignalBlocker(self):
+                self.setValue(shown)

@@ -4,9 +4,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from smo_gui.ui.drawing.style import DARK, LIGHT, Style
+from smo_gui.language import mark
+from smo_gui.picture.style import DARK, LIGHT, Style
 
-THEMES = {"system": "&System", "light": "&Light", "dark": "&Dark"}
+THEMES = {"system": mark("&System"), "light": mark("&Light"), "dark": mark("&Dark")}
 
 _SHEET = """
 QToolBar {{ border: none; border-bottom: 1px solid {rule}; padding: 3px 6px; spacing: 2px; }}

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
-    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -74,11 +73,6 @@ def button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves Space and the arrows to the run
     result.clicked.connect(lambda: clicked())
     return result
-
-
-def spin_box(name: str, low: int, high: int, value: int = 0, tip: str = "") -> QSpinBox:
-    box = configured(QSpinBox(), minimum=low, maximum=high, value=value, keyboardTracking=False)
-    return named(box, name, tip)
 
 
 def _fill(layout: QHBoxLayout | QVBoxLayout, items: tuple[QWidget | QLayout | None, ...]) -> Any:

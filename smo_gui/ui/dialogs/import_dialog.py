@@ -25,6 +25,8 @@ from smo_gui.formats.tables.table import listing
 from smo_gui.formats.tables.target import class_candidates, holds_measurements
 from smo_gui.formats.text import is_unicode
 from smo_gui.language import tr
+from smo_gui.picture.scene import Scene
+from smo_gui.picture.style import Style
 from smo_gui.teach.wording import SCALING_TITLES
 from smo_gui.ui.controls.widgets import (
     Choices,
@@ -40,8 +42,6 @@ from smo_gui.ui.controls.widgets import (
     translated,
 )
 from smo_gui.ui.dialogs.prompts import ok_and_cancel
-from smo_gui.ui.drawing.scene import Scene
-from smo_gui.ui.drawing.style import Style
 from smo_gui.ui.plot.canvas import Canvas
 from smo_gui.ui.threads.jobs import Job, Jobs
 

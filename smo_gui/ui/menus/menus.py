@@ -1,283 +1,256 @@
-"""The menus: every command with its name and key, and when it applies."""
+"""The menus: every command with its caption and key, and when it applies."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPointF
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from smo_gui.app.lessons import lessons
+from smo_gui.app.lessons import LESSONS
 from smo_gui.app.state import Mode, SessionState
+from smo_gui.data.words import one_line
+from smo_gui.language import mark, tr
+from smo_gui.picture.scene import PARTS
 from smo_gui.ui.controls.theme import THEMES
 from smo_gui.ui.dialogs import help
+from smo_gui.ui.menus.commands import Commands, Key
 from smo_gui.ui.tabs.tabs import TABS
 from smo_gui.ui.work.gestures import Tool
+from smo_gui.ui.work.workbench import Workbench
 
-if TYPE_CHECKING:
-    from smo_gui.ui.window import Window
+_PANS = {
+    "Left": (mark("&Left"), 60, 0),
+    "Right": (mark("&Right"), -60, 0),
+    "Up": (mark("&Up"), 0, 60),
+    "Down": (mark("&Down"), 0, -60),
+}
 
-Key = QKeySequence.StandardKey
-_PAN = {"Left": (60, 0), "Right": (-60, 0), "Up": (0, 60), "Down": (0, -60)}
 
-
-class Actions(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
-        self._by_name: dict[str, QAction] = {}
-        for build in (self._file, self._edit, self._view, self._run, self._lessons, self._help):
-            build()
-        window.session.changed.connect(self._refresh)
-        window.session.selection_changed.connect(self._refresh)
-        window.canvas.view_changed.connect(self._refresh)
-        self._refresh()
-
-    def __getitem__(self, name: str) -> QAction:
-        return self._by_name[name]
-
-    def _add(
+class Menus(QObject):
+    def __init__(
         self,
-        menu: QMenu,
-        name: str,
-        text: str,
-        do: Callable[..., object],
-        keys: Key | str = "",
-        tip: str = "",
-        checked: bool | None = None,
-    ) -> QAction:
-        """A checkable action passes its new state to `do`."""
-        action = self._by_name[name] = menu.addAction(text)
-        bindings = (
-            [QKeySequence(key) for key in keys.split()]
-            if isinstance(keys, str)
-            else QKeySequence.keyBindings(keys)
-        )
-        action.setShortcuts(bindings)
-        shown = (
-            f" ({bindings[0].toString(QKeySequence.SequenceFormat.NativeText)})" if bindings else ""
-        )
-        action.setToolTip((tip or text.replace("&", "").rstrip("…")) + shown)
-        action.setCheckable(checked is not None)
-        action.setChecked(bool(checked))
-        action.triggered.connect(lambda: do() if checked is None else do(action.isChecked()))
-        self._window.addAction(action)  # its key then works while the menus are hidden
-        return action
+        window: QMainWindow,
+        work: Workbench,
+        show_tab: Callable[[str], None],
+        present: Callable[[bool], None],
+    ) -> None:
+        super().__init__(window)
+        self.commands = Commands(window)
+        self._window, self._work, self._session = window, work, work.session
+        self._add, self._show_tab, self._present = self.commands.add, show_tab, present
+        for caption, fill in (
+            (tr("&File"), self._file),
+            (tr("&Edit"), self._edit),
+            (tr("&View"), self._view),
+            (tr("&Run"), self._run),
+            (tr("&Lessons"), self._lessons),
+            (tr("&Help"), self._help),
+        ):
+            fill(window.menuBar().addMenu(caption))
+        session = work.session
+        for signal in (session.state_changed, session.drawn, session.selection_changed):
+            signal.connect(self._refresh)
+        session.parts_changed.connect(self._check_parts)
+        work.canvas.view_changed.connect(self._check_equal_scales)
+        self._refresh()
+        self._check_parts()
 
-    def _file(self) -> None:
-        window, menu = self._window, self._window.menuBar().addMenu("&File")
-        self._add(menu, "new", "&New", window.opening.new, Key.New)
-        self._add(
+    def _file(self, menu: QMenu) -> None:
+        add, opening, saving, exporting = (
+            self._add,
+            self._work.opening,
+            self._work.saving,
+            self._work.exporting,
+        )
+        add(menu, "new", tr("&New"), opening.new, Key.New)
+        add(
             menu,
             "open",
-            "&Open…",
-            window.opening.choose_file,
+            tr("&Open…"),
+            opening.choose_file,
             Key.Open,
-            "Open data, a project or a model",
+            tr("Open data, a project or a model"),
         )
-        recent = menu.addMenu("Open &recent")
+        recent = menu.addMenu(tr("Open &recent"))
         recent.aboutToShow.connect(partial(self._list_recent, recent))
-        self._add(menu, "test", "Open &test file…", window.opening.choose_test_file)
-        self._add(menu, "columns", "&Columns and classes…", window.opening.choose_columns)
+        add(menu, "test", tr("Open &test file…"), opening.choose_test_file)
+        add(menu, "columns", tr("&Columns and classes…"), opening.choose_columns)
         menu.addSeparator()
-        self._add(menu, "save", "&Save", window.saving.save, Key.Save)
-        self._add(menu, "save_as", "Save &as…", window.saving.save_as, "Ctrl+Shift+S")
-        exports = menu.addMenu("&Export")
-        self._by_name["export"] = exports.menuAction()
-        self._add(
-            exports, "export_plot", "&Plot as PNG, SVG or PDF…", window.exporting.plot, "Ctrl+E"
-        )
-        self._add(exports, "export_run", "Training &run as GIF…", window.exporting.animation)
-        self._add(exports, "export_model", "&Model…", window.exporting.model, "Ctrl+Shift+E")
-        self._add(exports, "export_points", "P&oints…", window.exporting.points)
+        add(menu, "save", tr("&Save"), saving.save, Key.Save)
+        add(menu, "save_as", tr("Save &as…"), saving.save_as, "Ctrl+Shift+S")
+        exports = self.commands.add_menu(menu, "export", tr("&Export"))
+        add(exports, "export_plot", tr("&Plot as PNG, SVG or PDF…"), exporting.plot, "Ctrl+E")
+        add(exports, "export_run", tr("Training &run as GIF…"), exporting.animation)
+        add(exports, "export_model", tr("&Model…"), exporting.model, "Ctrl+Shift+E")
+        add(exports, "export_points", tr("P&oints…"), exporting.points)
         exports.addSeparator()
-        on_white = partial(setattr, window.exporting, "on_white")
-        self._add(exports, "on_white", "Pictures on &white", on_white, checked=True)
+        on_white = partial(setattr, exporting, "on_white")
+        add(exports, "on_white", tr("Pictures on &white"), on_white, checked=True)
         menu.addSeparator()
-        self._add(menu, "quit", "&Quit", window.close, "Ctrl+Q Ctrl+W").setMenuRole(
-            QAction.MenuRole.QuitRole
-        )
+        add(menu, "quit", tr("&Quit"), self._window.close, "Ctrl+Q Ctrl+W")
+        self.commands["quit"].setMenuRole(QAction.MenuRole.QuitRole)
 
     def _list_recent(self, menu: QMenu) -> None:
-        preferences = self._window.preferences
+        preferences = self._work.preferences
         menu.clear()
-        for path in preferences.recent_files:
-            menu.addAction(str(path).replace("&", "&&"), partial(self._window.opening.open, path))
+        for path in (paths := preferences.recent_files):
+            menu.addAction(str(path).replace("&", "&&"), partial(self._work.opening.open, path))
         menu.addSeparator()
-        menu.addAction("Clear the list", preferences.clear_recent_files).setEnabled(
-            bool(preferences.recent_files)
-        )
+        menu.addAction(tr("Clear the list"), preferences.clear_recent_files).setEnabled(bool(paths))
 
-    def _edit(self) -> None:
-        window, menu = self._window, self._window.menuBar().addMenu("&Edit")
-        self._add(menu, "undo", "&Undo", window.document.undo, Key.Undo).setIconText("Undo")
-        self._add(menu, "redo", "&Redo", window.document.redo, "Ctrl+Shift+Z Ctrl+Y").setIconText(
-            "Redo"
+    def _edit(self, menu: QMenu) -> None:
+        add, work, editing = self._add, self._work, self._work.editing
+        add(menu, "undo", tr("&Undo"), work.document.undo, Key.Undo).setIconText(tr("Undo"))
+        add(menu, "redo", tr("&Redo"), work.document.redo, "Ctrl+Shift+Z Ctrl+Y").setIconText(
+            tr("Redo")
         )
         menu.addSeparator()
-        self._add(menu, "copy", "&Copy plot", window.exporting.copy_plot, "Ctrl+Shift+C")
-        self._add(menu, "paste", "&Paste table", window.opening.paste, Key.Paste)
+        add(menu, "copy", tr("&Copy plot"), work.exporting.copy_plot, "Ctrl+Shift+C")
+        add(menu, "paste", tr("&Paste table"), work.opening.paste, Key.Paste)
         menu.addSeparator()
         classes, tools = QActionGroup(self), QActionGroup(self)
         tools.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
         for name, sign, title, key in (("positive", 1.0, "+1", "1"), ("negative", -1.0, "−1", "2")):
+            caption, tip = tr("Place {name}", name=title), tr("A click places {name}", name=title)
             choose = partial(self._choose_class, sign)
-            classes.addAction(
-                self._add(
-                    menu, name, f"Place {title}", choose, key, f"A click places {title}", sign > 0
-                )
+            classes.addAction(add(menu, name, caption, choose, key, tip, sign > 0)).setIconText(
+                title
             )
-            self[name].setIconText(title)
-        for tool, key, tip in (
-            (Tool.BRUSH, "B", "Drag to spray points"),
-            (Tool.ERASER, "E", "Drag to erase points"),
+        for name, tool, caption, key, tip in (
+            ("brush", Tool.BRUSH, tr("&Brush"), "B", tr("Drag to spray points")),
+            ("eraser", Tool.ERASER, tr("&Eraser"), "E", tr("Drag to erase points")),
         ):
-            name = tool.name.lower()
             tools.addAction(
-                self._add(
-                    menu,
-                    name,
-                    f"&{name.title()}",
-                    partial(self._choose_tool, tool),
-                    key,
-                    tip,
-                    False,
-                )
+                add(menu, name, caption, partial(self._choose_tool, tool), key, tip, False)
             )
         menu.addSeparator()
-        self._add(menu, "add", "&Add point…", window.editing.add_point, "A")
-        window.point_menu.addActions(
-            [
-                self._add(menu, "move", "&Move point…", window.editing.move_point, "M"),
-                self._add(menu, "flip", "&Flip class", window.editing.flip, "F"),
-                self._add(menu, "delete", "&Delete", window.editing.delete, "Del Backspace"),
-            ]
-        )
-        self._add(menu, "clear", "C&lear all points", window.editing.clear, "Ctrl+L")
+        add(menu, "add", tr("&Add point…"), editing.add_point, "A")
+        on_a_point = [
+            add(menu, "move", tr("&Move point…"), editing.move_point, "M"),
+            add(menu, "flip", tr("&Flip class"), editing.flip, "F"),
+            add(menu, "delete", tr("&Delete"), editing.delete, "Del Backspace"),
+        ]
+        work.point_menu.addActions(on_a_point)
+        add(menu, "clear", tr("C&lear all points"), editing.clear, "Ctrl+L")
         menu.addSeparator()
-        self._add(menu, "note", "&Note…", window.editing.edit_note)
+        add(menu, "note", tr("&Note…"), editing.edit_note)
 
     def _choose_class(self, sign: float, _: bool) -> None:
-        self._window.gestures.sign = sign
-        if self["eraser"].isChecked():
-            self["eraser"].trigger()
+        self._work.gestures.sign = sign
+        if self.commands["eraser"].isChecked():
+            self.commands["eraser"].trigger()
 
     def _choose_tool(self, tool: Tool, is_on: bool) -> None:
-        self._window.gestures.set_tool(tool if is_on else Tool.POINT)
+        self._work.gestures.set_tool(tool if is_on else Tool.POINT)
 
-    def _view(self) -> None:
-        window, canvas, menu = (
-            self._window,
-            self._window.canvas,
-            self._window.menuBar().addMenu("&View"),
-        )
-        self._add(
+    def _view(self, menu: QMenu) -> None:
+        add, work, canvas = self._add, self._work, self._work.canvas
+        fit = add(
             menu,
             "fit",
-            "&Fit to data",
-            lambda: canvas.fit_to(window.document.points.all.X),
+            tr("&Fit to data"),
+            lambda: canvas.fit_to(work.document.points.all.X),
             "0 Ctrl+0",
-        ).setIconText("Fit")
-        self._add(menu, "zoom_in", "Zoom &in", lambda: canvas.zoom(1.4), "+ = Ctrl++")
-        self._add(menu, "zoom_out", "Zoom &out", lambda: canvas.zoom(1 / 1.4), "- Ctrl+-")
-        pan = menu.addMenu("P&an")
-        for direction, pixels in _PAN.items():
-            self._add(
-                pan,
-                f"pan_{direction}",
-                f"&{direction}",
-                partial(canvas.pan, QPointF(*pixels)),
-                f"Alt+{direction}",
+        )
+        fit.setIconText(tr("Fit"))
+        add(menu, "zoom_in", tr("Zoom &in"), lambda: canvas.zoom(1.4), "+ = Ctrl++")
+        add(menu, "zoom_out", tr("Zoom &out"), lambda: canvas.zoom(1 / 1.4), "- Ctrl+-")
+        pans = menu.addMenu(tr("P&an"))
+        for key, (caption, x, y) in _PANS.items():
+            add(
+                pans,
+                f"pan_{key.lower()}",
+                tr(caption),
+                partial(canvas.pan, QPointF(x, y)),
+                f"Alt+{key}",
             )
-        self._add(
+        add(
             menu,
             "equal",
-            "&Equal scales",
+            tr("&Equal scales"),
             lambda on: canvas.set_page(equal_scales=on),
             checked=True,
         )
-        self._add(
-            menu,
-            "violators",
-            "Mark KKT &violators",
-            self._session.set_marks_violators,
-            "V",
-            checked=False,
-        )
+        parts = menu.addMenu(tr("&Show"))
+        for part, caption in PARTS.items():
+            show, key = partial(self._session.show_part, part), "V" * (part == "violators")
+            add(parts, f"show_{part}", tr(caption), show, key, checked=True)
         menu.addSeparator()
-        for number, title in enumerate(TABS, 1):
-            self._add(menu, title, title, partial(window.show_tab, title), f"Ctrl+{number}")
+        for number, (name, tab) in enumerate(TABS.items(), 1):
+            add(menu, f"tab_{name}", tr(tab.title), partial(self._show_tab, name), f"Ctrl+{number}")
         menu.addSeparator()
-        themes, group = menu.addMenu("&Theme"), QActionGroup(self)
-        for choice, title in THEMES.items():
+        themes, group = menu.addMenu(tr("&Theme")), QActionGroup(self)
+        for choice, caption in THEMES.items():
             choose = partial(self._choose_theme, choice)
             group.addAction(
-                self._add(themes, choice, title, choose, checked=choice == window.theme.choice)
+                add(themes, choice, tr(caption), choose, checked=choice == work.theme.choice)
             )
-        self._add(menu, "present", "&Presentation mode", window.present, "F11 F5", checked=False)
+        add(menu, "present", tr("&Presentation mode"), self._present, "F11 F5", checked=False)
 
     def _choose_theme(self, choice: str, _: bool) -> None:
-        self._window.theme.choose(choice)
+        self._work.theme.choose(choice)
 
-    def _run(self) -> None:
-        session, menu = self._session, self._window.menuBar().addMenu("&Run")
-        self._add(
-            menu,
-            "play",
-            "&Train",
-            partial(session.do, SessionState.play_or_pause),
-            "Ctrl+R",
-            "Watch SMO from α = 0; pause; go on",
+    def _run(self, menu: QMenu) -> None:
+        def doing(
+            transition: Callable[..., SessionState], *arguments: object
+        ) -> Callable[..., None]:
+            return partial(self._session.do, transition, *arguments)
+
+        add, state, tip = self._add, SessionState, tr("Watch SMO from α = 0; pause; go on")
+        add(menu, "play", tr("&Train"), doing(state.play_or_pause), "Ctrl+R", tip)
+        add(menu, "iterate", tr("&Next outer iteration"), doing(state.iterate), "N").setIconText(
+            tr("Iterate")
         )
-        self._add(
-            menu, "iterate", "&Next outer iteration", partial(session.do, SessionState.iterate), "N"
-        ).setIconText("Step")
         # The window takes these keys only when the focused control has no use for them.
-        self._add(
-            menu,
-            "forward",
-            "Next &pair\tRight",
-            partial(session.do, SessionState.step),
-            tip="Next pair (Right)",
+        add(
+            menu, "forward", tr("Next &pair\tRight"), doing(state.step), tip=tr("Next pair (Right)")
         )
-        self._add(
+        add(
             menu,
             "back",
-            "&Back one pair\tLeft",
-            partial(session.do, SessionState.step, -1),
-            tip="Back one pair (Left)",
+            tr("&Back one pair\tLeft"),
+            doing(state.step, -1),
+            tip=tr("Back one pair (Left)"),
         )
-        self._add(menu, "stop", "&Stop", partial(session.do, SessionState.stop), "Ctrl+.")
+        add(menu, "stop", tr("&Stop"), doing(state.stop), "Ctrl+.")
         menu.addSeparator()
-        self._add(
-            menu, "live", "&Live fit", partial(session.do, SessionState.set_live), "L", checked=True
-        )
+        add(menu, "live", tr("&Live fit"), doing(state.set_live), "L", checked=True)
         for name in ("play", "iterate"):  # so that Space and the arrow keys reach the run
-            self[name].triggered.connect(lambda: self._window.canvas.setFocus())
+            self.commands[name].triggered.connect(lambda: self._work.canvas.setFocus())
 
-    def _lessons(self) -> None:
-        menu = self._window.menuBar().addMenu("&Lessons")
-        for number, lesson in enumerate(lessons(), 1):
+    def _lessons(self, menu: QMenu) -> None:
+        for number, (name, lesson) in enumerate(LESSONS.items(), 1):
             self._add(
                 menu,
-                lesson.title,
-                f"&{number}  {lesson.title}",
-                partial(self._window.open_lesson, lesson),
+                f"lesson_{name}",
+                f"&{number}  {tr(lesson.title)}",
+                partial(self._open_lesson, name),
             )
 
-    def _help(self) -> None:
-        menu = self._window.menuBar().addMenu("&Help")
+    def _open_lesson(self, name: str) -> None:
+        if self._work.opening.lesson(LESSONS[name]):
+            self._show_tab(LESSONS[name].tab)
+
+    def _help(self, menu: QMenu) -> None:
         self._add(
-            menu, "gestures", "&Mouse and keys", partial(help.show_gestures, self._window), "F1"
+            menu, "gestures", tr("&Mouse and keys"), partial(help.show_gestures, self._window), "F1"
         )
         self._add(
-            menu, "about", "&About SMO Visualiser", partial(help.show_about, self._window)
-        ).setMenuRole(QAction.MenuRole.AboutRole)
+            menu, "about", tr("&About SMO Visualiser"), partial(help.show_about, self._window)
+        )
+        self.commands["about"].setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _check_parts(self) -> None:
+        for part in PARTS:
+            self.commands[f"show_{part}"].setChecked(part not in self._session.hidden)
+
+    def _check_equal_scales(self) -> None:
+        self.commands["equal"].setChecked(self._work.canvas.page.equal_scales)
 
     def _refresh(self) -> None:
-        session, document = self._session, self._window.document
-        is_playing, selected = session.state.mode is Mode.PLAYING, len(session.selection)
+        session, state, document = self._session, self._session.state, self._work.document
+        commands, selected = self.commands, len(session.selection)
         enabled = {
             "undo": document.undo_title,
             "redo": document.redo_title,
@@ -288,21 +261,19 @@ class Actions(QObject):
             "clear": len(document.points),
             "export_points": len(document.points),
             "export_model": session.fit and not session.is_out_of_date,
-            "back": session.state.mode is not Mode.LIVE,
-            "stop": session.state.can_stop,
-            **dict.fromkeys(("play", "iterate", "forward", "export_run"), session.state.can_train),
+            "back": state.playhead,
+            "stop": state.can_stop,
+            **dict.fromkeys(("play", "iterate", "forward", "export_run"), state.can_train),
         }
         for name, applies in enabled.items():
-            self[name].setEnabled(bool(applies))
-        checked = {
-            "live": session.state.is_live,
-            "violators": session.marks_violators,
-            "equal": self._window.canvas.page.equal_scales,
-        }
-        for name, is_on in checked.items():
-            self[name].setChecked(is_on)
-
-        title = "Pause" if is_playing else "Resume" if session.state.is_under_way else "Train"
-        self["play"].setText(f"&{title}")
-        for name, step in (("undo", document.undo_title), ("redo", document.redo_title)):
-            self[name].setText(f"&{name.title()} {(step or '').replace('&', '&&')}".strip())
+            commands[name].setEnabled(bool(applies))
+        commands["live"].setChecked(state.is_live)
+        onwards = tr("&Resume") if state.is_under_way else tr("&Train")
+        commands["play"].setText(tr("&Pause") if state.mode is Mode.PLAYING else onwards)
+        for name, caption, step in (
+            ("undo", mark("&Undo {step}"), document.undo_title),
+            ("redo", mark("&Redo {step}"), document.redo_title),
+        ):
+            commands[name].setText(
+                tr(caption, step=one_line(step or "", 50).replace("&", "&&")).strip()
+            )

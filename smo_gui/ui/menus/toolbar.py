@@ -4,10 +4,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton
 
+from smo_gui.app.state import Mode
+from smo_gui.language import tr
 from smo_gui.ui.controls.icons import icon
 from smo_gui.ui.controls.theme import Theme
 from smo_gui.ui.controls.widgets import configured
-from smo_gui.ui.menus.menus import Actions
+from smo_gui.ui.menus.commands import Commands, without_mnemonic
+from smo_gui.ui.session import Session
 
 # Each command has the icon of its own name.
 _GROUPS = (
@@ -21,12 +24,12 @@ _ON_THE_TIMELINE = ("forward", "back")
 
 
 class Toolbar(QToolBar):
-    def __init__(self, commands: Actions, theme: Theme) -> None:
-        super().__init__("Tools")
+    def __init__(self, commands: Commands, session: Session, theme: Theme) -> None:
+        super().__init__(tr("Tools"))
         configured(self, movable=False, iconSize=QSize(18, 18))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)
-        self._commands, self._theme = commands, theme
+        self._commands, self._session, self._theme = commands, session, theme
         self._train = QAction(self)  # a twin of "play", whose icon stands on the accent colour
         self._train.triggered.connect(commands["play"].trigger)
         self._train.setToolTip(commands["play"].toolTip())
@@ -55,8 +58,8 @@ class Toolbar(QToolBar):
         play, style = self._commands["play"], self._theme.style
         if self._shown == (shown := (play.text(), play.isEnabled(), style)):
             return
-        self._shown, title = shown, play.text().replace("&", "")
-        shape = "pause" if title == "Pause" else "play"
+        self._shown, title = shown, without_mnemonic(play.text())
+        shape = "pause" if self._session.state.mode is Mode.PLAYING else "play"
         for name in (name for group in (*_GROUPS, _ON_THE_TIMELINE) for name in group):
             self._commands[name].setIcon(icon(shape if name == "play" else name, style.ink))
             self._commands[name].setIconVisibleInMenu(False)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider
 from smo_gui.data.generators import SHAPES, Example
 from smo_gui.data.words import one_line
 from smo_gui.language import tr, trn
-from smo_gui.ui.controls.theme import Theme
+from smo_gui.ui.controls.number_input import WholeNumberEdit
 from smo_gui.ui.controls.widgets import (
     Choices,
     button,
@@ -19,54 +19,60 @@ from smo_gui.ui.controls.widgets import (
     label,
     named,
     show_text,
-    spin_box,
 )
 from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.session import Session
-from smo_gui.ui.work.opening import Opening
+from smo_gui.ui.work.workbench import Workbench
 
 _FROM_FILE = "file"
-_TEST_CHOICES: dict[float | str, str] = {
-    0.0: "None",
-    **{n / 100: f"Hold out {n}%" for n in (10, 20, 30, 40, 50)},
-    _FROM_FILE: "From a file…",
-}
+
+
+def _holding_out(share: float) -> str:
+    return tr("Hold out {share:.0%}", share=share)
+
+
+def _test_choices() -> dict[float | str, str]:
+    shares = {share: _holding_out(share) for share in (0.1, 0.2, 0.3, 0.4, 0.5)}
+    return {0.0: tr("None"), **shares, _FROM_FILE: tr("From a file…")}  # type: ignore[dict-item]
 
 
 class DataPanel(Panel):
-    def __init__(self, session: Session, theme: Theme, opening: Opening) -> None:
-        super().__init__(session, theme)
-        self._opening, self._gesture = opening, object()
+    def __init__(self, work: Workbench) -> None:
+        super().__init__(work, work.document.changed, work.document.saved)
+        self._opening, self._gesture = work.opening, object()
         self._shown_example: Example | None = None
-        self.example = Choices("Example", {key: shape.title for key, shape in SHAPES.items()})
-        self.count = spin_box("Number of points", 2, 1_000_000, 100)
+        self.example = Choices(
+            tr("Example"), {key: tr(shape.title) for key, shape in SHAPES.items()}
+        )
+        self.count = WholeNumberEdit(tr("Number of points"), 2, 1_000_000, 100)
         self.count.setStepType(self.count.StepType.AdaptiveDecimalStepType)
         self.noise = named(
             configured(QSlider(Qt.Orientation.Horizontal), maximum=20, value=10, pageStep=2),
-            "Noise",
+            tr("Noise"),
         )
-        self.sample = spin_box("Sample", 0, 999_999, 1, "The seed: each number gives other points")
+        self.sample = WholeNumberEdit(
+            tr("Sample"), 0, 999_999, 1, tr("The seed: each number gives other points")
+        )
         self._generator = holder(
-            form({"Points": self.count, "Noise": self.noise, "Sample": self.sample})
+            form({tr("Points"): self.count, tr("Noise"): self.noise, tr("Sample"): self.sample})
         )
         self._summary, self._notes = label(), label(role="muted")
         self.columns = button(
-            "Columns and classes…",
-            "Choose again what is taken from the table",
-            opening.choose_columns,
+            tr("Columns and classes…"),
+            tr("Choose again what is taken from the table"),
+            work.opening.choose_columns,
         )
         self.test = Choices(
-            "Test points", _TEST_CHOICES, "Points kept out of training, drawn hollow"
+            tr("Test points"), _test_choices(), tr("Points kept out of training, drawn hollow")
         )
         self.lay_out(
             column(
-                label("Data", "heading"),
+                label(tr("Data"), "heading"),
                 self.example,
                 self._generator,
                 self._summary,
                 self._notes,
                 self.columns,
-                form({"Test": self.test}),
+                form({tr("Test"): self.test}),
             )
         )
 
@@ -75,11 +81,10 @@ class DataPanel(Panel):
             control.valueChanged.connect(self._generate)
         self.noise.sliderPressed.connect(self._begin_gesture)
         self.test.chosen.connect(self._choose_test)
-        self.document.saved.connect(self.refresh_soon)
 
     def refresh(self) -> None:
         origin, points = self.document.origin, self.document.points
-        self.example.setPlaceholderText("Choose an example…")
+        self.example.setPlaceholderText(tr("Choose an example…"))
         example = origin.example
         self.example.show_value(example and example.shape)
         if example and example is not self._shown_example:
@@ -105,7 +110,7 @@ class DataPanel(Panel):
         show_text(self._summary, "" if is_as_generated else "\n".join(lines))
         self._summary.setToolTip("".join(f"<p>{html.escape(note)}</p>" for note in origin.summary))
         show_text(self._notes, "\n".join(origin.remarks))
-        self.test.setPlaceholderText(f"Hold out {points.held_out_share:.0%}")
+        self.test.setPlaceholderText(_holding_out(points.held_out_share))
         self.test.show_value(_FROM_FILE if points.has_test_file else points.held_out_share)
 
     def _begin_gesture(self) -> None:
@@ -126,5 +131,7 @@ class DataPanel(Panel):
             self._opening.choose_test_file()
         else:
             seed = self.document.project.settings.seed
-            self.document.edit("Hold out", points=self.document.points.holding_out(choice, seed))
+            self.document.edit(
+                tr("Hold out"), points=self.document.points.holding_out(choice, seed)
+            )
         self.refresh()

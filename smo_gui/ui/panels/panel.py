@@ -1,24 +1,30 @@
 """What the panels share: each redraws itself from the session, and only while it can be seen."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
-from smo_gui.ui.controls.theme import Theme
-from smo_gui.ui.session import Session
+from smo_gui.app.events import Event
+from smo_gui.ui.work.workbench import Workbench
 
 _REST_MS = 50  # numbers need not change at the plot's rate, and this leaves it the time
 
 
 class Panel(QWidget):
-    def __init__(self, session: Session, theme: Theme) -> None:
+    def __init__(self, work: Workbench, *followed: SignalInstance | Event) -> None:
+        """It is refreshed after each of the `followed`, and when the theme changes."""
         super().__init__()
-        self.session, self.document, self.theme = session, session.document, theme
+        self.work, self.session, self.document, self.theme = (
+            work,
+            work.session,
+            work.document,
+            work.theme,
+        )
         self._is_behind = False
         self._resting = QTimer(self, singleShot=True, interval=_REST_MS)
         self._resting.timeout.connect(self._catch_up)
-        session.changed.connect(self.refresh_soon)
-        theme.changed.connect(self.refresh_soon)
+        for signal in (*followed, self.theme.changed):
+            signal.connect(self.refresh_soon)
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
-from smo_gui.app.status import state_of
+from smo_gui.language import tr
 from smo_gui.ui.controls.widgets import configured, holder, label, named, row
 from smo_gui.ui.session import Session
 from smo_gui.ui.threads.jobs import Job
@@ -29,9 +29,9 @@ class StatusBar(QStatusBar):
         self._job_title.setMaximumWidth(300)
         self._bar = named(
             configured(QProgressBar(), maximumWidth=140, maximumHeight=12, textVisible=False),
-            "Progress",
+            tr("Progress"),
         )
-        self.cancel = named(configured(QToolButton(), text="Cancel"), "Cancel")
+        self.cancel = named(configured(QToolButton(), text=tr("Cancel")), tr("Cancel"))
         self.cancel.setStyleSheet("padding: 0 4px")
         self.progress = holder(row(self._job_title, self._bar, self.cancel))
         self.progress.hide()
@@ -45,7 +45,8 @@ class StatusBar(QStatusBar):
         self._forget = QTimer(self, interval=_MESSAGE_MS, singleShot=True)
         self._forget.timeout.connect(self._message.clear)
         self.cancel.clicked.connect(self._cancel)
-        session.changed.connect(self._show_state)
+        session.state_changed.connect(self._show_state)
+        session.drawn.connect(self._show_state)
         session.jobs.changed.connect(self._show_job)
         self._show_state()
 
@@ -54,7 +55,7 @@ class StatusBar(QStatusBar):
         self._forget.start()
 
     def _show_state(self) -> None:
-        state = state_of(self._session)
+        state = self._session.status
         self.state.setText(" · ".join(filter(None, (state.title, state.facts, state.warning))))
 
     def _show_job(self) -> None:

@@ -9,20 +9,20 @@ from PySide6.QtWidgets import QSlider, QToolButton
 
 from smo_gui.app.playback import Moment
 from smo_gui.app.state import SessionState
+from smo_gui.language import mark, tr
+from smo_gui.picture.style import faded
 from smo_gui.teach.history import Phase, phase_of
-from smo_gui.ui.controls.theme import Theme
 from smo_gui.ui.controls.widgets import Choices, column, configured, label, named, row
-from smo_gui.ui.drawing.style import faded
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.plot.chart import Chart
-from smo_gui.ui.session import Session
+from smo_gui.ui.work.workbench import Workbench
 
 _SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", 16.0: "16×"}
 _PHASES = {
-    Phase.FULL_SWEEP: "full sweep",
-    Phase.NON_BOUND_SWEEP: "non-bound sweep",
-    Phase.PAIR: "one pair",
-    Phase.FAST: "working set",
+    Phase.FULL_SWEEP: mark("full sweep"),
+    Phase.NON_BOUND_SWEEP: mark("non-bound sweep"),
+    Phase.PAIR: mark("one pair"),
+    Phase.FAST: mark("working set"),
 }
 _POSITIONS = 2000
 _EVEN_STEPS = 20  # the axis is even up to about here, and logarithmic beyond
@@ -46,23 +46,23 @@ class RunChart(Chart):
 
 
 class Timeline(Panel):
-    def __init__(self, session: Session, theme: Theme, transport: list[QAction]) -> None:
-        super().__init__(session, theme)
+    def __init__(self, work: Workbench, transport: list[QAction]) -> None:
+        super().__init__(work, work.session.state_changed)
         self.slider = named(
             configured(QSlider(Qt.Orientation.Horizontal), maximum=_POSITIONS, pageStep=100),
-            "Timeline",
+            tr("Timeline"),
         )
         self.slider.setFocusPolicy(
             Qt.FocusPolicy.NoFocus
         )  # the arrow keys step by one pair instead
-        self.speed = Choices("Speed", _SPEEDS, "Playing speed")
+        self.speed = Choices(tr("Speed"), _SPEEDS, tr("Playing speed"))
         self.speed.setMinimumContentsLength(3)
         self.speed.show_value(1.0)
         self.place, self._key = label(wrap=False), label(rich=True, wrap=False)
         self.iteration = label(role="muted", wrap=False)
         for text in (self.place, self._key):  # they may be cut short, but never widen the window
             text.setMinimumWidth(1)
-        self.chart = RunChart("The primal and dual objectives. Click to seek", 96)
+        self.chart = RunChart(tr("The primal and dual objectives. Click to seek"), 96)
         self.slider.setMinimumWidth(70)
         self.chart.hideAxis("left")
         policy = self.chart.sizePolicy()
@@ -84,7 +84,7 @@ class Timeline(Panel):
         layout.setSpacing(10)
         self.lay_out(layout, 6)
         self._drawn: object = None
-        session.iteration_played.connect(self._show_iteration)
+        self.session.iteration_played.connect(self._show_iteration)
         self.slider.valueChanged.connect(self._scrub)
         self.chart.clicked.connect(self._seek)
         self.speed.chosen.connect(self._set_speed)
@@ -94,23 +94,16 @@ class Timeline(Panel):
         self.slider.setEnabled(moment is not None)
         self.chart.setVisible(moment is not None)
         if moment is None:
-            self.place.setText("Press Train to see how SMO gets there.")
+            self.place.setText(tr("Press Train to see how SMO gets there."))
             self._key.clear()
             self.iteration.clear()
             self._drawn = None
             return self._show_position(0)
         fit, here = moment.fit, float(_axis(moment.fit.counts.steps))
-        phase = (
-            "hand-over to fast"
-            if fit.handed_over
-            else _PHASES[phase_of(fit)]
-            if fit.counts.steps
-            else "the start"
-        )
-        self.place.setText(
-            f"Step {fit.counts.steps:,} of "
-            f"{moment.steps:,}{'' if moment.is_complete else '+'} · {phase}"
-        )
+        phase = tr(_PHASES[phase_of(fit)]) if fit.counts.steps else tr("the start")
+        total = f"{moment.steps:,}{'' if moment.is_complete else '+'}"
+        place = tr("Step {step:,} of {total}", step=fit.counts.steps, total=total)
+        self.place.setText(f"{place} · {tr('hand-over to fast') if fit.handed_over else phase}")
         self._show_iteration(fit.counts.iterations)
         self._show_position(here / (float(_axis(moment.steps)) or 1))
         if self._drawn != (len(moment.samples), moment.optimum, style):
@@ -119,7 +112,7 @@ class Timeline(Panel):
         self.chart.line("playhead", [here, here], self.chart.viewRange()[1], style.ink, 1)
 
     def _show_iteration(self, iteration: int) -> None:
-        self.iteration.setText(f"iteration {iteration:,}")
+        self.iteration.setText(tr("iteration {number:,}", number=iteration))
 
     def _show_position(self, share: float) -> None:
         if not self.slider.isSliderDown():
@@ -132,23 +125,22 @@ class Timeline(Panel):
         x, top = _axis(steps), 2.4 * max(moment.optimum.certificate.dual, dual.max())
         end = float(_axis(max(moment.steps, 1)))
         chart.begin(style)
-        key = [(style.accent, "━ dual")]
+        key = [(style.accent, "━ " + tr("dual"))]
         handed_over = moment.fit.problem.settings.solver != "fast"
         bands = {
-            Phase.FULL_SWEEP: (style.muted, "full sweep"),
-            Phase.FAST: (style.other, "hand-over"),
+            Phase.FULL_SWEEP: (style.muted, tr("full sweep")),
+            Phase.FAST: (style.other, tr("hand-over")),
         }
         for phase, (colour, title) in bands.items():
             inside = (phases[1:] == phase) & handed_over
             if inside.any():
                 edges = np.append(x[:-1], end * 1.02 if phase is Phase.FAST else x[-1])
                 chart.line(
-                    title,
+                    phase.name,
                     edges.repeat(2)[1:-1],
                     (top * inside).repeat(2),
                     faded(colour, 0),
-                    fillLevel=0,
-                    brush=faded(colour, 0.22),
+                    filling=(0, faded(colour, 0.22)),
                 )
                 key.append((colour, f"▒ {title}"))
         chart.line("dual", x, dual, style.accent, 1.5)
@@ -158,7 +150,7 @@ class Timeline(Panel):
             )  # SMO raises the dual only, so the primal jumps about
             chart.line("primal", x, primal, faded(style.alert, 0.3), 1)
             chart.line("best primal", x, np.minimum.accumulate(primal), style.alert, 1.5)
-            key.insert(0, (style.alert, "━ primal (bold: best yet)"))
+            key.insert(0, (style.alert, "━ " + tr("primal (bold: best yet)")))
         chart.setRange(xRange=(0, end * 1.02), yRange=(0, top), padding=0)
         marked = (1, 3, 10, 30, 100, 300) if moment.steps < 1000 else (10**k for k in range(1, 10))
         chart.getAxis("bottom").setTicks([[(float(_axis(step)), f"{step:,}") for step in marked]])

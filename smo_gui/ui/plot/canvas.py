@@ -1,20 +1,28 @@
-"""The plot on screen. It paints a scene and keeps the view; `gestures.py` reads the mouse."""
+"""The plot on screen. It shows a scene and keeps the view; `gestures.py` reads the mouse."""
 
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from smo_gui.data.dataset import MAX_MAGNITUDE, Floats
+from smo_gui.language import tr
+from smo_gui.picture.page import Page
+from smo_gui.picture.scene import Scene
+from smo_gui.picture.style import Style, faded
 from smo_gui.picture.viewport import Bounds, Viewport, bounds_around, wants_equal_scales
-from smo_gui.ui.drawing.figure import Page, paint_figure
-from smo_gui.ui.drawing.scene import Scene
-from smo_gui.ui.drawing.style import Style, faded
+from smo_gui.picture.views.data import data_view
+from smo_gui.ui.controls.widgets import configured, label
+from smo_gui.ui.plot import tools
+from smo_gui.ui.plot.figure import Figure
 
 _WAIT_MS = 14
 _DEEPEST_ZOOM = 1e-11  # of the coordinates' size: pixels must still differ in float64
+_NOTICE_SHEET = """
+color: {ink}; background: {veil}; border: 1px solid {rule}; border-radius: 11px; padding: 3px 10px;
+"""
 
 
 class Canvas(QWidget):
@@ -23,37 +31,47 @@ class Canvas(QWidget):
     def __init__(self, scene: Scene, style: Style, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.scene, self.notice = scene, ""
-        self.page = Page(QSizeF(self.size()), Bounds(0, 10, 0, 10), True, style)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(240, 160)
-        self.setAccessibleName("Plot")
+        self.page = Page(self.width(), self.height(), Bounds(0, 10, 0, 10), True, style)
+        self.figure = Figure(self)
+        self._notice = configured(label(), parent=self, alignment=Qt.AlignmentFlag.AlignCenter)
+        self._notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._noticed_for: object = None
+        self.setMinimumSize(240, 180)
+        self.setAccessibleName(tr("Plot"))
         self._waiting = QTimer(self, interval=_WAIT_MS, singleShot=True)
-        self._waiting.timeout.connect(self.update)
+        self._waiting.timeout.connect(self._redraw)
+        self._redraw()
 
     @property
     def viewport(self) -> Viewport:
         return self.page.viewport
 
+    @property
+    def area(self) -> QRectF:
+        return QRectF(*self.page.area)
+
     def show_scene(self, scene: Scene, notice: str = "", frame_is_coming: bool = False) -> None:
         """Edited points wait a moment for their frame, which saves painting them twice."""
-        if not scene.looks_like(self.scene) or notice != self.notice:
-            if not frame_is_coming or scene.frame is not self.scene.frame:
-                self.update()
-            elif not self._waiting.isActive():
-                self._waiting.start()
+        before, is_new = self.scene, not scene.looks_like(self.scene) or notice != self.notice
         self.scene, self.notice = scene, notice
+        if self.page.has_legend == ("legend" in scene.hidden):
+            self.set_page(has_legend=not self.page.has_legend)
+        elif is_new and (not frame_is_coming or scene.frame is not before.frame):
+            self._redraw()
+        elif is_new and not self._waiting.isActive():
+            self._waiting.start()
 
     def set_page(self, **changes: object) -> None:
         self.page = replace(self.page, **changes)  # type: ignore[arg-type]
         self.view_changed.emit(self.viewport)
-        self.update()
+        self._redraw()
 
     def fit_to(self, X: Floats, bounds: Bounds | None = None) -> None:
         self.set_page(bounds=bounds or bounds_around(X), equal_scales=wants_equal_scales(X))
 
     def to_pixels(self, place: QPointF) -> Floats:
         """From the widget's coordinates to the viewport's."""
-        return np.array([(place - self.page.area.topLeft()).toTuple()])
+        return np.array([(place - self.area.topLeft()).toTuple()])
 
     def to_data(self, place: QPointF) -> Floats:
         return self.viewport.to_data(self.to_pixels(place))[0].clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
@@ -64,8 +82,12 @@ class Canvas(QWidget):
         self._look_at(Bounds(left + dx, right + dx, bottom + dy, top + dy))
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        fixed = self.to_data(about or self.page.area.center()).repeat(2)
+        fixed = self.to_data(about or self.area.center()).repeat(2)
         self._look_at(Bounds(*(fixed + (np.array(self.viewport.bounds) - fixed) / factor).tolist()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.figure.resize(event.size())
+        self.set_page(width=self.width(), height=self.height())
 
     def _look_at(self, bounds: Bounds) -> None:
         ranges = ((bounds.left, bounds.right), (bounds.bottom, bounds.top))
@@ -73,25 +95,22 @@ class Canvas(QWidget):
         if resolves and max(map(abs, bounds)) < 10 * MAX_MAGNITUDE:
             self.set_page(bounds=bounds)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.set_page(size=QSizeF(event.size()))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def _redraw(self) -> None:
         self._waiting.stop()
-        with QPainter(self) as painter:
-            paint_figure(painter, self.scene, self.page)
-            if self.notice:
-                self._paint_notice(painter)
+        self.figure.show_soon(lambda: data_view(self.scene, self.page))
+        if self._noticed_for != (wanted := (self.notice, self.area, self.page.style)):
+            self._noticed_for = wanted
+            self._place_notice()
 
-    def _paint_notice(self, painter: QPainter) -> None:
-        area, style = self.page.area, self.page.style
-        painter.setFont(style.font(13))
-        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        box = painter.boundingRect(QRectF(0, 0, area.width() - 50, 200), flags, self.notice)
-        box.adjust(-12, -5, 12, 5)
-        box.moveCenter(QPointF(area.center().x(), area.bottom() - box.height() / 2 - 8))
-        painter.setPen(style.pen(style.rule))
-        painter.setBrush(faded(style.paper, 0.9))
-        painter.drawRoundedRect(box, 12, 12)
-        painter.setPen(QColor(style.ink))
-        painter.drawText(box.adjusted(11, 0, -11, 0), flags, self.notice)
+    def _place_notice(self) -> None:
+        notice, area, style = self._notice, self.area.toRect(), self.page.style
+        notice.setVisible(bool(self.notice))
+        if self.notice:
+            notice.setText(self.notice)
+            notice.setFont(tools.font(13 * style.zoom))
+            notice.setStyleSheet(_NOTICE_SHEET.format(veil=faded(style.paper, 0.9), **vars(style)))
+            width = min(notice.fontMetrics().horizontalAdvance(self.notice) + 36, area.width() - 24)
+            height = notice.heightForWidth(width)
+            notice.setGeometry(
+                area.center().x() - width // 2, area.bottom() - height - 8, width, height
+            )

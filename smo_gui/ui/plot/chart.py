@@ -1,11 +1,12 @@
-"""Small pyqtgraph charts in the window's style. Importing this costs time, so panels put it off."""
+"""Small pyqtgraph charts in the window's style."""
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPen, QWheelEvent
+from PySide6.QtGui import QColor, QPen, QWheelEvent
 
+from smo_gui.picture.style import Style
 from smo_gui.ui.controls.widgets import named
-from smo_gui.ui.drawing.style import Style
+from smo_gui.ui.plot import tools
 
 
 class Chart(pg.PlotWidget):
@@ -43,7 +44,7 @@ class Chart(pg.PlotWidget):
             axis = self.getAxis(side)
             axis.setPen(style.rule)
             axis.setTextPen(style.muted)
-            axis.setStyle(tickFont=style.font(10), tickLength=3, maxTickLevel=0, maxTextLevel=0)
+            axis.setStyle(tickFont=tools.font(10), tickLength=3, maxTickLevel=0, maxTextLevel=0)
             axis.enableAutoSIPrefix(False)
             if title:
                 axis.setLabel(title, color=style.muted, **{"font-size": "11px"})
@@ -53,14 +54,17 @@ class Chart(pg.PlotWidget):
         name: str,
         x: object,
         y: object,
-        colour: str | QColor,
+        colour: str,
         width: float = 1.5,
         dashed: bool = False,
-        **options: object,
+        filling: tuple[float, str] | None = None,
     ) -> None:
         pen: QPen = pg.mkPen(
-            colour, width=width, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+            QColor(colour),
+            width=width,
+            style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
         )
+        options = {"fillLevel": filling[0], "brush": QColor(filling[1])} if filling else {}
         self._curve(name).setData(x, y, pen=pen, antialias=True, **options)
 
     def dots(
@@ -79,9 +83,7 @@ class Chart(pg.PlotWidget):
     def text(self, name: str, x: float, y: float, colour: str, anchor: tuple[float, float]) -> None:
         if name not in self._texts:
             self._texts[name] = item = pg.TextItem(name)
-            font = QFont()
-            font.setPixelSize(11)
-            item.setFont(font)
+            item.setFont(tools.font(11))
             self.addItem(item, ignoreBounds=True)
         item = self._texts[name]
         item.setColor(colour)

@@ -9,49 +9,52 @@ from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.progress import Progress
 from smo_gui.formats.alphas import parse_bias, parse_numbers, read_alphas
+from smo_gui.language import mark, tr
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
 from smo_gui.teach.check import Verdict, check
 from smo_gui.teach.judgement import Printed
 from smo_gui.teach.wording import verdict_details, verdict_title
-from smo_gui.ui.controls.theme import Theme
 from smo_gui.ui.controls.widgets import button, column, form, label, named, row, show_text
-from smo_gui.ui.dialogs.prompts import Prompts
-from smo_gui.ui.session import Session
 from smo_gui.ui.tabs.job_panel import JobPanel
+from smo_gui.ui.work.workbench import Workbench
 
-_INTRODUCTION = (
+_INTRODUCTION = mark(
     "Is your own SMO right? Open the data that you trained on, and set the same kernel, C and σ. "
     "Then give your alphas, one for each point: a column, a row or a printed NumPy array."
 )
 
 
 class CheckPanel(JobPanel):
-    def __init__(self, session: Session, theme: Theme, prompts: Prompts) -> None:
+    def __init__(self, work: Workbench) -> None:
         super().__init__(
-            session,
-            theme,
-            "Check again",
-            "Read the alphas again, and judge them by the present settings",
+            work,
+            tr("Check again"),
+            tr("Read the alphas again, and judge them by the present settings"),
         )
-        self._prompts = prompts
         self._read: Callable[[int], Printed] | None = None
         self.verdict: Verdict | None = None
-        self.open_button = button("Open alphas…", "Read them from a file", self._open)
-        self.paste_button = button("Paste alphas", "Take them from the clipboard", self._paste)
-        self.bias = named(QLineEdit(placeholderText="optional"), "Your b", "b in f = Σ αyK + b")
+        self.open_button = button(tr("Open alphas…"), tr("Read them from a file"), self._open)
+        self.paste_button = button(
+            tr("Paste alphas"), tr("Take them from the clipboard"), self._paste
+        )
+        self.bias = named(
+            QLineEdit(placeholderText=tr("optional")), tr("Your b"), tr("b in f = Σ αyK + b")
+        )
         self.title, self.hints, self.details = (
             label(rich=True),
             label(role="card"),
             label(role="muted"),
         )
         self.carry_on = button(
-            "Continue SMO from these alphas", "Train, starting from your alphas", self._carry_on
+            tr("Continue SMO from these alphas"),
+            tr("Train, starting from your alphas"),
+            self._carry_on,
         )
         self.lay_out(
             column(
                 row(self.open_button, self.paste_button),
-                row(form({"Your b": self.bias}), self.start_button),
+                row(form({tr("Your b"): self.bias}), self.start_button),
                 self.fault,
                 self.title,
                 self.hints,
@@ -72,7 +75,7 @@ class CheckPanel(JobPanel):
 
         self.verdict = None
         self.session.do(SessionState.show_checked, None)
-        self.run("Checking", work, self._take)
+        self.run(tr("Checking"), work, self._take)
 
     def refresh(self) -> None:
         super().refresh()
@@ -85,9 +88,9 @@ class CheckPanel(JobPanel):
         if verdict is None:
             self.title.hide()
             return self.details.setText(
-                "Out of date: the points or settings have changed. Check again."
+                tr("Out of date: the points or settings have changed. Check again.")
                 if self.verdict
-                else _INTRODUCTION
+                else tr(_INTRODUCTION)
             )
         colour = self.theme.style.good if verdict.optimal else self.theme.style.alert
         show_text(
@@ -97,13 +100,13 @@ class CheckPanel(JobPanel):
         self.details.setText("\n".join(verdict_details(verdict, 8)))
 
     def _open(self) -> None:
-        if path := self._prompts.file_to_open("Open your alphas"):
+        if path := self.work.prompts.file_to_open(tr("Open your alphas")):
             self._read = lambda count: read_alphas(path, count)
             self.start()
 
     def _paste(self) -> None:
         text = QApplication.clipboard().text()
-        self._read = lambda count: parse_numbers(text, "The clipboard", count)
+        self._read = lambda count: parse_numbers(text, tr("The clipboard"), count)
         self.start()
 
     def _take(self, verdict: Verdict) -> None:

@@ -1,6 +1,7 @@
 """A pair step's formulas with its numbers filled in, in the HTML that Qt's labels can set."""
 
 from smo_gui.data.words import number
+from smo_gui.language import tr
 from smo_gui.teach.explanation import PairPoint, PairStep
 
 
@@ -54,7 +55,7 @@ def _threshold(step: PairStep) -> tuple[str, ...]:
     if not (one.is_free or two.is_free):
         return (
             "<i>b</i>′",
-            f"({B1} + {B2})/2, as neither is free",
+            tr("{mean}, as neither is free", mean=f"({B1} + {B2})/2"),
             f"({number(one.b)} + {_term(two.b)})/2 = {result}",
         )
     free, error, symbols = (one, E1, (K11, K12)) if one.is_free else (two, E2, (K12, K22))
@@ -77,7 +78,7 @@ def formulas_of(step: PairStep, ink: str) -> str:
         *_ends(step),
     ]
     if step.unclipped is None:
-        rows.append((f"{A2}′", f"the better of <i>L</i> and <i>H</i>, as <i>η</i> ≤ 0: {new2}"))
+        rows.append((f"{A2}′", tr("the better of L and H, as η ≤ 0: {value}", value=new2)))
     else:
         top = f"{_term(two.y)}({number(one.error)} − {_term(two.error)})"
         rows.append((
@@ -92,9 +93,9 @@ def formulas_of(step: PairStep, ink: str) -> str:
         rows.append(
             (
                 f"{A2}′",
-                f"{A2}* clipped to {clipped} = {new2}"
+                tr("{alpha} clipped to {end} = {value}", alpha=f"{A2}*", end=clipped, value=new2)
                 if clipped
-                else f"{A2}*, not clipped = {new2}",
+                else tr("{alpha}, not clipped = {value}", alpha=f"{A2}*", value=new2),
             )
         )
     moved = f"{'+' if one.y == two.y else '−'} ({number(two.old_alpha)} − {number(two.new_alpha)})"

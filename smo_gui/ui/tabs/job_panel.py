@@ -6,24 +6,23 @@ from typing import Any
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
+from smo_gui.language import tr
 from smo_gui.svm.settings import Settings
-from smo_gui.ui.controls.theme import Theme
 from smo_gui.ui.controls.widgets import button, label, show_text
 from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.session import Session
 from smo_gui.ui.threads.jobs import Job
+from smo_gui.ui.work.workbench import Workbench
 
 
 class JobPanel(Panel):
-    def __init__(self, session: Session, theme: Theme, action: str, tip: str) -> None:
-        super().__init__(session, theme)
+    def __init__(self, work: Workbench, action: str, tip: str) -> None:
+        super().__init__(work, work.session.state_changed, work.session.jobs.changed)
         self._action = action
         self._job: Job | None = None
         self._asked: tuple[Dataset, Settings] | None = None
         self.start_button = button(action, tip, self._start_or_cancel)
         self.fault = label(role="alert")
         self.fault.hide()
-        session.jobs.changed.connect(self.refresh_soon)
 
     @property
     def is_busy(self) -> bool:
@@ -57,7 +56,7 @@ class JobPanel(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        self.start_button.setText("Cancel" if self.is_busy else self._action)
+        self.start_button.setText(tr("Cancel") if self.is_busy else self._action)
         self.start_button.setEnabled(self.is_busy or self.session.state.can_train)
 
     def _start_or_cancel(self) -> None:

@@ -11,30 +11,32 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QHeaderView, QTableView
 
 from smo_gui.data.dataset import Indices
 from smo_gui.formats.files import write_atomically
-from smo_gui.formats.point_report import report_text
-from smo_gui.ui.controls.theme import Theme
+from smo_gui.formats.point_report import HEADINGS, report_text
+from smo_gui.language import mark, tr
 from smo_gui.ui.controls.widgets import button, column, configured, named, row
 from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.session import NO_ROWS, Session
-from smo_gui.ui.tabs.points_model import TITLES, PointsModel
-from smo_gui.ui.work.saving import Saving
+from smo_gui.ui.plot import tools
+from smo_gui.ui.session import NO_ROWS
+from smo_gui.ui.tabs.points_model import PointsModel
+from smo_gui.ui.work.workbench import Workbench
 
 _WIDTHS = (38, 26, 50, 44, 44, 44, 50)
 _MOST_RANGES = 2000  # Qt's selections slow down beyond this many separate runs of rows
 
 
 class PointsPanel(Panel):
-    def __init__(self, session: Session, theme: Theme, saving: Saving) -> None:
-        super().__init__(session, theme)
-        self._saving, self._is_syncing = saving, False
+    def __init__(self, work: Workbench) -> None:
+        session = work.session
+        super().__init__(work, session.state_changed, session.drawn, session.parts_changed)
+        self._is_syncing = False
         self.model = PointsModel(self)
         self.table = named(
             configured(QTableView(), showGrid=False, alternatingRowColors=True, wordWrap=False),
-            "The training points",
+            tr("The training points"),
         )
         self.table.setToolTip("")
         self.table.setModel(self.model)
-        self.table.setFont(theme.style.font(11))
+        self.table.setFont(tools.font(11))
         self.table.setTabKeyNavigation(False)
         self.table.setCornerButtonEnabled(False)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -49,12 +51,14 @@ class PointsPanel(Panel):
         self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
         self.mark = named(
-            QCheckBox("Mark violators"),
-            "Mark violators",
-            "Put a square on each point that breaks its KKT condition",
+            QCheckBox(tr("Mark violators")),
+            tr("Mark violators"),
+            tr("Put a square on each point that breaks its KKT condition"),
         )
-        self.copy_button = button("Copy", "Copy the selected rows, or all of them", self.copy)
-        self.save_button = button("Save…", "Save the whole table as CSV", self.save)
+        self.copy_button = button(
+            tr("Copy"), tr("Copy the selected rows, or all of them"), self.copy
+        )
+        self.save_button = button(tr("Save…"), tr("Save the whole table as CSV"), self.save)
         self.lay_out(
             column(self.table, row(self.mark, None, self.copy_button, self.save_button)), 4
         )
@@ -65,7 +69,7 @@ class PointsPanel(Panel):
             self.copy,
             context=Qt.ShortcutContext.WidgetShortcut,
         )
-        self.mark.toggled.connect(session.set_marks_violators)
+        self.mark.clicked.connect(lambda: session.show_part("violators", self.mark.isChecked()))
         header.sortIndicatorChanged.connect(self._show_selection)
         self.table.selectionModel().selectionChanged.connect(self._share_selection)
         session.selection_changed.connect(self._follow_selection)
@@ -73,7 +77,7 @@ class PointsPanel(Panel):
     def refresh(self) -> None:
         fit = self.session.fit
         self.table.setEnabled(not self.session.is_out_of_date)
-        self.mark.setChecked(self.session.marks_violators)
+        self.mark.setChecked("violators" not in self.session.hidden)
         for control in (self.copy_button, self.save_button):
             control.setEnabled(fit is not None and self.table.isEnabled())
         if fit is not self.model.fit:
@@ -89,16 +93,20 @@ class PointsPanel(Panel):
             lines = self._selected_lines()
             rows = self.model.order[lines] if len(lines) else self.model.order
             self.session.jobs.start(
-                "Copying", lambda _: report_text(fit, rows, "\t"), QApplication.clipboard().setText
+                tr("Copying"),
+                lambda _: report_text(fit, rows, "\t"),
+                QApplication.clipboard().setText,
             )
 
     def save(self) -> None:
         fit, rows = self.model.fit, self.model.order
         if fit and (
-            path := self._saving.choose_target("Save the table", {".csv": "CSV"}, "alphas")
+            path := self.work.saving.choose_target(
+                tr("Save the table"), {".csv": mark("CSV table")}, "alphas"
+            )
         ):
             self.session.jobs.start(
-                f"Writing {path.name}",
+                tr("Writing {name}", name=path.name),
                 lambda _: write_atomically(path, report_text(fit, rows, ",")),
                 must_finish=True,
             )
@@ -131,7 +139,7 @@ class PointsPanel(Panel):
         breaks = np.flatnonzero(np.diff(lines) > 1)[:_MOST_RANGES] + 1
         for run in np.split(lines, breaks)[:_MOST_RANGES] if len(lines) else []:
             selection.select(
-                self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), len(TITLES) - 1)
+                self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), len(HEADINGS) - 1)
             )
         self._is_syncing = True
         self.table.selectionModel().select(

@@ -13,12 +13,14 @@ from PySide6.QtGui import QColor
 
 from smo_gui.data.dataset import Indices
 from smo_gui.data.words import number
-from smo_gui.formats.point_report import KKT_STATES, columns_of
+from smo_gui.formats.point_report import BROKEN, HEADINGS, columns_of
+from smo_gui.language import mark, tr
 from smo_gui.svm.fit import Fit
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.session import NO_ROWS
 
-TITLES = ("#", "y", "α", "y·f", "E", "slack", "KKT")
+_TITLES = ("#", "y", "α", "y·f", "E", mark("slack"), "KKT")
+_STATES = ("α = 0", mark("free"), mark("at C"), mark("broken"))
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 # Looked up once: `data` is called thousands of times for each repaint.
@@ -52,7 +54,7 @@ class PointsModel(QAbstractTableModel):
             self.endResetModel()
         elif fit:
             self.dataChanged.emit(
-                self.index(0, 0), self.index(len(self.order) - 1, len(TITLES) - 1)
+                self.index(0, 0), self.index(len(self.order) - 1, len(_TITLES) - 1)
             )
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -63,35 +65,29 @@ class PointsModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.order)
 
     def columnCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(TITLES)
+        return 0 if parent.isValid() else len(_TITLES)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return TITLES[section] if is_title else None
+        return tr(_TITLES[section]) if is_title else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role == _ALIGNMENT:
             return _RIGHT
         if role not in (_DISPLAY, _FOREGROUND, _TIP):
             return None
-        line, title = self.order[index.row()], TITLES[index.column()]
+        line, heading = self.order[index.row()], HEADINGS[index.column()]
         value = self._columns[index.column()][line]
         if role == _FOREGROUND:
-            return (
-                QColor(self._theme.style.alert)
-                if KKT_STATES[self._columns[-1][line]] == "broken"
-                else None
-            )
-        if title in ("#", "y", "KKT"):
-            return (
-                KKT_STATES[value]
-                if title == "KKT"
-                else f"{value:+}".replace("-", "−")
-                if title == "y"
-                else str(value)
-            )
+            return QColor(self._theme.style.alert) if self._columns[-1][line] == BROKEN else None
+        if heading == "row":
+            return str(value)
+        if heading == "class":
+            return "+1" if value > 0 else "−1"
+        if heading == "KKT":
+            return tr(_STATES[value])
         return (
             number(value, 10)
             if role == _TIP
-            else number(value if title == "α" else round(value, 2), 3)
+            else number(value if heading == "alpha" else round(value, 2), 3)
         )

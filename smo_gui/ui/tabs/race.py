@@ -7,20 +7,20 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from smo_gui.app.state import SessionState
-from smo_gui.svm.fit import Status
+from smo_gui.language import mark, tr
+from smo_gui.picture.ticks import power_of_ten
+from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import SOLVERS
 from smo_gui.teach.race import Runner, race
-from smo_gui.ui.controls.theme import Theme
-from smo_gui.ui.controls.widgets import Choices, column, label, row, show_text
+from smo_gui.ui.controls.widgets import Choices, column, label, row, show_text, translated
 from smo_gui.ui.plot.chart import Chart
-from smo_gui.ui.session import Session
 from smo_gui.ui.tabs.job_panel import JobPanel
+from smo_gui.ui.work.workbench import Workbench
 
-_AXES = {"evaluations": "by kernel evaluations", "pair_steps": "by pair steps"}
+_AXES = {"evaluations": mark("by kernel evaluations"), "pair_steps": mark("by pair steps")}
 _COLOURS = ("#0072B2", "#D55E00", "#CC79A7", "#E69F00", "#56B4E9", "#009E73")  # Okabe and Ito's
 _CLOSEST = 1e-9
-_POWERS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _short(count: int) -> str:
@@ -34,24 +34,24 @@ def _short(count: int) -> str:
 
 def ending_of(runner: Runner) -> str:
     if runner.status is Status.CONVERGED:
-        return "converged"
+        return tr("converged")
     share = f"{np.floor(1000 * runner.share) / 10:.1f}%"  # never rounded up to 100%
-    return f"{'stalled' if runner.status is Status.STALLED else 'cut off'} at {share}"
+    if runner.status is Status.STALLED:
+        return tr("stalled at {share}", share=share)
+    return tr("cut off at {share}", share=share)
 
 
 def _powers_of_ten(low: int, high: int, every: int) -> list[list[tuple[int, str]]]:
-    return [
-        [(power, f"10{str(power).translate(_POWERS)}") for power in range(low, high + 1, every)]
-    ]
+    return [[(power, power_of_ten(power)) for power in range(low, high + 1, every)]]
 
 
 class RacePanel(JobPanel):
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme, "Start race", "Run every rule from α = 0")
+    def __init__(self, work: Workbench) -> None:
+        super().__init__(work, tr("Start race"), tr("Run every rule from α = 0"))
         self.runners: list[Runner] = []
-        self.axis = Choices("Measure of work", _AXES)
+        self.axis = Choices(tr("Measure of work"), translated(_AXES))
         self._chart = Chart(
-            "Each rule's distance from the optimum", 250, up="share of the optimum left"
+            tr("Each rule's distance from the optimum"), 250, up=tr("share of the optimum left")
         )
         self.table, self.summary = label(rich=True, wrap=False), label(role="muted")
         self.table.linkActivated.connect(self._play)
@@ -74,7 +74,7 @@ class RacePanel(JobPanel):
     def start(self) -> None:
         self.runners = []
         self.run(
-            "Racing",
+            tr("Racing"),
             lambda data, settings, progress: race(Problem.of(data, settings), progress),
             self.runners.append,
         )
@@ -86,14 +86,14 @@ class RacePanel(JobPanel):
         if not self.runners:
             summary = "\n\n".join(
                 [
-                    "The rules differ only in how they choose the next pair.",
-                    *(f"{name}: {text}." for name, text in SOLVERS.items()),
+                    tr("The rules differ only in how they choose the next pair."),
+                    *(f"{name}: {tr(text)}" for name, text in SOLVERS.items()),
                 ]
             )
         elif self.is_current:
-            summary = "Lower and further left is better. Click a rule's name to watch it train."
+            summary = tr("Lower and further left is better. Click a rule's name to watch it train.")
         else:
-            summary = "Out of date: the points or settings have changed. Start again."
+            summary = tr("Out of date: the points or settings have changed. Start again.")
         self.summary.setText(summary)
         drawn = ([id(runner) for runner in self.runners], self.axis.value, self.theme.style)
         if drawn != self._drawn:
@@ -103,10 +103,8 @@ class RacePanel(JobPanel):
 
     def _table(self) -> str:
         right, style = "<td align=right>", self.theme.style
-        lines = [
-            "<tr "
-            f"style='color:{style.muted}'><td>rule</td>{right}steps</td>{right}kernel</td>{right}end</td></tr>"
-        ]
+        headings = "".join(f"{right}{each}</td>" for each in (tr("steps"), tr("kernel"), tr("end")))
+        lines = [f"<tr style='color:{style.muted}'><td>{tr('rule')}</td>{headings}</tr>"]
         for runner, colour in zip(self.runners, cycle(_COLOURS)):
             name = (
                 f"<span style='color:{colour}'>■</span> <a href='{runner.solver}' "

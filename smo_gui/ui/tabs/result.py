@@ -4,12 +4,11 @@ import html
 
 import numpy as np
 
-from smo_gui.app.status import state_of
 from smo_gui.data.words import number
 from smo_gui.language import tr
-from smo_gui.svm.fit import Fit, Status
-from smo_gui.svm.scores import Performance
-from smo_gui.ui.controls.theme import Theme
+from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.fit import Fit
+from smo_gui.svm.tasks.scores import Performance
 from smo_gui.ui.controls.widgets import (
     Figure,
     Figures,
@@ -20,8 +19,8 @@ from smo_gui.ui.controls.widgets import (
     show_text,
 )
 from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.session import Session
 from smo_gui.ui.tabs.scores import Headline, TestScores
+from smo_gui.ui.work.workbench import Workbench
 
 _NEED_ALL_POINTS = ("outside", "gap")
 
@@ -87,8 +86,8 @@ def figures_of(fit: Fit) -> dict[str, Figure]:
 
 
 class ResultPanel(Panel):
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme)
+    def __init__(self, work: Workbench) -> None:
+        super().__init__(work, work.session.state_changed, work.session.drawn)
         self.headline, self.test, self.figures = Headline(), TestScores(), Figures()
         self.warning = label(role="alert")
         self.title, self.remark = label(rich=True, wrap=False), label(role="muted")
@@ -97,7 +96,7 @@ class ResultPanel(Panel):
         self.lay_out(configured(self._layout, spacing=14))
 
     def refresh(self) -> None:
-        state, frame, style = state_of(self.session), self.session.frames.frame, self.theme.style
+        state, frame, style = self.session.status, self.session.frames.frame, self.theme.style
         fit, test = (frame.subject.fit, frame.test_scores) if frame else (None, None)
         schema, colour = self.document.points.all.schema, getattr(style, state.colour)
         self.title.setText(f"<b style='color:{colour}'>{html.escape(state.title)}</b>")

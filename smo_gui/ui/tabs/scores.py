@@ -1,7 +1,5 @@
 """How well the drawn model does: beside the baseline, by class, and on the test points."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -9,12 +7,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from smo_gui.data.dataset import Schema
 from smo_gui.data.words import class_name, class_titles, one_line, percent
 from smo_gui.language import tr
-from smo_gui.svm.scores import Performance, Scores
+from smo_gui.picture.style import Style
+from smo_gui.svm.tasks.scores import Performance, Scores
 from smo_gui.ui.controls.widgets import Figure, Figures, column, configured, label, value_label
-from smo_gui.ui.drawing.style import Style
-
-if TYPE_CHECKING:
-    from smo_gui.ui.plot.chart import Chart
+from smo_gui.ui.plot.chart import Chart
 
 _ROC_POINTS = 300
 
@@ -78,8 +74,6 @@ class TestScores(QWidget):
         self.setLayout(self._layout)
 
     def show_scores(self, test: Scores, schema: Schema, style: Style) -> None:
-        from smo_gui.ui.plot.chart import Chart
-
         for truth, title in zip(self._truths, class_titles(schema), strict=True):
             text = tr("truly {name}", name=title)
             truth.setText(truth.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 150))

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QTextBrowser
 
 from smo_gui.app.state import Mode, SessionState
 from smo_gui.data.words import number
+from smo_gui.language import mark, tr
+from smo_gui.picture.style import faded
 from smo_gui.svm.fit import Fit
 from smo_gui.teach.explanation import PairStep, explain
-from smo_gui.ui.controls.theme import Theme
 from smo_gui.ui.controls.widgets import button, column, configured, holder, label, named, row
-from smo_gui.ui.drawing.style import faded
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.plot.chart import Chart
-from smo_gui.ui.session import Session
 from smo_gui.ui.tabs.formulas import formulas_of
+from smo_gui.ui.work.workbench import Workbench
 
-_INTRODUCTION = (
+_INTRODUCTION = mark(
     "SMO changes two alphas at a time. Press “Next pair” to take one such step, and see here "
     "why the pair was chosen and what became of it."
 )
@@ -27,13 +27,13 @@ _INTRODUCTION = (
 
 def _without_a_pair(fit: Fit | None) -> str:
     if fit is None or not fit.counts.steps:
-        return _INTRODUCTION
+        return tr(_INTRODUCTION)
     if fit.handed_over:
-        return (
+        return tr(
             "The hand-over: Platt's rule was crawling, so the fast solver finished from its "
             "alphas. All of that is this one step."
         )
-    return (
+    return tr(
         "The fast solver steps by a whole working set, not by a pair. To see pairs, choose "
         "another rule under More."
     )
@@ -45,19 +45,23 @@ def _unbroken_formulas(text: str) -> str:
 
 
 class StepPanel(Panel):
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme)
+    def __init__(self, work: Workbench) -> None:
+        session = work.session
+        super().__init__(work, session.state_changed, session.drawn)
         self.back = button(
-            "Back", "Undo one pair step (Left)", lambda: session.do(SessionState.step, -1)
+            tr("Back"), tr("Undo one pair step (Left)"), lambda: session.do(SessionState.step, -1)
         )
         self.next = button(
-            "Next pair", "Take one pair step (Right)", lambda: session.do(SessionState.step)
+            tr("Next pair"), tr("Take one pair step (Right)"), lambda: session.do(SessionState.step)
         )
         self.heading, self.reasons = label(role="heading", wrap=False), label()
-        self._box = Chart("The box, and the segment that keeps Σαy", 128)
-        self._objective = Chart("The dual objective along the segment", 128)
+        self._box = Chart(tr("The box, and the segment that keeps Σαy"), 128)
+        self._objective = Chart(tr("The dual objective along the segment"), 128)
         self._objective.hideAxis("left")
-        self._key, self.formulas = label(role="muted", rich=True), named(QTextBrowser(), "Formulas")
+        self._key, self.formulas = (
+            label(role="muted", rich=True),
+            named(QTextBrowser(), tr("Formulas")),
+        )
         configured(
             self.formulas, toolTip="", minimumHeight=150, focusPolicy=Qt.FocusPolicy.TabFocus
         )
@@ -74,7 +78,7 @@ class StepPanel(Panel):
         fit = session.current_fit if session.state.moment else None
         self.next.setEnabled(session.state.can_train)
         self.back.setEnabled(bool(fit and fit.counts.steps))
-        self.heading.setText(f"Step {fit.counts.steps:,}" if fit else "")
+        self.heading.setText(tr("Step {step:,}", step=fit.counts.steps) if fit else "")
         if self._shown == (fit, style, session.state.mode):
             return
         self._shown = (fit, style, session.state.mode)
@@ -82,7 +86,7 @@ class StepPanel(Panel):
         self._details.setVisible(step is not None)
         if step is None:
             return self.reasons.setText(
-                "Pause to look at a step."
+                tr("Pause to look at a step.")
                 if session.state.mode is Mode.PLAYING
                 else _without_a_pair(fit)
             )
@@ -92,11 +96,13 @@ class StepPanel(Panel):
         position = scroll.value()
         self.formulas.setHtml(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
         scroll.setValue(position)
-        self._key.setText(
-            f"<small>○ old &nbsp; <span style='color:{style.alert}'>✕</span> unclipped "
-            f"&nbsp; <span style='color:{style.other}'>●</span> new &nbsp; index 1 is A, 2 "
-            "is B</small>"
-        )
+        key = [
+            f"○ {tr('old')}",
+            f"<span style='color:{style.alert}'>✕</span> {tr('unclipped')}",
+            f"<span style='color:{style.other}'>●</span> {tr('new')}",
+            tr("index 1 is A, 2 is B"),
+        ]
+        self._key.setText(f"<small>{' &nbsp; '.join(key)}</small>")
         self._draw_box(step)
         self._draw_objective(step)
 
@@ -177,8 +183,7 @@ class StepPanel(Panel):
             step.gain(allowed),
             style.accent,
             2.5,
-            fillLevel=gains.min(),
-            brush=faded(style.accent, 0.12),
+            filling=(gains.min(), faded(style.accent, 0.12)),
         )
         for name, end, side in (("L", step.L, 1), ("H", step.H, 0)):
             chart.text(name, end, gains.min(), style.accent, (side, 0.9))
@@ -192,7 +197,7 @@ class StepPanel(Panel):
             [[(old, number(old, digits)), (peak, number(peak, digits))]]
         )
         chart.text(
-            "the dual, against α₂",
+            tr("the dual, against α₂"),
             around.mean(),
             gains.max() + 0.1 * np.ptp(gains),
             style.muted,

@@ -1,72 +1,61 @@
 """The tabs beside the plot. Each is built when first opened, which keeps the start quick."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from smo_gui.ui.controls.theme import Theme
+from smo_gui.language import mark, tr
 from smo_gui.ui.controls.widgets import scrolling
-from smo_gui.ui.dialogs.prompts import Prompts
 from smo_gui.ui.panels.panel import Panel
-from smo_gui.ui.session import Session
 from smo_gui.ui.tabs.check import CheckPanel
 from smo_gui.ui.tabs.points import PointsPanel
+from smo_gui.ui.tabs.race import RacePanel
 from smo_gui.ui.tabs.result import ResultPanel
+from smo_gui.ui.tabs.step import StepPanel
 from smo_gui.ui.tabs.tune import TunePanel
-from smo_gui.ui.work.saving import Saving
+from smo_gui.ui.work.workbench import Workbench
+
+
+class Tab(NamedTuple):
+    title: str
+    tip: str
+    build: Callable[[Workbench], Panel]
+
 
 TABS = {
-    "Result": "What the fit consists of",
-    "Step": "One pair step, explained",
-    "Points": "α and the KKT status of every point",
-    "Tune": "Find good values of C and σ",
-    "Race": "Compare the selection rules",
-    "Check": "Check the alphas from your own SMO",
+    "result": Tab(
+        mark("Result"), mark("How well the model does, and what it consists of"), ResultPanel
+    ),
+    "step": Tab(mark("Step"), mark("One pair step, explained"), StepPanel),
+    "points": Tab(mark("Points"), mark("α and the KKT status of every point"), PointsPanel),
+    "tune": Tab(mark("Tune"), mark("Find good values of C and σ"), TunePanel),
+    "race": Tab(mark("Race"), mark("Compare the selection rules"), RacePanel),
+    "check": Tab(mark("Check"), mark("Check the alphas from your own SMO"), CheckPanel),
 }
 
 
 class Tabs(QTabWidget):
-    def __init__(
-        self,
-        session: Session,
-        theme: Theme,
-        saving: Saving,
-        prompts: Prompts,
-        on_built: Callable[[QWidget], None],
-    ) -> None:
+    built = Signal(QWidget)
+
+    def __init__(self, work: Workbench) -> None:
         super().__init__(documentMode=True, usesScrollButtons=False)
-        self._session, self._theme, self._saving, self._prompts = session, theme, saving, prompts
-        self._on_built = on_built
+        self._work = work
         self._panels: dict[str, Panel] = {}
-        self._pages = {title: scrolling(QWidget()) for title in TABS}
+        self._pages = {name: scrolling(QWidget()) for name in TABS}
         self.tabBar().setExpanding(True)
         self.tabBar().setDrawBase(False)
-        self.setAccessibleName("Details")
-        for title, tip in TABS.items():
-            self.setTabToolTip(self.addTab(self._pages[title], title), tip)
-        self.currentChanged.connect(lambda index: self.open(self.tabText(index)))
-        self.open("Result")
+        self.setAccessibleName(tr("Details"))
+        for name, tab in TABS.items():
+            self.setTabToolTip(self.addTab(self._pages[name], tr(tab.title)), tr(tab.tip))
+        self.currentChanged.connect(lambda index: self.open(list(TABS)[index]))
+        self.open("result")
 
-    def open(self, title: str) -> Panel:
-        if title not in self._panels:
-            self._panels[title] = self._build(title)
-            self._on_built(self._panels[title])
-            self._pages[title].setWidget(self._panels[title])
-        self.setCurrentWidget(self._pages[title])
-        return self._panels[title]
-
-    def _build(self, title: str) -> Panel:
-        shared = (self._session, self._theme)
-        if title == "Step":  # these two import pyqtgraph
-            from smo_gui.ui.tabs.step import StepPanel
-
-            return StepPanel(*shared)
-        if title == "Race":
-            from smo_gui.ui.tabs.race import RacePanel
-
-            return RacePanel(*shared)
-        if title == "Points":
-            return PointsPanel(*shared, self._saving)
-        if title == "Check":
-            return CheckPanel(*shared, self._prompts)
-        return TunePanel(*shared) if title == "Tune" else ResultPanel(*shared)
+    def open(self, name: str) -> Panel:
+        if name not in self._panels:
+            self._panels[name] = TABS[name].build(self._work)
+            self._pages[name].setWidget(self._panels[name])
+            self.built.emit(self._panels[name])
+        self.setCurrentWidget(self._pages[name])
+        return self._panels[name]

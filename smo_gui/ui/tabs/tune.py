@@ -1,18 +1,23 @@
 """The Tune tab: a map of cross-validated accuracy. Clicking or dragging on it applies a setting."""
 
 import numpy as np
-from PySide6.QtCore import QSizeF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from smo_gui.data.words import number
+from smo_gui.data.words import percent
+from smo_gui.language import tr
+from smo_gui.picture.layers import Picture
+from smo_gui.picture.page import Page
+from smo_gui.picture.viewport import Bounds
+from smo_gui.picture.views.tuning import cell_at, tuning_view
 from smo_gui.svm.tuning import TuningMap, tune
-from smo_gui.teach.wording import best_of
-from smo_gui.ui.controls.theme import Theme
-from smo_gui.ui.controls.widgets import button, column, label, named, row, show_text, spin_box
-from smo_gui.ui.drawing.heat_map import cell_at, map_area, paint_tuning_map
-from smo_gui.ui.session import Session
+from smo_gui.teach.wording import best_of, setting_of
+from smo_gui.ui.controls.number_input import WholeNumberEdit
+from smo_gui.ui.controls.widgets import button, column, label, named, row, show_text
+from smo_gui.ui.plot.figure import Figure
 from smo_gui.ui.tabs.job_panel import JobPanel
+from smo_gui.ui.work.workbench import Workbench
 
 _ARROWS = {
     Qt.Key.Key_Up: (1, 0),
@@ -23,60 +28,52 @@ _ARROWS = {
 
 
 class MapView(QWidget):
-    def __init__(self, panel: "TunePanel") -> None:
-        super().__init__(minimumHeight=340, focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self._panel, self._gesture = panel, object()
-        named(self, "Tuning map", "Click, drag or use the arrow keys to try a setting")
+    pointed = Signal(object, object)  # a pixel of the widget, and one token for each drag
+    nudged = Signal(object)  # by rows and columns
+    resized = Signal()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        panel, settings = self._panel, self._panel.document.project.settings
-        if panel.map:
-            with QPainter(self) as painter:
-                painter.fillRect(self.rect(), QColor(panel.theme.style.paper))
-                painter.setOpacity(1 if panel.map_is_current else 0.35)
-                paint_tuning_map(
-                    painter,
-                    panel.map,
-                    QSizeF(self.size()),
-                    panel.theme.style,
-                    (settings.C, settings.sigma),
-                )
+    def __init__(self) -> None:
+        super().__init__(minimumHeight=320, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.figure, self._gesture = Figure(self), object()
+        named(self, tr("Tuning map"), tr("Click, drag or use the arrow keys to try a setting"))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.figure.resize(event.size())
+        self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._gesture = object()
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if tuning := self._panel.map:
-            area = map_area(QSizeF(self.size()), self._panel.theme.style)
-            self._panel.apply(cell_at(tuning, area, event.position()), self._gesture)
+        self.pointed.emit(np.array(event.position().toTuple()), self._gesture)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        tuning, step = self._panel.map, _ARROWS.get(event.key())  # type: ignore[call-overload]
-        if not (tuning and step):
-            return super().keyPressEvent(event)
-        nearest = tuning.nearest(self._panel.document.project.settings)
-        self._panel.apply(
-            tuple(np.clip(np.add(nearest, step), 0, np.array(tuning.accuracy.shape) - 1))
-        )
+        if step := _ARROWS.get(event.key()):  # type: ignore[call-overload]
+            self.nudged.emit(step)
+        else:
+            super().keyPressEvent(event)
 
 
 class TunePanel(JobPanel):
-    def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme, "Start tuning", "Cross-validate a grid of settings")
+    def __init__(self, work: Workbench) -> None:
+        super().__init__(work, tr("Start tuning"), tr("Cross-validate a grid of settings"))
         self.map: TuningMap | None = None
-        self.folds = spin_box(
-            "Folds", 2, 20, 5, "Each fold is scored by a model trained on the others"
+        self.folds = WholeNumberEdit(
+            tr("Folds"), 2, 20, 5, tr("Each fold is scored by a model trained on the others")
         )
-        self.view, self.summary, self.present = MapView(self), label(), label(role="muted")
+        self.view, self.summary, self.present = MapView(), label(), label(role="muted")
         self.use_best = button(
-            "Use the best", "Apply the setting marked with a diamond", self._apply_best
+            tr("Use the best"), tr("Apply the setting marked with a diamond"), self._apply_best
         )
-        top = row(label("Folds", wrap=False), self.folds, None, self.start_button)
+        top = row(label(tr("Folds"), wrap=False), self.folds, None, self.start_button)
         self.lay_out(
             column(top, self.fault, self.view, self.summary, self.present, self.use_best, None)
         )
         self.folds.valueChanged.connect(self.refresh)
+        self.view.resized.connect(self._draw)
+        self.view.pointed.connect(self._apply_pointed)
+        self.view.nudged.connect(self._apply_nudged)
 
     @property
     def map_is_current(self) -> bool:
@@ -90,54 +87,73 @@ class TunePanel(JobPanel):
     def start(self) -> None:
         folds, self.map = self.folds.value(), None
         self.run(
-            "Tuning",
+            tr("Tuning"),
             lambda data, settings, progress: tune(data, settings, folds, progress),
             self._take,
         )
-
-    def apply(self, cell: tuple[int, int], gesture: object = None) -> None:
-        if self.map:
-            C, sigma = self.map.setting(*cell)
-            self.document.change_settings(
-                "Tune", gesture, C=C, **({"sigma": sigma} if sigma else {})
-            )
 
     def refresh(self) -> None:
         super().refresh()
         tuning, present = self.map, ""
         self.view.setVisible(tuning is not None)
-        self.view.update()
         self.use_best.setVisible(self.map_is_current)
-        if tuning is None:
-            summary = (
-                "Working…"
-                if self.is_busy
-                else (
-                    "Which C and σ are good? Cross-validation scores each setting on points "
-                    "that it was not trained on. Then click the map to see that model."
+        self._draw()
+        if tuning and self.map_is_current:
+            cell = tuning.nearest(self.document.project.settings)
+            if not np.isnan(accuracy := tuning.accuracy[cell]):
+                present = tr(
+                    "Nearest cell, {setting}: {share}",
+                    setting=setting_of(tuning, cell),
+                    share=percent(accuracy),
                 )
+        self.summary.setText(self._summary())
+        show_text(self.present, present)
+
+    def _summary(self) -> str:
+        if self.map is None and self.is_busy:
+            return tr("Working…")
+        if self.map is None:
+            return tr(
+                "Which C and σ are good? Cross-validation scores each setting on points "
+                "that it was not trained on. Then click the map to see that model."
             )
-        elif not self.map_is_current:
-            summary = (
+        if not self.map_is_current:
+            return tr(
                 "Out of date: the points, the kernel or another setting has changed. Start again."
             )
-        else:
-            is_whole = not np.isnan(tuning.accuracy).any()
-            summary = best_of(tuning) + ("" if is_whole else " " + "The map is not finished.")
-            cell = tuning.nearest(self.document.project.settings)
-            if not np.isnan(tuning.accuracy[cell]):
-                C, sigma = tuning.setting(*cell)
-                present = (
-                    f"Nearest cell, C = {number(C)}"
-                    + (f", σ = {number(sigma)}" if sigma else "")
-                    + f": {tuning.accuracy[cell]:.1%}"
-                )
-        self.summary.setText(summary)
-        show_text(self.present, present)
+        is_whole = not np.isnan(self.map.accuracy).any()
+        return best_of(self.map) + ("" if is_whole else " " + tr("The map is not finished."))
+
+    def _picture(self, tuning: TuningMap) -> Picture:
+        settings, view = self.document.project.settings, self.view
+        page = Page(view.width(), view.height(), Bounds(0, 1, 0, 1), False, self.theme.style)
+        return tuning_view(tuning, page, (settings.C, settings.sigma), self.map_is_current)
+
+    def _draw(self) -> None:
+        if tuning := self.map:
+            self.view.figure.show_soon(lambda: self._picture(tuning))
 
     def _take(self, tuning: TuningMap) -> None:
         self.map = tuning
 
+    def _apply(self, tuning: TuningMap, cell: tuple[int, int], gesture: object = None) -> None:
+        C, sigma = tuning.setting(*cell)
+        self.document.change_settings(
+            tr("Tune"), gesture, C=C, **({"sigma": sigma} if sigma else {})
+        )
+
     def _apply_best(self) -> None:
         if self.map:
-            self.apply(self.map.best)
+            self._apply(self.map, self.map.best)
+
+    def _apply_pointed(self, pixel: np.ndarray, gesture: object) -> None:
+        if self.map:
+            page = self._picture(self.map).page
+            self._apply(
+                self.map, cell_at(self.map, page.viewport.to_data(pixel - page.area[:2])), gesture
+            )
+
+    def _apply_nudged(self, step: tuple[int, int]) -> None:
+        if self.map:
+            cell = np.add(self.map.nearest(self.document.project.settings), step)
+            self._apply(self.map, cell_at(self.map, cell[::-1]))

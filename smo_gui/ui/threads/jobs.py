@@ -22,7 +22,7 @@ class Job:
     def progress(self, done: float) -> None:
         if self.is_cancelled:
             raise Cancelled
-        self.share_done = done
+        self.share_done = max(self.share_done, done)
 
 
 class Jobs(QObject):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 from smo_gui.data.dataset import MAX_MAGNITUDE
 from smo_gui.data.errors import InputError
 from smo_gui.data.words import class_titles
+from smo_gui.language import tr
 from smo_gui.svm.settings import check_number
 from smo_gui.ui.controls.number_input import read_number
 from smo_gui.ui.controls.widgets import Choices, column, form, label, named
@@ -19,41 +20,44 @@ class Editing:
 
     def flip(self) -> None:
         self._document.edit(
-            "Flip class", points=self._document.points.flipped(self._session.selection)
+            tr("Flip class"), points=self._document.points.flipped(self._session.selection)
         )
 
     def delete(self) -> None:
-        self._document.edit("Delete", points=self._document.points.without(self._session.selection))
+        self._document.edit(
+            tr("Delete"), points=self._document.points.without(self._session.selection)
+        )
 
     def clear(self) -> None:
         points = self._document.points
-        self._document.edit("Clear", points=points.without(np.arange(len(points))))
+        self._document.edit(tr("Clear"), points=points.without(np.arange(len(points))))
 
     def add_point(self) -> None:
-        self._type_point("Add point", None)
+        self._type_point(tr("Add point"), None)
 
     def move_point(self) -> None:
-        self._type_point("Move point", int(self._session.selection[0]))
+        self._type_point(tr("Move point"), int(self._session.selection[0]))
 
     def edit_note(self) -> None:
-        text = named(QPlainTextEdit(self._document.project.note, tabChangesFocus=True), "Note")
+        text = named(QPlainTextEdit(self._document.project.note, tabChangesFocus=True), tr("Note"))
         hint = label(
-            "Shown above the plot. Save the project, and hand the file out as a lesson.", "muted"
+            tr("Shown above the plot. Save the project, and hand the file out as a lesson."),
+            "muted",
         )
-        if self._prompts.fill_in("Note", column(hint, text)):
-            self._document.edit("Edit note", note=text.toPlainText().strip())
+        if self._prompts.fill_in(tr("Note"), column(hint, text)):
+            self._document.edit(tr("Edit note"), note=text.toPlainText().strip())
 
     def _type_point(self, title: str, row: int | None) -> None:
         points = self._document.points
         place = ["", ""] if row is None else map(repr, points.all.X[row].tolist())
         edits = {
             name: named(QLineEdit(text), name)
-            for name, text in zip(("Across", "Up"), place, strict=True)
+            for name, text in zip((tr("Across"), tr("Up")), place, strict=True)
         }
         sign = Choices(
-            "Class", dict(zip((1.0, -1.0), class_titles(points.all.schema), strict=True))
+            tr("Class"), dict(zip((1.0, -1.0), class_titles(points.all.schema), strict=True))
         )
-        fields = form(edits | {"Class": sign})
+        fields = form(edits | {tr("Class"): sign})
         fields.setRowVisible(sign, row is None)
         if not self._prompts.fill_in(title, fields):
             return

@@ -12,7 +12,10 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from smo_gui.data.dataset import Floats
 from smo_gui.data.words import class_titles, number
-from smo_gui.ui.drawing.marks import mark_radius
+from smo_gui.language import mark, tr
+from smo_gui.picture.layers import Stroke
+from smo_gui.picture.looks import mark_radius
+from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.canvas import Canvas
 from smo_gui.ui.session import NO_ROWS, Session
 
@@ -73,7 +76,7 @@ class Gestures(QObject):
 
     def _press(self, event: QMouseEvent) -> None:
         place, self._button = event.position(), event.button()
-        if not self._canvas.page.area.contains(place):
+        if not self._canvas.area.contains(place):
             return
         self._canvas.setFocus()
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -102,7 +105,7 @@ class Gestures(QObject):
                 self._canvas.pan(place - self._last)
             else:
                 points = self._document.points.moved(self._row, self._canvas.to_data(place))
-                self._document.edit("Move point", self._gesture, points=points)
+                self._document.edit(tr("Move point"), self._gesture, points=points)
             self._last = place
 
     def _release(self, event: QMouseEvent) -> None:
@@ -119,7 +122,7 @@ class Gestures(QObject):
         in_a_burst = time.monotonic() - self._placed_at < QApplication.doubleClickInterval() / 1000
         if self._row is None or in_a_burst:
             self._placed_at = time.monotonic()
-            self._add("Add point", self._canvas.to_data(self._pressed)[None])
+            self._add(tr("Add point"), self._canvas.to_data(self._pressed)[None])
         else:
             self._session.select(np.array([self._row]))
             if self._is_other:
@@ -142,7 +145,7 @@ class Gestures(QObject):
             return self._erase(self._last, self._last)
         radius, angle = _TOOL_RADIUS * np.sqrt(self._rng.random()), self._rng.uniform(0, 2 * np.pi)
         offset = QPointF(radius * np.cos(angle), radius * np.sin(angle))
-        self._add("Spray", self._canvas.to_data(self._last + offset)[None])
+        self._add(tr("Spray"), self._canvas.to_data(self._last + offset)[None])
 
     def _erase(self, start: QPointF, end: QPointF) -> None:
         """Everything along the stroke, however fast the mouse went."""
@@ -150,7 +153,7 @@ class Gestures(QObject):
         stroke = np.array((end - start).toTuple())
         along = (offsets @ stroke / (stroke @ stroke or 1)).clip(0, 1)
         near = np.hypot(*(offsets - along[:, None] * stroke).T) <= _TOOL_RADIUS
-        self._document.edit("Erase", self._gesture, points=self._document.points.without(near))
+        self._document.edit(tr("Erase"), self._gesture, points=self._document.points.without(near))
 
     def _offsets_from(self, place: QPointF) -> Floats:
         pixels = self._canvas.viewport.to_pixels(self._document.points.all.X)
@@ -159,6 +162,10 @@ class Gestures(QObject):
     def _row_at(self, place: QPointF) -> int | None:
         offsets = self._offsets_from(place)
         squares = np.einsum("ij,ij->i", offsets, offsets)
+        hidden = self._session.hidden  # what cannot be seen cannot be picked
+        if not hidden.isdisjoint(("points", "test")):
+            is_test = self._document.points.is_test
+            squares[np.where(is_test, "test" in hidden, "points" in hidden)] = np.inf
         reach = (mark_radius(len(squares)) + 2.5) * self._canvas.page.style.zoom
         return int(squares.argmin()) if len(squares) and squares.min() <= reach**2 else None
 
@@ -168,7 +175,7 @@ class Gestures(QObject):
 
     def _hover(self, event: QMouseEvent | QWheelEvent) -> None:
         place, fit = event.position(), self._session.current_fit
-        if not self._canvas.page.area.contains(place):
+        if not self._canvas.area.contains(place):
             return self.pointed.emit("")
         x = self._canvas.to_data(place)
         value = f"   f = {number(fit.machine.decision(x[None])[0], 3)}" if fit else ""
@@ -184,17 +191,24 @@ class Gestures(QObject):
         points, fit = self._document.points, self._session.current_fit
         x, y = points.all.X[row], points.all.y[row]
         name = html.escape(class_titles(points.all.schema)[int(y < 0)])
-        lines = [f"<b>{name}</b> at ({number(x[0])}, {number(x[1])})"]
+        lines = [tr("{name} at ({x}, {y})", name=f"<b>{name}</b>", x=number(x[0]), y=number(x[1]))]
         if fit and points.is_test[row]:
-            lines.append(f"test point, y·f = {number(y * fit.machine.decision(x[None])[0])}")
+            lines.append(
+                tr(
+                    "test point, y·f = {margin}",
+                    margin=number(y * fit.machine.decision(x[None])[0]),
+                )
+            )
         elif fit:
             k = int(np.searchsorted(points.training_rows, row))
-            lines.append(
-                f"row {k + 1}: α = {number(fit.alpha[k])}{' (at C)' * bool(fit.at_bound[k])}"
+            weight = (
+                mark("row {row}: α = {alpha} (at C)")
+                if fit.at_bound[k]
+                else mark("row {row}: α = {alpha}")
             )
-            lines.append(
-                f"y·f = {number(fit.margins[k])}, slack = {number(round(fit.slack[k], 6))}"
-            )
+            lines.append(tr(weight, row=k + 1, alpha=number(fit.alpha[k])))
+            margin, slack = number(fit.margins[k]), number(round(fit.slack[k], 6))
+            lines.append(tr("y·f = {margin}, slack = {slack}", margin=margin, slack=slack))
         return "<p style='white-space:pre'>" + "<br>".join(lines) + "</p>"
 
     def _ring_cursor(self) -> QCursor:
@@ -204,7 +218,7 @@ class Gestures(QObject):
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(self._canvas.page.style.pen(self._canvas.page.style.muted, 1.5))
+            painter.setPen(tools.pen(Stroke(self._canvas.page.style.muted, 1.5)))
             for radius in (_TOOL_RADIUS, 1):
                 painter.drawEllipse(QPointF(side / 2, side / 2), radius, radius)
         return QCursor(pixmap)

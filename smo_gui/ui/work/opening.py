@@ -1,4 +1,4 @@
-"""Getting data in: files, pasted cells and examples. Reading is a background job."""
+"""Getting data in: files, pasted cells, examples and lessons. Reading is a background job."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from smo_gui.app.lessons import Lesson
 from smo_gui.app.loading import Import, prepare_import, read_any
 from smo_gui.app.origin import Origin
+from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import SHAPES, Example, generate
 from smo_gui.data.points import Points
@@ -88,6 +90,12 @@ class Opening:
         project = self._document.with_new_points(points, self._document.origin.example is not None)
         origin = Origin(tr(SHAPES[example.shape].title), example=example)
         self.replace(project, origin, gesture=gesture)
+
+    def lesson(self, lesson: Lesson) -> bool:
+        agreed = self.replace(lesson.project, Origin(tr(lesson.title)))
+        if agreed:
+            self._session.do(SessionState.set_live, True)
+        return agreed
 
     def replace(
         self, project: Project, origin: Origin, is_stored: bool = True, gesture: object = None

@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QPen
-
 POSITIVE, NEGATIVE = "#0072B2", "#E69F00"
 
 
@@ -22,18 +19,6 @@ class Style:
     point_outlines: tuple[str, str]
     field_strength: float
     zoom: float = 1.0  # of marks, lines and text
-
-    def font(self, pixels: float = 12, bold: bool = False) -> QFont:
-        font = QFont(QFontInfo(QFont()).family())  # a real name, which an SVG can ask for
-        font.setPixelSize(round(pixels * self.zoom))
-        font.setBold(bold)
-        return font
-
-    def pen(self, colour: str | QColor, width: float = 1.0) -> QPen:
-        pen = QPen(QColor(colour), width * self.zoom)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        return pen
 
 
 LIGHT = Style(
@@ -64,7 +49,6 @@ DARK = Style(
 )
 
 
-def faded(colour: str, opacity: float) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(opacity)
-    return result
+def faded(colour: str, opacity: float) -> str:
+    """As #aarrggbb."""
+    return f"#{round(255 * opacity):02x}{colour[1:]}"

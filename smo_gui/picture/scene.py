@@ -1,0 +1,39 @@
+"""What the plot of the data shows."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats, Indices
+from smo_gui.data.points import Points
+from smo_gui.language import mark
+from smo_gui.picture.frame import Frame
+
+# The parts that the user can hide.
+PARTS = {
+    "field": mark("&Shading"),
+    "boundary": mark("&Boundary"),
+    "margins": mark("&Margins"),
+    "ghosts": mark("&Other boundaries"),
+    "points": mark("Training &points"),
+    "test": mark("&Test points"),
+    "support": mark("Support &vectors"),
+    "errors": mark("&Errors"),
+    "violators": mark("&KKT violators"),
+    "legend": mark("&Legend"),
+}
+HIDDEN_AT_FIRST = frozenset({"violators"})
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    points: Points
+    frame: Frame | None = None
+    greyed: bool = False  # the frame is of earlier points or settings
+    selection: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    at_fault: Floats | None = None  # in the user's own solution; marked in place of the fit's
+    hidden: frozenset[str] = HIDDEN_AT_FIRST
+
+    def looks_like(self, other: "Scene") -> bool:
+        same = ("points", "frame", "greyed", "selection", "at_fault", "hidden")
+        return all(getattr(self, name) is getattr(other, name) for name in same)

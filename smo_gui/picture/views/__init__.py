@@ -1,0 +1,1 @@
+"""Each view turns what it is given, and a Page, into a Picture."""

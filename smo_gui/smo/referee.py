@@ -1,0 +1,113 @@
+"""What `converged` means, checked so that rounding drift in G cannot have faked it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats
+from smo_gui.data.progress import Progress
+from smo_gui.smo.certificate import Certificate, certify
+from smo_gui.smo.dual import Dual
+from smo_gui.smo.kernel_sums import add_kernel_sums
+from smo_gui.smo.kernels import Kernel
+
+_EPSILON = float(np.finfo(float).eps)
+_SUM_TOLERANCE = 1e-9  # on Σβ, as a share of Σα
+
+
+class Start(NamedTuple):
+    """A feasible β, its gradient, and a bound on the rounding error gathered in that gradient."""
+
+    beta: Floats
+    grad: Floats
+    drift: float = 0.0
+
+
+class Referee:
+    """Watches the dual that a solver works on. No solver judges its own answer."""
+
+    def __init__(
+        self, dual: Dual, kernel: Kernel, fixed_sum: float, tol: float, progress: Progress
+    ) -> None:
+        self.dual, self.kernel, self.tol, self.progress = dual, kernel, tol, progress
+        self.drift = 0.0
+        self._fixed_sum, self._largest_value = fixed_sum, float(np.abs(dual.diag).max())
+        self._certificate: Certificate | None = None
+
+    @property
+    def certificate(self) -> Certificate:
+        if self._certificate is None:
+            self._certificate = certify(self.dual, self._fixed_sum)
+        return self._certificate
+
+    def noise(self, earlier_alpha_sum: float = 0.0) -> float:
+        """The rounding error of one sum that makes up G. No smaller violation can be seen."""
+        alpha_sum = max(self.certificate.alpha_sum, earlier_alpha_sum)
+        return _EPSILON * (1 + alpha_sum * self._largest_value)
+
+    def note_change(self, drift: float) -> None:
+        self._certificate, self.drift = None, drift
+
+    def save(self) -> Start:
+        return Start(self.dual.beta.copy(), self.dual.grad.copy(), self.drift)
+
+    def restore(self, start: Start) -> None:
+        self.dual.beta[:], self.dual.grad[:] = start.beta, start.grad
+        self.note_change(start.drift)
+
+    def refresh_gradient(self) -> None:
+        dual, grad = self.dual, self.dual.p.copy()
+        self.progress(0.0)
+        add_kernel_sums(self.kernel, dual.X, -dual.beta, dual.X, grad, self.progress)
+        dual.grad[:] = grad
+        self.note_change(drift=0.0)
+
+    def has_converged(self) -> bool:
+        """G is computed afresh only when its drift could matter."""
+        if not self._holds(0.0):
+            return False
+        if self._holds(self.drift):
+            return True
+        self.refresh_gradient()
+        return self._holds(0.0)
+
+    def refine(self, change: Callable[[], float]) -> None:
+        """Keep a `change` to β, which returns the drift it adds, if β stays converged."""
+        before, is_better = self.save(), False
+        try:
+            self.note_change(before.drift + change())
+            is_better = self.has_converged()
+        finally:
+            if not is_better:
+                self.restore(before)
+
+    def sweep_crumbs(self) -> None:
+        """An α that only rounding keeps from its bound would count as free, and so would fix b.
+
+        Where b has an interval, every α belongs on a bound, and all that they lack of it adds up
+        to the error in Σβ. So nothing farther from a bound than that error can be such a crumb.
+        """
+        beta, low, high = self.dual.beta, self.dual.low, self.dual.high
+        crumb = abs(self.certificate.sum_error) + 64 * _EPSILON * self.certificate.alpha_sum
+        room = np.minimum(beta - low, high - beta)
+        rows = np.flatnonzero((room > 0) & (room <= crumb))
+
+        def snap() -> float:
+            beta[rows] = np.where(beta - low < high - beta, low, high)[rows]
+            return crumb * len(rows) * self._largest_value
+
+        if len(rows):
+            self.refine(snap)
+
+    def _holds(self, drift: float) -> bool:
+        found, dual = self.certificate, self.dual
+        is_feasible = abs(found.sum_error) <= _SUM_TOLERANCE * found.alpha_sum
+        if not (is_feasible and found.violation + 2 * drift <= self.tol):
+            return False
+        if not self.kernel.is_definite:  # the objectives bound nothing
+            return True
+        doubt = 2 * drift * (dual.high.sum() - dual.low.sum()) if drift else 0.0
+        return found.primal != 0 and found.primal - found.dual + doubt <= self.tol * abs(
+            found.primal
+        )

@@ -1,0 +1,172 @@
+"""pyqtgraph's image, curve, scatter and text items, each fed with one kind of layer."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from smo_gui.data.dataset import Floats
+from smo_gui.picture.layers import Field, Labels, Lines, Marks, Shape
+from smo_gui.picture.viewport import Bounds, Viewport
+from smo_gui.ui.plot import tools
+
+_PIECE, _OVERLAP = 5.0, 0.4  # pixels: short enough to look smooth, and enough to hide the seams
+_FARTHEST = 50  # views; an old frame that reaches farther is under a far deeper zoom
+
+
+class Stage(NamedTuple):
+    """What the items stand on: the ViewBox's coordinates, and the device."""
+
+    viewport: Viewport
+    zoom: float  # of every size
+    is_vector: bool  # for SVG or PDF
+    pixel_ratio: float = 1.0
+
+    @property
+    def is_in_pixels(self) -> bool:
+        """The box has the data's own units, unless Qt's transforms would lose their digits.
+
+        Vector formats take pixels too, since their pens stretch with any transform.
+        """
+        left, right, bottom, top = self.viewport.bounds
+        spans = ((right - left, abs(left)), (top - bottom, abs(bottom)))
+        return self.is_vector or not all(max(1e-4, 1e-5 * far) < span < 1e6 for span, far in spans)
+
+    def placed(self, X: Floats) -> Floats:
+        if not self.is_in_pixels:
+            return X
+        bounds = self.viewport.bounds
+        return (X - (bounds.left, bounds.bottom)) / self.viewport.pixel_size
+
+    def rectangle(self, bounds: Bounds) -> QRectF:
+        (left, bottom), (right, top) = self.placed(np.reshape(bounds, (2, 2)).T).tolist()
+        return QRectF(left, bottom, right - left, top - bottom)
+
+
+class FieldItem(pg.ImageItem):
+    def __init__(self) -> None:
+        super().__init__(axisOrder="row-major")
+        self._layer: Field | None = None
+
+    def show_layer(self, layer: Field, stage: Stage) -> None:
+        shown, self._layer = self._layer, layer
+        if not shown or shown.shades is not layer.shades or shown.palette != layer.palette:
+            self.setImage(layer.shades, autoLevels=False, lut=tools.lookup_table(layer.palette))
+        area = stage.rectangle(layer.bounds)
+        self.setRect(area)
+        self.setVisible(area.width() < _FARTHEST * stage.rectangle(stage.viewport.bounds).width())
+
+    def paint(self, painter: QPainter, *arguments: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        super().paint(painter, *arguments)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+class LinesItem(pg.PlotCurveItem):
+    def __init__(self) -> None:
+        super().__init__(antialias=True, skipFiniteCheck=True)
+        self._shown: object = None
+
+    def show_layer(self, layer: Lines, stage: Stage) -> None:
+        if self._shown == (shown := (id(layer.curves), layer.stroke, stage)):
+            return
+        self._shown, self._curves = shown, layer.curves  # kept, so that its id is not used again
+        self.setSegmentedLineMode("off" if stage.is_vector else "on")
+        if stage.is_vector:
+            parts = [stage.placed(curve) for curve in layer.curves]
+            joins = np.concatenate([[], *(np.arange(len(part))[::-1] > 0 for part in parts)])
+            pen, connect = tools.pen(layer.stroke, stage.zoom), joins.astype(bool)
+        else:  # Qt fills separate short pieces many times faster than one long antialiased path
+            on, off = (length * stage.zoom for length in layer.stroke.dashes or (_PIECE, 0))
+            parts = [_pieces(curve, stage, on, off) for curve in layer.curves]
+            pen = tools.pen(layer.stroke._replace(dashes=None), stage.zoom * stage.pixel_ratio)
+            pen.setCosmetic(True)
+            connect = "pairs"  # type: ignore[assignment]
+        x, y = np.vstack([np.empty((0, 2)), *parts]).T
+        self.setData(x, y, pen=pen, connect=connect)
+
+
+def _pieces(curve: Floats, stage: Stage, on: float, off: float) -> Floats:
+    """The two ends of each dash, or of each short stretch of a solid line."""
+    viewport = stage.viewport
+    along = np.append(0, np.cumsum(np.hypot(*(np.diff(curve, axis=0) / viewport.pixel_size).T)))
+    if not along[-1] < 20 * _FARTHEST * (viewport.width + viewport.height):
+        return np.empty((0, 2))
+    scale = 1 if off else min(along[-1] / (12 * on), 1) or 1  # a tiny loop stays round
+    starts = np.arange(0, along[-1], scale * (on + off))
+    ends = np.column_stack([starts, starts + scale * on + (0 if off else _OVERLAP)]).ravel()
+    return np.column_stack([np.interp(ends, along, axis) for axis in stage.placed(curve).T])
+
+
+class MarksItem(pg.ScatterPlotItem):
+    """`setData` styles each spot in Python. So it gets one of each kind, and those are copied."""
+
+    def __init__(self) -> None:
+        super().__init__(antialias=True)
+        self._styled_for: object = None
+
+    def show_layer(self, layer: Marks, stage: Stage) -> None:
+        self._layer, self._stage = layer, stage
+        if self._styled_for != (style := (layer.symbols, stage.zoom, stage.pixel_ratio)):
+            self._styled_for, self._one_of_each = style, self._style_spots(layer, stage)
+        self.prepareGeometryChange()
+        self.data = self._one_of_each.take(layer.kinds)
+        self.data["x"], self.data["y"] = stage.placed(layer.X).T
+        self.bounds = [None, None]
+
+    def boundingRect(self) -> QRectF:
+        """The view has left out the marks that are far outside it, so none need be measured."""
+        return self.viewRect() or QRectF()
+
+    def paint(self, painter: QPainter, *arguments: object) -> None:
+        if not self._stage.is_vector:
+            return super().paint(painter, *arguments)
+        # pyqtgraph's own export wraps every spot in several transforms, which bloats the file.
+        symbols, zoom, last = self._layer.symbols, self._stage.zoom, None
+        places = pg.transformCoordinates(painter.transform(), np.vstack(self.getData())).T
+        kit = [tools.symbol_tools(symbol, zoom) for symbol in symbols]
+        painter.resetTransform()
+        for (x, y), kind in zip(places.tolist(), self._layer.kinds.tolist(), strict=True):
+            path, pen, brush = kit[kind]
+            if kind != last:
+                painter.setPen(pen)
+                painter.setBrush(brush)
+            if symbols[last := kind].shape is Shape.CIRCLE:
+                painter.drawEllipse(path.boundingRect().translated(x, y))
+            else:
+                painter.drawPath(path.translated(x, y))
+
+    def _style_spots(self, layer: Marks, stage: Stage) -> np.ndarray:
+        self.fragmentAtlas.setDevicePixelRatio(stage.pixel_ratio)
+        self.fragmentAtlas.clear()
+        spots = []
+        for symbol in layer.symbols:
+            size = (
+                2 * np.ceil((tools.FARTHEST_CORNER * symbol.radius + symbol.width) * stage.zoom) + 1
+            )
+            path, pen, brush = tools.symbol_tools(symbol, stage.zoom / size)  # in a unit square
+            spots.append({"pos": (0, 0), "symbol": path, "size": size, "pen": pen, "brush": brush})
+        self.setData(spots)
+        return self.data
+
+
+class LabelsItem(pg.GraphicsObject):
+    def show_layer(self, layer: Labels, stage: Stage) -> None:
+        self.prepareGeometryChange()
+        self._layer, self._stage = layer, stage
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def paint(self, painter: QPainter, *arguments: object) -> None:
+        places = pg.transformCoordinates(painter.transform(), self._stage.placed(self._layer.X).T).T
+        painter.resetTransform()
+        painter.setFont(tools.font(12 * self._stage.zoom, bold=True))
+        painter.setPen(self._layer.colour)
+        for (x, y), text in zip(places.tolist(), self._layer.texts, strict=True):
+            tools.draw_centred(painter, x, y, text)
+
+
+ITEMS = {Field: FieldItem, Lines: LinesItem, Marks: MarksItem, Labels: LabelsItem}
