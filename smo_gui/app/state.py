@@ -27,7 +27,8 @@ class Mode(Enum):
 
 
 def same_optimum(a: Settings, b: Settings) -> bool:
-    return replace(a, solver=b.solver, max_iter=b.max_iter, seed=b.seed) == b
+    the_way_there = dict.fromkeys(("solver", "max_iter", "seed"))
+    return vars(a) | the_way_there == vars(b) | the_way_there
 
 
 @dataclass(frozen=True, eq=False)

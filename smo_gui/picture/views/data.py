@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from smo_gui.data.dataset import Floats, Indices
+from smo_gui.data.dataset import Floats, Indices, Mask
 from smo_gui.data.words import class_titles, feature_titles
 from smo_gui.language import mark, tr
 from smo_gui.picture.frame import GHOSTS, Frame, build_frame
@@ -36,7 +36,7 @@ from smo_gui.teach.wording import caption_of
 _GREYED = 0.3
 _BUSY = 100  # beyond this many rings and crosses, the boundary gets a clear edge
 _CROWD = 600  # beyond this many, they fade
-_THRONG = 30_000  # beyond this many, marks that would hide each other are drawn once
+_THRONG = 30_000  # beyond this many, marks that would be hidden are not drawn
 _TICK_SPACING = 60  # pixels
 _LINE_TITLES = {
     "boundary": "f = 0",
@@ -72,6 +72,18 @@ def captioned(scene: Scene, page: Page) -> Picture:
     return replace(data_view(scene, page), caption=caption)
 
 
+def _uppermost(pixels: Floats, among: Mask) -> Mask:
+    """The last mark in each cell of two pixels, which would hide the others there."""
+    rows = np.flatnonzero(among)
+    x, y = (pixels.take(rows, axis=0) / 2).astype(np.intp).T
+    cells = x + (x.max() + 1) * y
+    owners = np.empty(cells.max() + 1, np.intp)
+    owners[cells] = rows
+    kept = np.zeros(len(among), bool)
+    kept[owners[cells]] = True
+    return kept
+
+
 class _DataView:
     """Each part adds its layers, from the bottom up, and its entries in the legend."""
 
@@ -104,11 +116,12 @@ class _DataView:
 
     def _marks(self, X: Floats, kinds: Indices | int, symbols: tuple[Symbol, ...]) -> Marks:
         pixels, kinds = self._viewport.to_pixels(X), np.broadcast_to(kinds, len(X))
-        rows = np.flatnonzero(self._viewport.shows(pixels, 12 * self._style.zoom))
-        if len(rows) > _THRONG:
-            cells = (pixels[rows] / 2).astype(np.int64) @ [1 << 24, 1 << 6] + kinds[rows]
-            rows = rows[np.sort(np.unique(cells, return_index=True)[1])]
-        return Marks(X if len(rows) == len(X) else X[rows], kinds[rows], symbols)
+        is_shown = self._viewport.shows(pixels, margin := 12 * self._style.zoom)
+        if np.count_nonzero(is_shown) > _THRONG:
+            is_shown = _uppermost(pixels + margin, is_shown)
+        if is_shown.all():
+            return Marks(X, kinds, symbols)
+        return Marks(X.compress(is_shown, axis=0), kinds[is_shown], symbols)
 
     def _add_faded(self, name: str, X: Floats, kinds: Indices | int, *symbols: Symbol) -> None:
         """Thousands of rings or crosses would merge into a black blot."""

@@ -18,7 +18,7 @@ from smo_gui.ui.controls.widgets import configured, label
 from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.figure import Figure
 
-_WAIT_MS = 14
+_WAIT_MS, _WAIT_MS_A_POINT = 14, 0.0004
 _DEEPEST_ZOOM = 1e-11  # of the coordinates' size: pixels must still differ in float64
 _NOTICE_SHEET = """
 color: {ink}; background: {veil}; border: 1px solid {rule}; border-radius: 11px; padding: 3px 10px;
@@ -38,7 +38,7 @@ class Canvas(QWidget):
         self._noticed_for: object = None
         self.setMinimumSize(240, 180)
         self.setAccessibleName(tr("Plot"))
-        self._waiting = QTimer(self, interval=_WAIT_MS, singleShot=True)
+        self._waiting = QTimer(self, singleShot=True)
         self._waiting.timeout.connect(self._redraw)
         self._redraw()
 
@@ -51,20 +51,22 @@ class Canvas(QWidget):
         return QRectF(*self.page.area)
 
     def show_scene(self, scene: Scene, notice: str = "", frame_is_coming: bool = False) -> None:
-        """Edited points wait a moment for their frame, which saves painting them twice."""
         before, is_new = self.scene, not scene.looks_like(self.scene) or notice != self.notice
         self.scene, self.notice = scene, notice
         if self.page.has_legend == ("legend" in scene.hidden):
             self.set_page(has_legend=not self.page.has_legend)
-        elif is_new and (not frame_is_coming or scene.frame is not before.frame):
+        elif is_new and frame_is_coming and scene.frame is before.frame:
+            self._redraw_with_next_frame()
+        elif is_new:
             self._redraw()
-        elif is_new and not self._waiting.isActive():
-            self._waiting.start()
 
     def set_page(self, **changes: object) -> None:
         self.page = replace(self.page, **changes)  # type: ignore[arg-type]
         self.view_changed.emit(self.viewport)
-        self._redraw()
+        if self.scene.frame and changes.keys() == {"bounds"}:
+            self._redraw_with_next_frame()
+        else:
+            self._redraw()
 
     def fit_to(self, X: Floats, bounds: Bounds | None = None) -> None:
         self.set_page(bounds=bounds or bounds_around(X), equal_scales=wants_equal_scales(X))
@@ -94,6 +96,11 @@ class Canvas(QWidget):
         resolves = all(high - low > max(_DEEPEST_ZOOM * abs(low), 1e-100) for low, high in ranges)
         if resolves and max(map(abs, bounds)) < 10 * MAX_MAGNITUDE:
             self.set_page(bounds=bounds)
+
+    def _redraw_with_next_frame(self) -> None:
+        """It is a moment away, and waiting for it saves painting twice."""
+        if not self._waiting.isActive():
+            self._waiting.start(int(_WAIT_MS + _WAIT_MS_A_POINT * len(self.scene.points)))
 
     def _redraw(self) -> None:
         self._waiting.stop()

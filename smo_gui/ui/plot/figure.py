@@ -31,9 +31,9 @@ class Figure(pg.GraphicsView):
         self.axes = [pg.AxisItem(side, linkView=self.box) for side in ("bottom", "left")]
         self.layers: dict[str, Any] = {}  # an item for each name, kept and fed again
         self._lettering = Lettering()
-        for item in (self.box, *self.axes, self._lettering):
+        for height, item in enumerate((self.box, self._lettering, *self.axes)):
+            item.setZValue(height)
             self.addItem(item)
-        self.box.setZValue(1)  # drawn last, since Qt's SVG never lifts the box's clip again
         self._coming: Callable[[], Picture] | None = None
         self._dressed_for: object = None
         self._axes_for: object = None
@@ -74,16 +74,15 @@ class Figure(pg.GraphicsView):
             if is_new := name not in self.layers:
                 self.layers[name] = ITEMS[type(layer)]()
             item = self.layers[name]
-            item.setZValue(height)
-            item.setOpacity(layer.opacity)
             item.show_layer(layer, stage)
             if is_new:
                 self.box.addItem(item, ignoreBounds=True)
+            item.setZValue(height)
+            item.setOpacity(layer.opacity)
 
     def _dress(self, area: QRectF, style: Style, zoom: float) -> None:
         self.setBackground(style.paper)
         self.box.setGeometry(area)
-        self.box.setBorder(tools.pen(Stroke(style.rule, 1), zoom))
         across, up = self.axes
         for axis in self.axes:
             axis.setPen(None)

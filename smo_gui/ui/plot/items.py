@@ -45,6 +45,13 @@ class Stage(NamedTuple):
         return QRectF(left, bottom, right - left, top - bottom)
 
 
+class _FillsTheView:
+    """A view leaves out what is far outside it, so an item need not measure what it holds."""
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()  # type: ignore[attr-defined]
+
+
 class FieldItem(pg.ImageItem):
     def __init__(self) -> None:
         super().__init__(axisOrder="row-major")
@@ -64,7 +71,7 @@ class FieldItem(pg.ImageItem):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
 
-class LinesItem(pg.PlotCurveItem):
+class LinesItem(_FillsTheView, pg.PlotCurveItem):
     def __init__(self) -> None:
         super().__init__(antialias=True, skipFiniteCheck=True)
         self._shown: object = None
@@ -80,7 +87,7 @@ class LinesItem(pg.PlotCurveItem):
             pen, connect = tools.pen(layer.stroke, stage.zoom), joins.astype(bool)
         else:  # Qt fills separate short pieces many times faster than one long antialiased path
             on, off = (length * stage.zoom for length in layer.stroke.dashes or (_PIECE, 0))
-            parts = [_pieces(curve, stage, on, off) for curve in layer.curves]
+            parts = [_pieces(layer.curves, stage, on, off)] if layer.curves else []
             pen = tools.pen(layer.stroke._replace(dashes=None), stage.zoom * stage.pixel_ratio)
             pen.setCosmetic(True)
             connect = "pairs"  # type: ignore[assignment]
@@ -88,19 +95,27 @@ class LinesItem(pg.PlotCurveItem):
         self.setData(x, y, pen=pen, connect=connect)
 
 
-def _pieces(curve: Floats, stage: Stage, on: float, off: float) -> Floats:
+def _pieces(curves: list[Floats], stage: Stage, on: float, off: float) -> Floats:
     """The two ends of each dash, or of each short stretch of a solid line."""
-    viewport = stage.viewport
-    along = np.append(0, np.cumsum(np.hypot(*(np.diff(curve, axis=0) / viewport.pixel_size).T)))
-    if not along[-1] < 20 * _FARTHEST * (viewport.width + viewport.height):
+    viewport, X = stage.viewport, np.vstack(curves)
+    along = np.append(0, np.cumsum(np.hypot(*(np.diff(X, axis=0) / viewport.pixel_size).T)))
+    lasts = np.cumsum([len(curve) for curve in curves]) - 1
+    starts, stops = along[np.append(0, lasts[:-1] + 1)], along[lasts]
+    if not (stops - starts).sum() < 20 * _FARTHEST * (viewport.width + viewport.height):
         return np.empty((0, 2))
-    scale = 1 if off else min(along[-1] / (12 * on), 1) or 1  # a tiny loop stays round
-    starts = np.arange(0, along[-1], scale * (on + off))
-    ends = np.column_stack([starts, starts + scale * on + (0 if off else _OVERLAP)]).ravel()
-    return np.column_stack([np.interp(ends, along, axis) for axis in stage.placed(curve).T])
+    lengths = (
+        np.full(len(curves), on) if off else ((stops - starts) / 12).clip(0.1, on)
+    )  # a tiny loop stays round
+    counts = np.ceil((stops - starts) / (lengths + off)).astype(np.intp)
+    curve = np.arange(len(curves)).repeat(counts)
+    number = np.arange(len(curve)) - (np.cumsum(counts) - counts)[curve]
+    begin = starts[curve] + number * (lengths + off)[curve]
+    end = np.minimum(begin + lengths[curve] + (0 if off else _OVERLAP), stops[curve])
+    ends = np.column_stack([begin, end]).ravel()
+    return np.column_stack([np.interp(ends, along, axis) for axis in stage.placed(X).T])
 
 
-class MarksItem(pg.ScatterPlotItem):
+class MarksItem(_FillsTheView, pg.ScatterPlotItem):
     """`setData` styles each spot in Python. So it gets one of each kind, and those are copied."""
 
     def __init__(self) -> None:
@@ -109,16 +124,15 @@ class MarksItem(pg.ScatterPlotItem):
 
     def show_layer(self, layer: Marks, stage: Stage) -> None:
         self._layer, self._stage = layer, stage
+        self.setVisible(len(layer.X) > 0)
         if self._styled_for != (style := (layer.symbols, stage.zoom, stage.pixel_ratio)):
             self._styled_for, self._one_of_each = style, self._style_spots(layer, stage)
+            self._kinds = np.arange(len(layer.symbols))
+        if not np.array_equal(self._kinds, layer.kinds):
+            self.data, self._kinds = self._one_of_each.take(layer.kinds), layer.kinds
         self.prepareGeometryChange()
-        self.data = self._one_of_each.take(layer.kinds)
         self.data["x"], self.data["y"] = stage.placed(layer.X).T
         self.bounds = [None, None]
-
-    def boundingRect(self) -> QRectF:
-        """The view has left out the marks that are far outside it, so none need be measured."""
-        return self.viewRect() or QRectF()
 
     def paint(self, painter: QPainter, *arguments: object) -> None:
         if not self._stage.is_vector:
@@ -152,13 +166,10 @@ class MarksItem(pg.ScatterPlotItem):
         return self.data
 
 
-class LabelsItem(pg.GraphicsObject):
+class LabelsItem(_FillsTheView, pg.GraphicsObject):
     def show_layer(self, layer: Labels, stage: Stage) -> None:
         self.prepareGeometryChange()
         self._layer, self._stage = layer, stage
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
 
     def paint(self, painter: QPainter, *arguments: object) -> None:
         places = pg.transformCoordinates(painter.transform(), self._stage.placed(self._layer.X).T).T

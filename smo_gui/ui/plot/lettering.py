@@ -1,12 +1,12 @@
-"""The words around a plot: its caption, its legend and the titles of its axes."""
+"""What stands around a plot: its frame, its caption, its legend and the titles of its axes."""
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from smo_gui.picture.layers import Field, Key, Picture, Stroke, Symbol
-from smo_gui.picture.page import CAPTION_ROW, LEGEND_ROW
+from smo_gui.picture.page import CAPTION_ROW, LEGEND_ROW, Page
 from smo_gui.ui.plot import tools
 
 _SAMPLE, _BAR, _GAP, _LONGEST_TITLE = 20, 84, 9, 170
@@ -35,8 +35,8 @@ class Lettering(pg.GraphicsObject):
             return
         page, zoom = picture.page, picture.page.style.zoom
         area = QRectF(*page.area)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(self._scale, self._scale)
+        _paint_surround(painter, page)
         painter.setFont(tools.font(12 * zoom))
         painter.setPen(page.style.ink)
 
@@ -76,6 +76,18 @@ class Lettering(pg.GraphicsObject):
             painter.drawText(
                 box.adjusted(sample.width(), 0, 9, 0), Qt.AlignmentFlag.AlignVCenter, title
             )
+
+
+def _paint_surround(painter: QPainter, page: Page) -> None:
+    """Paper around the area. It covers what reaches past the edge where a format cannot clip."""
+    area, paper = QRectF(*page.area), QColor(page.style.paper)
+    painter.fillRect(QRectF(0, 0, page.width, area.top()), paper)
+    painter.fillRect(QRectF(0, area.bottom(), page.width, page.height), paper)
+    painter.fillRect(QRectF(0, 0, area.left(), page.height), paper)
+    painter.fillRect(QRectF(area.right(), 0, page.width, page.height), paper)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(tools.pen(Stroke(page.style.rule, 1), page.style.zoom))
+    painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
 
 
 def _sample_width(key: Key) -> int:

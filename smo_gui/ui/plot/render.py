@@ -45,7 +45,7 @@ def render(picture: Picture, extension: str, ratio: float) -> bytes:
 
 
 def _svg(buffer: QBuffer, size: QSizeF) -> QPaintDevice:
-    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first version that can clip
+    svg = QSvgGenerator()  # SVG Tiny, with no clips: in 1.1, Qt leaves them on for later items
     svg.setOutputDevice(buffer)
     svg.setResolution(_PIXELS_PER_INCH)
     svg.setSize(size.toSize())

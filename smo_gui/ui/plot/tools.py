@@ -18,6 +18,7 @@ _CORNERS = {
 FARTHEST_CORNER = 1.3  # in radii
 
 
+@lru_cache(maxsize=32)
 def font(pixels: float, bold: bool = False) -> QFont:
     result = QFont(QFontInfo(QFont()).family())  # a real name, which an SVG can ask for
     result.setPixelSize(max(round(pixels), 1))
@@ -34,6 +35,7 @@ def pen(stroke: Stroke, zoom: float = 1.0) -> QPen:
     return result
 
 
+@lru_cache(maxsize=128)
 def symbol_tools(symbol: Symbol, zoom: float) -> tuple[QPainterPath, QPen, QBrush]:
     """Its outline around (0, 0), and what to draw that with."""
     path, radius = QPainterPath(), symbol.radius * zoom
