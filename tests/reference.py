@@ -9,7 +9,10 @@ from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
 
 
-def gram(A, B, kernel, sigma=1.0, degree=3, coef0=0.0, **others):
+def gram(A, B, kernel, sigma=1.0, degree=3, coef0=0.0, q=0.5):
+    if kernel == "fourier":
+        t = (A[:, None] - B[None]) / sigma
+        return ((1 - q) ** 2 / (1 - 2 * q * np.cos(t) + q * q)).prod(axis=2)
     if kernel == "rbf":
         return np.exp(-((A[:, None] - B[None]) ** 2).sum(axis=2) / sigma**2)
     if kernel == "poly":

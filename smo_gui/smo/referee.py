@@ -33,6 +33,7 @@ class Referee:
         self.dual, self.kernel, self.tol, self.progress = dual, kernel, tol, progress
         self.drift = 0.0
         self._fixed_sum, self._largest_value = fixed_sum, float(np.abs(dual.diag).max())
+        self.is_definite = kernel.is_definite
         self._certificate: Certificate | None = None
 
     @property
@@ -91,7 +92,7 @@ class Referee:
         beta, low, high = self.dual.beta, self.dual.low, self.dual.high
         crumb = abs(self.certificate.sum_error) + 64 * _EPSILON * self.certificate.alpha_sum
         room = np.minimum(beta - low, high - beta)
-        rows = np.flatnonzero((room > 0) & (room <= crumb))
+        [rows] = ((room > 0) & (room <= crumb)).nonzero()
 
         def snap() -> float:
             beta[rows] = np.where(beta - low < high - beta, low, high)[rows]
@@ -105,7 +106,7 @@ class Referee:
         is_feasible = abs(found.sum_error) <= _SUM_TOLERANCE * found.alpha_sum
         if not (is_feasible and found.violation + 2 * drift <= self.tol):
             return False
-        if not self.kernel.is_definite:  # the objectives bound nothing
+        if not self.is_definite:  # the objectives bound nothing
             return True
         doubt = 2 * drift * (dual.high.sum() - dual.low.sum()) if drift else 0.0
         return found.primal != 0 and found.primal - found.dual + doubt <= self.tol * abs(

@@ -70,7 +70,7 @@ class Run:
             status = Status.CONVERGED if self._referee.has_converged() else Status.LIMIT
         self.status = status
         if status is Status.CONVERGED:  # so that the answer is the same whoever found it
-            if self._polishes and self.problem.kernel.is_definite:
+            if self._polishes and self._referee.is_definite:
                 self._fast.polish()
             self._referee.sweep_crumbs()
 

@@ -179,7 +179,8 @@ class Window(QMainWindow):
             self._show_timeline()
         show_text(self.note, document.project.note[:_LONGEST_NOTE].replace("\n", " "))
         self.setWindowTitle(f"{document.origin.title}[*] – {TITLE}")
-        self.setWindowModified(document.is_modified)
+        if self.isWindowModified() != document.is_modified:  # setting it is slow
+            self.setWindowModified(document.is_modified)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         names = {

@@ -48,6 +48,11 @@ def test_json_reloads_to_identical_decision_values(model, tmp_path):
 
 
 def test_libsvm_gets_the_same_decision_values(model, tmp_path):
+    if not model.machine.kernel.type.libsvm_name:
+        with pytest.raises(ValueError, match=r"LIBSVM has no \w+ kernel"):
+            model.save(tmp_path / "m.model")
+        assert not list(tmp_path.iterdir())
+        return
     model.save(tmp_path / "m.model")
     points = QUERIES
     if model.settings.scale != "none":

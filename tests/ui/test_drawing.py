@@ -5,6 +5,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from smo_gui.smo.kernels import KERNELS
 from tests.reference import assert_optimal
 from tests.ui.user import LEFT, PLAIN, RIGHT, wait_until
 
@@ -158,7 +159,7 @@ def test_an_invalid_value_is_explained_and_changes_nothing(user, text, cause):
     assert (user.document.project.settings.C, panel.C.text()) == (0.6, "0.6")
 
 
-@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly", "sigmoid"])
+@pytest.mark.parametrize("kernel", KERNELS)
 def test_both_ends_of_both_sliders(user, kernel):
     panel = user.window.model_panel
     user.choose(panel.kernel, kernel)

@@ -13,7 +13,7 @@ import numpy as np
 
 from smo_gui.smo.native.compiled import inner
 
-NO_LEADER = -(2**63) + 1
+NO_LEADER: int = np.int64(-(2**63) + 1)  # type: ignore[assignment]  # a plain int compiles twice
 
 
 @inner
