@@ -4,6 +4,7 @@ To add one, write its row function and give it an entry in `KERNELS`. No other f
 A row function sets out[k] = K(point i of Z, point start + k of X).
 """
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ class Kernel(NamedTuple):
 
 COEF0 = Parameter("coef0", "r", mark("The constant term, LIBSVM's coef0"), 0.0, -1e6, 1e6)
 DEGREE = Parameter("degree", "d", mark("The polynomial's degree"), 3, 1, 15)
+Q = Parameter("q", "q", mark("The share that each higher frequency keeps"), 0.5, 1e-6, 0.999)
 
 
 @inlined
@@ -83,6 +85,38 @@ def _sigmoid(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floa
         t = kernel.gamma * out[k] + kernel.own[0]
         decay = exp2(-2 * LOG2_E * abs(t))
         out[k] = (1 - decay if t > 0 else decay - 1) / (1 + decay)
+
+
+_SINE_TERMS = tuple(
+    (-1) ** n * math.pi ** (2 * n + 1) / math.factorial(2 * n + 1) for n in range(10, -1, -1)
+)
+
+
+@inner
+def _sine_squared(half_turns: float) -> float:
+    """sin²(πt), by a polynomial, since that compiles to vector instructions."""
+    t, series = half_turns - np.rint(half_turns), 0.0
+    for n in range(len(_SINE_TERMS)):
+        series = series * (t * t) + _SINE_TERMS[n]
+    return (t * series) ** 2
+
+
+@inlined
+def _fourier(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
+    """Vapnik's regularised Fourier kernel. 1 − 2q·cos t + q² is (1 − q)² + 4q·sin²(t/2)."""
+    q = kernel.own[0]
+    depth, per_period = 4 * q / (1 - q) ** 2, math.sqrt(kernel.gamma) / (2 * math.pi)
+    for f in range(X.shape[0]):
+        x, z = X[f][start:], Z[f, i]
+        for k in range(len(out)):
+            product = out[k] if f else 1.0
+            factor = 1 / (1 + depth * _sine_squared((x[k] - z) * per_period))
+            out[k] = max(product * factor, 1e-60)  # keeps slow subnormal numbers away
+
+
+def _fourier_factor(t: Floats, values: Values) -> Floats:
+    q = values["q"]
+    return (1 - q) ** 2 / (1 - 2 * q * np.cos(t) + q * q)
 
 
 KERNELS = {
@@ -123,6 +157,15 @@ KERNELS = {
         (COEF0,),
         libsvm_name="sigmoid",
         is_definite=lambda _: False,
+    ),
+    "fourier": KernelType(
+        mark("Fourier"),
+        "Πₖ (1 − q)² / (1 + q² − 2q cos((xₖ − zₖ)/σ))",
+        _fourier,
+        "((1 - Q) ** 2 / (1 - 2 * Q * np.cos((X - z) * GAMMA**0.5) + Q**2)).prod(axis=1)",
+        (Q,),
+        is_stationary=True,
+        axis_factor=_fourier_factor,
     ),
 }
 PARAMETERS = {each.key: each for kind in KERNELS.values() for each in kind.parameters}
