@@ -18,10 +18,28 @@ def test_links_lead_to_their_files_headings_and_functions(page):
     ):
         path = page.parent / target
         assert path.exists(), target
-        if heading:
+        if path.suffix == ".py":  # `python -m docs.relink` mends the line numbers
+            line = path.read_text("utf-8").splitlines()[int(heading.removeprefix("L")) - 1]
+            assert re.match(rf"\s*(def|class) {text.strip('`')}\b", line)
+        elif heading:
             assert f"# {heading.replace('-', ' ')}\n" in path.read_text("utf-8").lower()
-        if path.suffix == ".py":
-            assert f"def {text.strip('`')}(" in path.read_text("utf-8")
+
+
+def test_each_formula_of_the_step_stands_where_its_link_lands():
+    page = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
+    rows = re.findall(
+        r"^\| ([^|]*=[^|]*) \|[^|]*\| \[`\w+`\]\((.*)#L(\d+)\) \|$", page, re.MULTILINE
+    )
+    assert len(rows) == 7
+    for formulas, target, line in rows:
+        source = (ROOT / "docs" / target).read_text("utf-8").splitlines()
+        opening = " ".join(" ".join(source[int(line) - 1 : int(line) + 5]).split())
+        assert all(formula in opening for formula in formulas.split("; ")), formulas
+
+
+def test_no_folder_is_crowded():
+    for package in (ROOT / "smo_gui").rglob("__init__.py"):
+        assert len(list(package.parent.glob("[!_]*.py"))) <= 15, package.parent
 
 
 def test_the_manuals_examples_run(qapp, tmp_path, monkeypatch):

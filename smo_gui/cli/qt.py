@@ -34,7 +34,7 @@ def _starting_qt() -> Iterator[None]:
             return
         cause = "".join(f"  Qt: {line}\n" for line in said)
         print(
-            f"smo-gui: {tr('Qt cannot start.')}\n{cause}{tr(_NO_DISPLAY)}\n{_advice()}",
+            "smo-gui: " + tr("Qt cannot start.") + f"\n{cause}{tr(_NO_DISPLAY)}\n{_advice()}",
             file=sys.stderr,
             flush=True,
         )

@@ -22,6 +22,7 @@ SETTINGS = [
     {"scale": "range"},
     {"kernel": "poly", "degree": 7, "coef0": 1},
     {"kernel": "sigmoid"},
+    {"kernel": "fourier", "q": 0.9, "sigma": 0.5},
     {"kernel": "sigmoid", "sigma": 0.1},
 ]
 VIEWS = [Bounds(-2, 2, -1.5, 1), Bounds(-90, 70, -50, 60), Bounds(0.3, 0.3001, 0.1, 0.1001)]

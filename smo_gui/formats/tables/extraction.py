@@ -187,11 +187,11 @@ def _extract(
 
     y = np.where(sides.positive[kept], 1.0, -1.0)
     summary = [
-        tr("Features: {names}.", names=listing([column.name for column in features])),
+        tr("Features: {names}.", names=listing(schema.features)),
         tr(
             "Target: {column}. +1 is {positive} ({positives:,} of the rows), "
             "and −1 is {negative} ({negatives:,}).",
-            column=listing([label.name]),
+            column=listing([schema.label]),
             positive=listing([schema.positive.text]),
             negative=listing([schema.negative.text]),
             positives=np.count_nonzero(y > 0),

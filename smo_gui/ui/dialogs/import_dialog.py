@@ -185,7 +185,7 @@ class ImportDialog(QDialog):
     def _question(self) -> str:
         table, at = self.found.table, self.found.guess.label
         if at is not None and holds_measurements(table.columns[at]):
-            return f"{measurements_fault(table.columns[at])} {tr('Choose another target.')}"
+            return measurements_fault(table.columns[at]) + " " + tr("Choose another target.")
         if at is not None:
             return tr("That column does not hold two classes. Choose another target.")
         if names := [table.columns[i].name for i in class_candidates(table)]:

@@ -103,7 +103,7 @@ class Timeline(Panel):
         phase = tr(_PHASES[phase_of(fit)]) if fit.counts.steps else tr("the start")
         total = f"{moment.steps:,}{'' if moment.is_complete else '+'}"
         place = tr("Step {step:,} of {total}", step=fit.counts.steps, total=total)
-        self.place.setText(f"{place} · {tr('hand-over to fast') if fit.handed_over else phase}")
+        self.place.setText(place + " · " + (tr("hand-over to fast") if fit.handed_over else phase))
         self._show_iteration(fit.counts.iterations)
         self._show_position(here / (float(_axis(moment.steps)) or 1))
         if self._drawn != (len(moment.samples), moment.optimum, style):

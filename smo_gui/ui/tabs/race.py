@@ -103,8 +103,9 @@ class RacePanel(JobPanel):
 
     def _table(self) -> str:
         right, style = "<td align=right>", self.theme.style
-        headings = "".join(f"{right}{each}</td>" for each in (tr("steps"), tr("kernel"), tr("end")))
-        lines = [f"<tr style='color:{style.muted}'><td>{tr('rule')}</td>{headings}</tr>"]
+        rule, *others = tr("rule"), tr("steps"), tr("kernel"), tr("end")
+        headings = "".join(f"{right}{each}</td>" for each in others)
+        lines = [f"<tr style='color:{style.muted}'><td>{rule}</td>{headings}</tr>"]
         for runner, colour in zip(self.runners, cycle(_COLOURS)):
             name = (
                 f"<span style='color:{colour}'>■</span> <a href='{runner.solver}' "
@@ -142,5 +143,5 @@ class RacePanel(JobPanel):
         chart.autoRange(padding=0.05)
 
     def _play(self, solver: str) -> None:
-        self.document.change_settings("Change rule", solver=solver)
+        self.document.change_settings(tr("Change {name}", name=tr("Rule")), solver=solver)
         self.session.do(SessionState.train)

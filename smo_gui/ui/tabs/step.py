@@ -97,9 +97,9 @@ class StepPanel(Panel):
         self.formulas.setHtml(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
         scroll.setValue(position)
         key = [
-            f"○ {tr('old')}",
-            f"<span style='color:{style.alert}'>✕</span> {tr('unclipped')}",
-            f"<span style='color:{style.other}'>●</span> {tr('new')}",
+            "○ " + tr("old"),
+            f"<span style='color:{style.alert}'>✕</span> " + tr("unclipped"),
+            f"<span style='color:{style.other}'>●</span> " + tr("new"),
             tr("index 1 is A, 2 is B"),
         ]
         self._key.setText(f"<small>{' &nbsp; '.join(key)}</small>")
