@@ -32,10 +32,8 @@ def second_order_partner(dual: Dual, first: int, first_row: Floats) -> int:
 
 @inner
 def largest_error_gap(dual: Dual, first: int, among_all: bool) -> int:
-    """The point with the largest |E₁ − E₂|, among all or among the non-bound."""
-    best, widest = first, 0.0
-    for k in range(len(dual.grad)):
-        gap = abs(dual.grad[first] - dual.grad[k])
-        if gap > widest and (among_all or is_free(dual, k)):
-            best, widest = k, gap
-    return best
+    """The point with the largest |E₁ − E₂|, among all or the non-bound; `first` if there is none."""
+    count, best, own = len(dual.grad), NO_LEADER, dual.grad[first]
+    for k in range(count):
+        best = challenge(best, abs(own - dual.grad[k]), k, among_all | is_free(dual, k), count)
+    return first if best == NO_LEADER else place_of(best, count)
