@@ -37,7 +37,7 @@ class Playhead:
 
     mode: Mode
     moment: Moment | None = None  # None until the solver has begun it
-    shows_step: bool = False  # whether the plot letters the last pair
+    shows_step: bool = False  # whether the plot numbers the last pair
 
     @property
     def is_at_end(self) -> bool:
@@ -168,7 +168,7 @@ class SessionState:
         is_live = self.is_live and self.playhead is not None
         return replace(self._in_new_era(), is_live=is_live)._afresh()
 
-    def letter_the_pair(self) -> Self:
+    def number_the_pair(self) -> Self:
         if not self.playhead or self.playhead.shows_step:
             return self
         return replace(self, playhead=replace(self.playhead, shows_step=True))

@@ -65,6 +65,11 @@ class Schema:
         return self.layout.named if self.layout else self.named_by_frame
 
     @property
+    def has_source(self) -> bool:
+        """Whether the points came from a table, and so have a target to name."""
+        return self.layout is not None or self.named_by_frame
+
+    @property
     def is_sparse(self) -> bool:
         return self.layout is not None and self.layout.first_index is not None
 

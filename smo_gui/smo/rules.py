@@ -34,19 +34,19 @@ RULES = {
 
 # How a partner was found.
 HEURISTICS = (
-    mark("B (row {row}) has the largest |E₁ − E₂| of the non-bound points."),
+    mark("Point 2 (row {row}) has the largest |E₁ − E₂| of the non-bound points."),
     mark(
-        "B (row {row}) was the first non-bound point, from a random start, that could make "
+        "Point 2 (row {row}) was the first non-bound point, from a random start, that could make "
         "progress."
     ),
     mark(
-        "B (row {row}) was the first of all the points, from a random start, that could make "
+        "Point 2 (row {row}) was the first of all the points, from a random start, that could make "
         "progress."
     ),
-    mark("B (row {row}) was drawn at random."),
-    mark("B (row {row}) has the largest |E₁ − E₂| of all the points."),
-    mark("B (row {row}) breaks the KKT conditions most in the opposite direction."),
-    mark("B (row {row}) promises the largest gain, (E₁ − E₂)² / 2η."),
+    mark("Point 2 (row {row}) was drawn at random."),
+    mark("Point 2 (row {row}) has the largest |E₁ − E₂| of all the points."),
+    mark("Point 2 (row {row}) breaks the KKT conditions most in the opposite direction."),
+    mark("Point 2 (row {row}) promises the largest gain, (E₁ − E₂)² / 2η."),
 )
 BEST_FREE, NEXT_FREE, NEXT_ANY, RANDOM, BEST_ANY, OPPOSITE, BEST_GAIN = range(len(HEURISTICS))
 

@@ -32,8 +32,10 @@ def second_order_partner(dual: Dual, first: int, first_row: Floats) -> int:
 
 @inner
 def largest_error_gap(dual: Dual, first: int, among_all: bool) -> int:
-    """The point with the largest |E₁ − E₂|, among all or the non-bound; `first` if there is none."""
+    """The earliest point with the largest |E₁ − E₂|, of all or of the non-bound; else `first`."""
     count, best, own = len(dual.grad), NO_LEADER, dual.grad[first]
+    last = count - 1  # places count backwards, since a tie goes to the highest
     for k in range(count):
-        best = challenge(best, abs(own - dual.grad[k]), k, among_all | is_free(dual, k), count)
-    return first if best == NO_LEADER else place_of(best, count)
+        gap = abs(own - dual.grad[k])
+        best = challenge(best, gap, last - k, among_all | is_free(dual, k), count)
+    return first if best == NO_LEADER else last - place_of(best, count)

@@ -59,12 +59,12 @@ def _why_second(fit: Fit) -> str:
     if blocked and level:
         passed = mark(
             "Passed over before it: {blocked:,} with no room to move that way, "
-            "and {level:,} with the same error as A."
+            "and {level:,} with the same error as point 1."
         )
     elif blocked:
         passed = mark("Passed over before it: {blocked:,} with no room to move that way.")
     elif level:
-        passed = mark("Passed over before it: {level:,} with the same error as A.")
+        passed = mark("Passed over before it: {level:,} with the same error as point 1.")
     else:
         passed = mark("None was passed over.")
     chosen = tr(HEURISTICS[record["heuristic"]], row=record["second"] + 1)
@@ -73,10 +73,13 @@ def _why_second(fit: Fit) -> str:
 
 def _why_first(fit: Fit, first: PairPoint) -> str:
     if RULES[fit.problem.settings.solver].sweeps:
-        why = mark("A (row {row}) broke its KKT condition: {condition}, but it had {margin:.4g}.")
+        why = mark(
+            "Point 1 (row {row}) broke its KKT condition: {condition}, but it had {margin:.4g}."
+        )
     else:
         why = mark(
-            "A (row {row}) has the lowest error of the points whose αy can rise, so it bounds the "
+            "Point 1 (row {row}) has the lowest error of the points whose αy can rise, so it "
+            "bounds the "
             "worst KKT violation: {condition}, and it had {margin:.4g}."
         )
     condition = kkt_condition(first.old_alpha, first.cost)

@@ -181,6 +181,6 @@ class Session(QObject):
 
 def _drawn_from(state: SessionState) -> tuple[object, ...]:
     """A frame is built when one of these changes. A refit brings its own test points."""
-    is_lettered = state.moment and state.playhead and state.playhead.shows_step
+    is_numbered = state.moment and state.playhead and state.playhead.shows_step
     test = state.project.points.test if state.fit is state.model else None
-    return state.fit, state.verdict, bool(state.moment), bool(is_lettered), test, state.model
+    return state.fit, state.verdict, bool(state.moment), bool(is_numbered), test, state.model

@@ -141,7 +141,7 @@ def test_stepping_by_pairs_and_seeking(user):
     tab.refresh()
     step = explain(fit)
     assert (fit.counts.steps, tab.heading.text()) == (5, "Step 5")
-    assert f"A (row {step.first.row + 1}) broke" in tab.reasons.text()
+    assert f"Point 1 (row {step.first.row + 1}) broke" in tab.reasons.text()
     assert f"= {step.eta:.4g}\n" in tab.formulas.toPlainText()
     assert "previous" in user.session.frames.frame.lines
 

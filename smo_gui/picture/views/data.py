@@ -189,7 +189,7 @@ class _DataView:
             self.legend += [Key(strokes[name], tr(_LINE_TITLES[name])) for name in shown]
 
     def _add_pair(self, frame: Frame) -> None:
-        """A and B, on short stems so that they cover neither point."""
+        """Numbered as in the formulas, on short stems so that they cover neither point."""
         fit, style = frame.subject.fit, self._style
         if fit.record is None:
             return
@@ -202,4 +202,4 @@ class _DataView:
             list(np.stack([feet, badges], axis=1)), Stroke(style.other, 1.6)
         )
         self.layers["badges"] = Marks(badges, np.zeros(2, np.intp), (disc,))
-        self.layers["letters"] = Labels(badges, ("A", "B"), style.paper)
+        self.layers["numbers"] = Labels(badges, ("1", "2"), style.paper)

@@ -105,7 +105,7 @@ class DataPanel(Panel):
         lines = [
             trn("{title}: {count:,} point", "{title}: {count:,} points", len(points), title=title)
         ]
-        if schema.layout:
+        if schema.has_source:
             lines.append(tr("Target: {name}", name=one_line(schema.label, 30)))
         show_text(self._summary, "" if is_as_generated else "\n".join(lines))
         self._summary.setToolTip("".join(f"<p>{html.escape(note)}</p>" for note in origin.summary))

@@ -27,7 +27,7 @@ class Headline(QWidget):
         title = tr("{share} right", share=percent(leading.accuracy))
         self.accuracy.setText(f"<span style='font-size:19px; color:{colour}'><b>{title}</b></span>")
         basis = tr("On the test points.") if performance.test else tr("On the training points.")
-        target = tr("Target: {name}", name=one_line(schema.label, 30)) if schema.layout else ""
+        target = tr("Target: {name}", name=one_line(schema.label, 30)) if schema.has_source else ""
         self.basis.setText(f"{basis} {target}".strip())
         figures = {
             "baseline": Figure(

@@ -90,7 +90,7 @@ class StepPanel(Panel):
                 if session.state.mode is Mode.PLAYING
                 else _without_a_pair(fit)
             )
-        session.do(SessionState.letter_the_pair)
+        session.do(SessionState.number_the_pair)
         self.reasons.setText(_unbroken_formulas(f"{step.why_first} {step.why_second}"))
         scroll = self.formulas.verticalScrollBar()
         position = scroll.value()
@@ -100,7 +100,6 @@ class StepPanel(Panel):
             "○ " + tr("old"),
             f"<span style='color:{style.alert}'>✕</span> " + tr("unclipped"),
             f"<span style='color:{style.other}'>●</span> " + tr("new"),
-            tr("index 1 is A, 2 is B"),
         ]
         self._key.setText(f"<small>{' &nbsp; '.join(key)}</small>")
         self._draw_box(step)
