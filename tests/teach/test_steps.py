@@ -131,8 +131,10 @@ def test_history_thins_its_checkpoints_to_stay_in_its_memory(monkeypatch):
     while not history.is_complete:
         history.record()
         assert history.checkpoint_bytes <= 20_000
-    *_, (_, expected) = steps_of(problem, 777)
-    assert np.array_equal(history.at_step(777).beta, expected.beta)
+    step = history.front.counts.steps * 2 // 3
+    assert step > 200
+    *_, (_, expected) = steps_of(problem, step)
+    assert np.array_equal(history.at_step(step).beta, expected.beta)
 
 
 def test_the_hand_over_is_one_step(monkeypatch):
