@@ -28,6 +28,7 @@ from smo_gui.svm import model as svm_model
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings, sigma_from_gamma
 from smo_gui.svm.solve import solve
+from smo_gui.teach.wording import remark_on
 
 
 class ConvergenceWarning(UserWarning):
@@ -109,7 +110,7 @@ def train(
     )
     fit = solve(Problem.of(data, settings))
     if fit.status is not Status.CONVERGED:
-        message = tr("The run ended short of the optimum ({status}).", status=fit.status)
+        message = tr("The run ended short of the optimum.") + " " + remark_on(fit)
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
     return Model.of(fit)
 

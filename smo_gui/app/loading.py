@@ -92,4 +92,4 @@ def _as_project(path: Path) -> tuple[Project, Origin]:
     remark = tr("The points are the model's support vectors. An edit trains on them alone.")
     settings = replace(fit.problem.settings, solver="platt", max_iter=None)
     project = Project(Points.of(fit.problem.data), settings)
-    return project, Origin(path.name, remarks=(remark,), model=fit)
+    return project, Origin(path.name, remarks=(remark,), model=model, model_fit=fit)

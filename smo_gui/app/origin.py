@@ -10,6 +10,7 @@ from smo_gui.formats.tables import Choice, Table
 from smo_gui.language import tr
 from smo_gui.picture.viewport import Bounds
 from smo_gui.svm.fit import Fit
+from smo_gui.svm.model import Model
 
 
 @dataclass(eq=False)
@@ -28,7 +29,8 @@ class Origin:
     remarks: tuple[str, ...] = ()  # what the user should see of that
     example: Example | None = None
     view: Bounds | None = None
-    model: Fit | None = None  # an opened model, shown until the first edit
+    model: Model | None = None  # an opened one
+    model_fit: Fit | None = None  # of that, shown until the first edit
 
     @property
     def imported_paths(self) -> list[Path | None]:

@@ -33,6 +33,7 @@ def write_plot(
         pixels or (_ANIMATED_PIXELS if is_animated else _STILL_PIXELS), (800, 600)
     )
     page = Page(width, height, bounds_around(X), wants_equal_scales(X), LIGHT, has_caption=True)
+    page = replace(page, **Scene(points).legend_needs)
     if is_animated:
         problem = fit.problem.with_settings(solver=rule)
         return write_animation(path, Scene(points), problem, page, ratio, render, progress)

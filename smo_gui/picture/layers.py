@@ -36,6 +36,10 @@ class Stroke(NamedTuple):
     width: float
     dashes: tuple[float, float] | None = None  # on and off
 
+    @property
+    def is_opaque(self) -> bool:
+        return len(self.colour) == len("#rrggbb")
+
 
 class Field(NamedTuple):
     shades: NDArray[np.uint8]  # row 0 is at the bottom

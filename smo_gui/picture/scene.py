@@ -1,6 +1,7 @@
 """What the plot of the data shows."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +34,12 @@ class Scene:
     selection: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     at_fault: Floats | None = None  # in the user's own solution; marked in place of the fit's
     hidden: frozenset[str] = HIDDEN_AT_FIRST
+
+    @property
+    def legend_needs(self) -> dict[str, Any]:
+        """For its Page. Neither drawing nor training changes them, so the plot holds still."""
+        is_long = not self.points.all.schema.is_signed
+        return {"has_legend": "legend" not in self.hidden, "has_long_legend": is_long}
 
     def looks_like(self, other: "Scene") -> bool:
         same = ("points", "frame", "greyed", "selection", "at_fault", "hidden")

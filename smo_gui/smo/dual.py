@@ -3,10 +3,11 @@
     maximise    Σ pᵢβᵢ − ½ Σ βᵢβⱼK(xᵢ, xⱼ)
     subject to  lowᵢ ≤ βᵢ ≤ highᵢ,  and Σβᵢ stays what it was at the start.
 
-To read it as Platt's, put βᵢ = αᵢyᵢ. Then p = y, the box is [0, C] or [−C, 0], and the sum is 0.
-Working with β saves nearly all of the paper's signs and cases.
+To read it as Platt's, put βᵢ = αᵢyᵢ. Then p = y, the box is [0, C] or [−C, 0], the sum is 0, and
+this is −Ψ, which he minimises. Working with β saves nearly all of the paper's signs and cases.
 
-The gradient is G = p − Kβ. Since f(xᵢ) = (Kβ)ᵢ + b, the paper's error is Eᵢ = b − Gᵢ.
+The gradient is G = p − Kβ. Since f(xᵢ) = (Kβ)ᵢ + b, the error f(xᵢ) − yᵢ is Eᵢ = b − Gᵢ.
+(Platt subtracts his threshold, so it is −b.)
 β is optimal when no variable that can rise has a larger G than one that can fall.
 """
 

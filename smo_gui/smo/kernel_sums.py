@@ -14,7 +14,7 @@ from smo_gui.smo.native.vector_math import add_multiple, dot
 
 CORES = min(os.cpu_count() or 1, 8)
 _TILE = 1024  # this many kernel values stay in the processor's first cache
-_VISITS_AT_ONCE = 200_000_000  # feature values, between two ticks
+_VISITS_AT_ONCE = 200_000_000  # feature values, between two reports of progress
 _WORTH_A_THREAD = 1_500_000  # values × (features + 8): about 60 µs
 
 

@@ -160,7 +160,7 @@ KERNELS = {
     ),
     "fourier": KernelType(
         mark("Fourier"),
-        "Πₖ (1 − q)² / (1 + q² − 2q cos((xₖ − zₖ)/σ))",
+        "Πₖ (1 − q)² /\n(1 + q² − 2q cos((xₖ − zₖ)/σ))",
         _fourier,
         "((1 - Q) ** 2 / (1 - 2 * Q * np.cos((X - z) * GAMMA**0.5) + Q**2)).prod(axis=1)",
         (Q,),

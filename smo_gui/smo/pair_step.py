@@ -1,10 +1,11 @@
-"""The pair step (Platt, 1998, section 2.1): the exact optimum over two variables.
+"""The pair step (Platt, 1998, sections 2.1 and 2.3): the exact optimum over two variables.
 
 Every solver takes this step. β₂ moves by some t and β₁ by −t, which keeps Σβ. The dual then gains
 
     (E₁ − E₂) t − ½ η t².
 
-In the paper's terms, t = y₂(α₂′ − α₂).
+In the paper's terms, t = y₂(α₂′ − α₂). The step is the same whichever point is called 2. Here it
+is the partner; in Platt's pseudo-code it is the point that was chosen first.
 """
 
 from typing import NamedTuple
@@ -14,11 +15,12 @@ from smo_gui.smo.dual import Dual, is_free
 from smo_gui.smo.native.compiled import inlined, inner, inner_exact
 
 _ROUNDING = 2.0**-50
+TO_THE_PEAK = 1.0  # the stride of the paper's step
 
 
 class Move(NamedTuple):
     eta: float
-    lowest: float  # L and H, for β₂
+    lowest: float  # the ends of the segment, for β₂
     highest: float
     unclipped: float  # has no meaning when η ≤ 0
     new_first: float
@@ -33,10 +35,10 @@ def curvature(dual: Dual, first: int, second: int, k12: float) -> float:
 
 @inlined
 def segment(dual: Dual, first: int, second: int) -> tuple[float, float]:
-    """L and H: how far t can go either way before one of the two leaves its box.
+    """How far t can go either way before one of the two leaves its box. There, α₂ + y₂t is
 
-    With y₁ = y₂, that is  L = max(0, α₁ + α₂ − C)  and  H = min(C, α₁ + α₂);
-    with y₁ ≠ y₂, it is    L = max(0, α₂ − α₁)      and  H = min(C, C + α₂ − α₁).
+    L = max(0, α₁ + α₂ − C)  and  H = min(C, α₁ + α₂)      if y₁ = y₂;
+    L = max(0, α₂ − α₁)      and  H = min(C, C + α₂ − α₁)  if not.
     """
     beta1, beta2 = dual.beta[first], dual.beta[second]
     t_low = max(dual.low[second] - beta2, beta1 - dual.high[first])
@@ -48,7 +50,7 @@ def segment(dual: Dual, first: int, second: int) -> tuple[float, float]:
 def best_on_segment(slope: float, eta: float, t_low: float, t_high: float, stride: float) -> float:
     """α₂′ = α₂ + y₂(E₁ − E₂)/η, clipped to [L, H]. If η ≤ 0 there is no peak: the better end.
 
-    `stride` is 1 for the paper's step. Between 1 and 2 it overshoots, and still gains.
+    A `stride` between 1 and 2 overshoots the peak, and still gains.
     """
     if eta > 0:
         return min(max(stride * slope / eta, t_low), t_high)
@@ -96,8 +98,8 @@ def take_step(dual: Dual, first: int, second: int, move: Move, row1: Floats, row
 def new_threshold(dual: Dual, first: int, second: int) -> float:
     """b′, after the step. It makes the error 0 at a non-bound point, or else lies midway.
 
-    The paper has b₁ = b − E₁ − y₁Δα₁K₁₁ − y₂Δα₂K₁₂. Here b − E₁ is G₁, and `take_step` has just
-    taken the other two terms from it. (Platt's own threshold is −b.)
+    With b added to f, the paper's formula is b₁ = b − E₁ − y₁Δα₁K₁₁ − y₂Δα₂K₁₂. Here b − E₁ was
+    G₁, and `take_step` has just taken the other two terms from it. Likewise for b₂.
     """
     b1, b2 = dual.grad[first], dual.grad[second]
     if is_free(dual, first):

@@ -1,7 +1,15 @@
-"""Platt's loop (1998, sections 2.2 and 2.5), with the names of his pseudo-code.
+"""Platt's loop (1998, sections 2.2 and 2.5). Read it from the bottom up.
 
-His `i2`, the point under examination, is `first` here, since it is chosen first. His local
-variables live in the `cursor`, so that the loop can pause after any step.
+    In his pseudo-code              Here
+    main routine                    main_routine, with end_sweep
+    examineAll, numChanged          cursor.full_sweep, cursor.sweep_steps
+    examineExample: the KKT test    next_violator
+                    the partner     second_choice
+    i2, i1                          first, second: in the order in which they are chosen
+    takeStep                        can_progress, then plan_step, take_step and new_threshold
+
+His variables live in the `cursor`, so that the loop can pause after any step. The other rules run
+in the same loop; for his, `rule` is PLATT and `sweeps` is true.
 """
 
 from smo_gui.data.dataset import Floats
@@ -19,7 +27,7 @@ from smo_gui.smo.cursor import (
 from smo_gui.smo.dual import Dual, can_fall, can_rise, is_free
 from smo_gui.smo.kernels import Kernel
 from smo_gui.smo.native.compiled import compiled, inlined, inner
-from smo_gui.smo.pair_step import changes_nothing, new_threshold, plan_step, take_step
+from smo_gui.smo.pair_step import TO_THE_PEAK, changes_nothing, new_threshold, plan_step, take_step
 from smo_gui.smo.rules import NOBODY, can_progress, other_partner, worst_violator
 from smo_gui.smo.selection import largest_error_gap
 
@@ -57,7 +65,7 @@ def end_sweep(rule: int, cursor: Cursor) -> bool:
 def second_choice(dual: Dual, first: int, row: Floats, cursor: Cursor) -> int:
     """The best non-bound partner; else any non-bound one; else any at all."""
     cursor.heuristic = rules.BEST_FREE
-    best = largest_error_gap(dual, first, False)
+    best = largest_error_gap(dual, first, among_all=False)
     if can_progress(dual, first, best, row, cursor):
         return best
     for heuristic in (rules.NEXT_FREE, rules.NEXT_ANY):
@@ -87,7 +95,7 @@ def examine_example(
         return False
 
     fill_kernel_row(dual, kernel, second, row2, cursor)
-    move = plan_step(dual, first, second, row1[second], 1.0)
+    move = plan_step(dual, first, second, row1[second], TO_THE_PEAK)
     moves = not changes_nothing(dual, first, second, move)
     record_plan(record, cursor, dual, first, second, row1[second], move)
     take_step(dual, first, second, move, row1, row2)

@@ -11,7 +11,7 @@ from smo_gui.language import mark
 from smo_gui.smo.cursor import Cursor, random_below
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.native.compiled import inlined, inner
-from smo_gui.smo.pair_step import changes_nothing, plan_step
+from smo_gui.smo.pair_step import TO_THE_PEAK, changes_nothing, plan_step
 from smo_gui.smo.selection import largest_error_gap, most_violating_pair, second_order_partner
 
 NOBODY = -1
@@ -60,7 +60,9 @@ def can_progress(dual: Dual, first: int, second: int, row: Floats, cursor: Curso
     if abs(dual.grad[first] - dual.grad[second]) <= cursor.tol:
         cursor.passed_level += 1
         return False
-    if changes_nothing(dual, first, second, plan_step(dual, first, second, row[second], 1.0)):
+    if changes_nothing(
+        dual, first, second, plan_step(dual, first, second, row[second], TO_THE_PEAK)
+    ):
         cursor.passed_blocked += 1
         return False
     return True
@@ -85,5 +87,5 @@ def other_partner(rule: int, dual: Dual, first: int, row: Floats, cursor: Cursor
         second = (first + 1 + random_below(cursor, len(row) - 1)) % len(row)
     else:
         cursor.heuristic = BEST_ANY
-        second = largest_error_gap(dual, first, True)
+        second = largest_error_gap(dual, first, among_all=True)
     return second if can_progress(dual, first, second, row, cursor) else NOBODY

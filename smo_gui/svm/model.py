@@ -28,11 +28,8 @@ class Model:
     def of(cls, fit: Fit) -> Self:
         problem = fit.problem
         status = "stopped" if fit.status is Status.RUNNING else fit.status.value
-        data, settings, costs = (
-            problem.data,
-            problem.settings,
-            class_costs(problem.data, problem.settings),
-        )
+        data, settings = problem.data, problem.settings
+        costs = class_costs(data, settings)
         weights = None if data.weights is None else data.weights[fit.support]
         return cls(fit.machine, data.schema, settings, fit.support, costs, status, weights)
 

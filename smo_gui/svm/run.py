@@ -39,7 +39,8 @@ class Run:
         """In a race, every pair rule has the same budget of work, and none gets any help."""
         beta, grad, drift = start or problem.start_from(problem.terms.start, progress)
         dual = problem.dual(beta.copy(), grad.copy())
-        self.problem, self.progress, self.status = problem, progress, Status.RUNNING
+        self.problem, self.progress = problem, progress
+        self.status = self._outcome = Status.RUNNING
         self._referee = Referee(
             dual, problem.kernel, problem.fixed_sum, problem.settings.tol, progress
         )
@@ -62,17 +63,17 @@ class Run:
 
     def advance(self, until_step: int = FOREVER, until_iteration: int = FOREVER) -> None:
         """Do one short slice of work, stopping early at the given totals."""
-        if not self.is_running:
-            return
-        limit = self.problem.settings.max_iter or FOREVER
-        status = self._stepper.advance(until_step, min(until_iteration, limit))
-        if status is Status.RUNNING and self.counts.iterations >= limit:
-            status = Status.CONVERGED if self._referee.has_converged() else Status.LIMIT
-        self.status = status
-        if status is Status.CONVERGED:  # so that the answer is the same whoever found it
+        if self._outcome is Status.RUNNING:
+            limit = self.problem.settings.max_iter or FOREVER
+            outcome = self._stepper.advance(until_step, min(until_iteration, limit))
+            if outcome is Status.RUNNING and self.counts.iterations >= limit:
+                outcome = Status.CONVERGED if self._referee.has_converged() else Status.LIMIT
+            self._outcome = outcome
+        if self.is_running and self._outcome is Status.CONVERGED:  # the same, whoever found it
             if self._polishes and self._referee.is_definite:
                 self._fast.polish()
             self._referee.sweep_crumbs()
+        self.status = self._outcome  # last, so that a cancelled finish is taken up again
 
     def finish(self) -> Fit:
         tol = min(self.problem.settings.tol, 1)
@@ -104,7 +105,7 @@ class Run:
         return Checkpoint(self.status, self.counts, self._referee.save(), self._stepper.save())
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self.status = checkpoint.status
+        self.status = self._outcome = checkpoint.status
         self._referee.restore(checkpoint.start)
         self._stepper.restore(checkpoint.memory)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from smo_gui.data.words import number
 from smo_gui.language import mark, tr
 from smo_gui.smo.rules import HEURISTICS, RULES
 from smo_gui.svm.fit import Fit, kkt_condition
@@ -73,17 +74,15 @@ def _why_second(fit: Fit) -> str:
 
 def _why_first(fit: Fit, first: PairPoint) -> str:
     if RULES[fit.problem.settings.solver].sweeps:
-        why = mark(
-            "Point 1 (row {row}) broke its KKT condition: {condition}, but it had {margin:.4g}."
-        )
+        why = mark("Point 1 (row {row}) broke its KKT condition: {condition}, but it had {margin}.")
     else:
         why = mark(
             "Point 1 (row {row}) has the lowest error of the points whose αy can rise, so it "
             "bounds the "
-            "worst KKT violation: {condition}, and it had {margin:.4g}."
+            "worst KKT violation: {condition}, and it had {margin}."
         )
     condition = kkt_condition(first.old_alpha, first.cost)
-    return tr(why, row=first.row + 1, condition=condition, margin=first.old_margin)
+    return tr(why, row=first.row + 1, condition=condition, margin=number(first.old_margin))
 
 
 def explain(fit: Fit) -> PairStep | None:
@@ -105,13 +104,13 @@ def explain(fit: Fit) -> PairStep | None:
             row,
             float(problem.data.y[row]),
             float(fit.cost[row]),
-            abs(float(record[f"old{number}"])),
-            abs(float(record[f"new{number}"])),
-            round(float(record[f"error{number}"]), 13) + 0.0,  # 1e-17 is how a computer spells 0
+            abs(float(record[f"old{index}"])),
+            abs(float(record[f"new{index}"])),
+            round(float(record[f"error{index}"]), 13) + 0.0,  # 1e-17 is how a computer spells 0
             float(problem.diag[row] + 2 * lift),
-            float(record[f"b{number}"] + b_shift),
+            float(record[f"b{index}"] + b_shift),
         )
-        for number, row, lift in zip((1, 2), rows, lifts, strict=True)
+        for index, row, lift in zip((1, 2), rows, lifts, strict=True)
     )
     L, H = sorted(float(second.y * record[end]) + 0.0 for end in ("lowest", "highest"))
     return PairStep(

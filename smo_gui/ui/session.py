@@ -28,6 +28,9 @@ NO_ROWS = np.empty(0, np.intp)
 
 class Session(QObject):
     state_changed = Signal()
+    playhead_changed = Signal()  # these two are parts of the state
+    live_changed = Signal()
+    compiling = Signal()  # again and again, while the solver is being compiled
     drawn = Signal()  # a frame is ready, or has gone
     parts_changed = Signal()  # which parts of the plot are hidden
     iteration_played = Signal(object)  # its number; these come faster than frames
@@ -70,13 +73,18 @@ class Session(QObject):
             self.solver.ask(request)
         if _drawn_from(after) != _drawn_from(before):
             self._draw(after)
+        if after.playhead is not before.playhead:
+            self.playhead_changed.emit()
+        if after.is_live != before.is_live:
+            self.live_changed.emit()
         self.state_changed.emit()
 
-    def close(self) -> None:
+    def close(self) -> list[Exception]:
+        """Returns the failures of the files that were still being written."""
         self.solver.close()
         self.state = SessionState(self.document.project)  # which accepts no late answer
-        self.jobs.close()
         self.frames.close()
+        return self.jobs.close()
 
     @property
     def fit(self) -> Fit | None:
@@ -128,7 +136,7 @@ class Session(QObject):
         if is_another:
             self.frames.clear()
             self.opened.emit()
-            self.do(SessionState.open, project, origin.model)
+            self.do(SessionState.open, project, origin.model_fit)
         else:
             self.do(SessionState.edit, project)
         if is_renumbered:
@@ -176,7 +184,7 @@ class Session(QObject):
 
     def _notice_compiling(self) -> None:
         if compiling.is_set():
-            self.state_changed.emit()
+            self.compiling.emit()
 
 
 def _drawn_from(state: SessionState) -> tuple[object, ...]:

@@ -16,7 +16,7 @@ from smo_gui.ui.controls.focus import FocusReturn
 from smo_gui.ui.controls.icons import icon
 from smo_gui.ui.controls.widgets import column, configured, holder, label, scrolling, show_text
 from smo_gui.ui.dialogs.help import HINT
-from smo_gui.ui.dialogs.prompts import TITLE
+from smo_gui.ui.dialogs.prompts import TITLE, Answer
 from smo_gui.ui.menus.menus import Menus
 from smo_gui.ui.menus.toolbar import Toolbar
 from smo_gui.ui.panels.data import DataPanel
@@ -56,7 +56,7 @@ class Window(QMainWindow):
         self._connect()
         self._fit_view()
         self._refresh_plot()
-        self._refresh_surroundings()
+        self._refresh_title_and_note()
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
@@ -100,10 +100,12 @@ class Window(QMainWindow):
             session.drawn,
             session.selection_changed,
             session.parts_changed,
+            session.compiling,
         ):
             signal.connect(self._refresh_plot)
-        session.state_changed.connect(self._refresh_surroundings)
-        self.document.saved.connect(self._refresh_surroundings)
+        session.playhead_changed.connect(self._show_timeline)
+        self.document.changed.connect(self._refresh_title_and_note)
+        self.document.saved.connect(self._refresh_title_and_note)
         session.opened.connect(self._fit_view)
         session.failed.connect(self._report)
         work.theme.changed.connect(self._restyle)
@@ -134,7 +136,7 @@ class Window(QMainWindow):
         if is_on:
             self._state_before_presenting = self.windowState()
             self._show_timeline()
-            self.status.say(tr("Esc leaves the presentation"))
+        self.status.say(tr("Esc leaves the presentation") * is_on)
         self.setWindowState(
             Qt.WindowState.WindowFullScreen if is_on else self._state_before_presenting
         )
@@ -173,10 +175,8 @@ class Window(QMainWindow):
         notice = session.status.notice or tr(HINT) * self._shows_hint
         self.canvas.show_scene(session.scene, notice, frame_is_coming=not session.is_settled)
 
-    def _refresh_surroundings(self) -> None:
+    def _refresh_title_and_note(self) -> None:
         document = self.document
-        if self.session.state.playhead:
-            self._show_timeline()
         show_text(self.note, document.project.note[:_LONGEST_NOTE].replace("\n", " "))
         self.setWindowTitle(f"{document.origin.title}[*] – {TITLE}")
         if self.isWindowModified() != document.is_modified:  # setting it is slow
@@ -212,4 +212,5 @@ class Window(QMainWindow):
         self.work.preferences.set("theme", self.work.theme.choice)
         self.hide()
         self.work.recovery.close()
-        self.session.close()
+        for error in self.session.close():  # the window is gone, but the user must still know
+            self.work.prompts.ask(str(error), {Answer.CANCEL: tr("Close")})

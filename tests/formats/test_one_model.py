@@ -147,3 +147,8 @@ def test_a_models_own_ranges_are_replaced_with_it_and_never_left_stale(run, tmp_
     assert ranges.read_text() != first
     run(*words, "--scale", "none")
     assert not ranges.exists()
+    run(*words, "--scale", "range")
+    ranges.write_text(edited := ranges.read_text().replace("4.5", "5"))
+    assert "overwritten" in run(*words, "--scale", "range", status=2)
+    run(*words, "--scale", "none")
+    assert ranges.read_text() == edited

@@ -151,3 +151,25 @@ def test_a_kernels_own_parameter_gets_a_field(user, tmp_path):
     assert user.open(tmp_path / "f.smo").problem.kernel.values == {"q": 0.8}
     user.do("export_model", tmp_path / "m.model")
     assert "LIBSVM has no Fourier kernel" in str(user.errors.pop())
+
+
+@pytest.mark.parametrize(("size", "offset"), [(1, 110), (1e-3, 0), (1, 1e9), (1e20, 0)])
+def test_the_lines_are_painted_wherever_the_next_document_lies(user, tmp_path, size, offset):
+    for X in (np.eye(2), np.array([[0.0, 0], [3, 1]]) * size + offset):
+        np.savetxt(tmp_path / "Data.txt", np.column_stack([X, [-1, 1]]), "%.17g")
+        user.choose(user.window.model_panel.kernel, "rbf")
+        user.open(tmp_path / "Data.txt")
+        x, y = user.place(X.mean(axis=0)).toTuple()
+        assert screen(user)[y - 2 : y + 3, x - 2 : x + 3].max(axis=2).min() < 90
+
+
+def test_a_long_legend_gets_a_second_row_that_training_does_not_move(user, tmp_path):
+    user.window.resize(1000, 720)
+    (tmp_path / "a.csv").write_text("a,b,kind\n0.5,0,Adelie\n3,1.5,Chinstrap\n4,2,Chinstrap\n")
+    user.open(tmp_path / "a.csv")
+    area = user.canvas.page.area
+    assert user.canvas.page.legend_rows == 2
+    user.do("forward")
+    user.do("show_violators")
+    items(user)
+    assert user.canvas.page.area[:3] == area[:3]

@@ -205,3 +205,32 @@ def test_a_guessed_encoding_is_shown_before_the_table_opens(user, monkeypatch):
     user.dialog_steps.append(choose)
     user.open(FAULTS / "gbk.csv")
     assert user.points.schema.positive.text == "好瓜"
+
+
+def test_an_opened_model_is_exported_as_it_was(user, tmp_path):
+    table = np.loadtxt(SAMPLE)[:90]
+    with pytest.warns(smo_gui.ConvergenceWarning):
+        model = smo_gui.train(
+            table[:, :2], table[:, 2], class_weight="balanced", solver="platt", max_iter=2
+        )
+    model.save(tmp_path / "a.json")
+    user.open(tmp_path / "a.json")
+    user.do("export_model", tmp_path / "b.json")
+    user.settle()
+    assert (tmp_path / "b.json").read_bytes() == (tmp_path / "a.json").read_bytes()
+    assert "not the optimum" in user.notices.pop()
+
+
+def test_a_run_without_a_step_is_no_model(user, tmp_path):
+    for command in ("forward", "back", "export_model"):
+        user.do(command, tmp_path / "m.py")
+        user.settle()
+    assert "no step" in str(user.errors.pop())
+    assert not (tmp_path / "m.py").exists()
+
+
+def test_an_export_that_fails_while_the_window_closes_is_still_reported(user, tmp_path):
+    user.do("export_plot", tmp_path / "no folder" / "plot.svg")
+    user.answers.append("Close")
+    assert user.window.close()
+    assert "Cannot write" in user.questions.pop()

@@ -48,14 +48,11 @@ def check_writable(path: Path, schema: Schema, settings: Settings) -> None:
 
 def write_model(path: Path, model: Model, may_replace: bool = False) -> list[str]:
     """Returns what the user must know to use the file."""
+    if not len(model.support):
+        raise InputError(tr("There is no model yet: the run has taken no step."))
     if not may_replace:
         check_writable(path, model.schema, model.settings)
     notes = MODEL_FORMATS[by_extension(path, MODEL_FORMATS)].write(path, model) or []
     if model.status not in ("converged", "given"):
-        notes.append(
-            tr(
-                "This model is not the optimum: its run's status is “{status}”.",
-                status=model.status,
-            )
-        )
+        notes.append(tr("This model is not the optimum: its run ended short of that."))
     return notes

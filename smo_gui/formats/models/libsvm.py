@@ -1,5 +1,6 @@
 """The model for LIBSVM's `svm-predict`, and its scaling for `svm-scale -r`."""
 
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from smo_gui.svm.model import Model
 from smo_gui.svm.settings import Settings
 
 _ACCEPTABLE_ROUNDING = 1e-7
-_OUR_HEADING = b"x\n-1.0 1.0\n"  # svm-scale writes "-1 1", so its files are told from ours
+_LONGEST_RANGES = 2_000_000  # bytes, for the most features allowed
 
 
 def plan(path: Path, schema: Schema, settings: Settings) -> Path | None:
@@ -50,7 +51,7 @@ def write_model(path: Path, model: Model) -> list[str]:
             notes.append(tr("svm-scale needs index 0 in every row, even where its value is 0."))
     write_atomically(path, _model_text(machine, schema))
     if needs_ranges:
-        write_atomically(ranges, _OUR_HEADING + _range_lines(machine, schema).encode())
+        write_atomically(ranges, _signed(_range_lines(machine, schema).encode()))
         notes.append(
             tr("Scale data for it first, with: svm-scale -r {name} DATA", name=ranges.name)
         )
@@ -75,13 +76,19 @@ def _needs_ranges(schema: Schema, settings: Settings) -> bool:
     )
 
 
+def _signed(lines: bytes) -> bytes:
+    """With the heading, whose upper end reads as 1 but has a checksum in its far decimals."""
+    return b"x\n-1 1.%030d\n" % zlib.crc32(lines) + lines
+
+
 def _owns_ranges(model_path: Path) -> bool:
-    """Whether the ranges were written with the model there, which the user is replacing."""
+    """Whether the ranges are as they were written with the model that the user is replacing."""
     try:
         with _range_path(model_path).open("rb") as file:
-            return model_path.exists() and file.read(len(_OUR_HEADING)) == _OUR_HEADING
+            content = file.read(_LONGEST_RANGES)
     except OSError:
         return False
+    return model_path.exists() and content == _signed(content.split(b"\n", 2)[-1])
 
 
 def _unshifted(machine: Machine, feature: int) -> Machine:

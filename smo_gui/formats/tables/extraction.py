@@ -55,7 +55,7 @@ class Extraction:
 
 def extract(table: Table, choice: Choice) -> Extraction:
     features, label = [table.columns[i] for i in choice.features], table.columns[choice.label]
-    if len({*features, label}) <= len(features):
+    if len(used := {*features, label}) <= len(features):
         raise table.error(tr("the features and the class must all be different columns."))
     if choice.positive == choice.negative:
         raise table.error(
@@ -65,7 +65,7 @@ def extract(table: Table, choice: Choice) -> Extraction:
     check_labels(table, label)
     check_spellings(table, label, schema.positive.text, schema.negative.text)
     found = _extract(table, features, label, schema, training_sides(label, schema), table.weights)
-    if unused := [column for column in table.columns if column not in {*features, label}]:
+    if unused := [column for column in table.columns if column not in used]:
         names = listing([_with_reason(table, column) for column in unused])
         left_out = tr("Columns left out: {names}.", names=names)
         return replace(found, summary=(*found.summary, left_out))

@@ -33,7 +33,11 @@ class Effort(NamedTuple):
     work: float = 0.0
 
     def plus(self, other: "Effort") -> "Effort":
-        return Effort(self[0] + other[0], self[1] + other[1], self[2] + other[2])
+        return Effort(
+            self.pair_steps + other.pair_steps,
+            self.evaluations + other.evaluations,
+            self.work + other.work,
+        )
 
 
 class FastSolver:

@@ -13,7 +13,7 @@ from smo_gui.smo.fast.newton import newton_target
 from smo_gui.smo.kernels import Kernel, kernel_values
 from smo_gui.smo.native.compiled import compiled, inlined, inner
 from smo_gui.smo.native.vector_math import add_multiple
-from smo_gui.smo.pair_step import changes_nothing, plan_step, take_step
+from smo_gui.smo.pair_step import TO_THE_PEAK, changes_nothing, plan_step, take_step
 from smo_gui.smo.selection import most_violating_pair, second_order_partner
 
 MANY_FEATURES = 10  # from here on, a kernel value costs more than fetching it from memory
@@ -118,7 +118,7 @@ def solve_subproblem(
         at = _cache_row(part, kernel, first, rows, start, first)
         row1 = rows[at:]
         second = second_order_partner(part, first, row1)
-        stride = _OVERSHOOT if steps > count // 4 else 1.0
+        stride = _OVERSHOOT if steps > count // 4 else TO_THE_PEAK
         move = plan_step(part, first, second, row1[second], stride)
         if changes_nothing(part, first, second, move):
             break

@@ -29,17 +29,15 @@ class PairStepper:
         self._rows = np.empty((2, len(referee.dual.beta)))
         self._memory = _Memory(np.zeros(1, CURSOR), np.zeros(1, RECORD))
         cursor = self._memory.cursor
-        cursor["full_sweep"], cursor["tol"], cursor["b"] = (
-            True,
-            referee.tol / 2,
-            referee.certificate.b,
-        )
+        cursor["full_sweep"], cursor["tol"] = True, referee.tol / 2
+        cursor["b"] = referee.certificate.b
         cursor["random"] = np.random.default_rng(seed).integers(2**48)
 
     @property
     def counts(self) -> Counts:
-        steps, iterations, evaluations, work = self._memory.cursor.item()[:4]
-        return Counts(steps, iterations, steps, evaluations, work)
+        cursor = self._memory.cursor[0]
+        steps, iterations = int(cursor["steps"]), int(cursor["iterations"])
+        return Counts(steps, iterations, steps, int(cursor["evaluations"]), int(cursor["work"]))
 
     @property
     def spent_share(self) -> float:
@@ -88,7 +86,6 @@ class PairStepper:
             return Status.CONVERGED
         if is_stuck or self.spent_share == 1:
             return Status.STALLED if is_stuck else Status.LIMIT
-        cursor["tol"] = (
-            max(min(cursor["tol"], violation), noise) / 4
-        )  # its test is looser than ours
+        # Its own test is looser than the referee's.
+        cursor["tol"] = max(min(cursor["tol"], violation), noise) / 4
         return Status.RUNNING

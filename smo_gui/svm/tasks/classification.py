@@ -1,4 +1,4 @@
-"""Two classes, y = ±1:  maximise Σα − ½ Σ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ),  with 0 ≤ α ≤ C and Σαy = 0."""
+"""Two classes, y = ±1."""
 
 from collections.abc import Mapping
 
@@ -29,6 +29,8 @@ def terms_at(data: Dataset, costs: tuple[float, float]) -> Terms:
 
 
 class Classification:
+    """Maximise Σ αᵢ − ½ Σ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ), with 0 ≤ αᵢ ≤ C and Σ αᵢyᵢ = 0."""
+
     levels: Mapping[str, tuple[float, ...]] = {"boundary": (0,), "margins": (-1, 1)}
 
     def terms(self, data: Dataset, settings: Settings) -> Terms:

@@ -42,7 +42,7 @@ _MOST_INT = 2**31 - 1
 
 class ModelPanel(Panel):
     def __init__(self, work: Workbench) -> None:
-        super().__init__(work, work.session.state_changed)
+        super().__init__(work, work.document.changed, work.session.live_changed)
         self._spanned_for: object = None
         self._shown: object = None
         self.fault = label(role="alert")
@@ -113,7 +113,7 @@ class ModelPanel(Panel):
             KERNELS[project.settings.kernel],
             project.settings.sigma or 1.0,
         )
-        gamma = f"\nγ = 1/σ² = {number(sigma**-2)}" * kind.has_sigma
+        gamma = f"\nγ = 1/σ² = {number(sigma**-2)}" * bool(kind.has_sigma and kind.libsvm_name)
         self._formula.setText(f"K = {kind.formula}{gamma}")
         self._sigma_row.setVisible(kind.has_sigma)
         for key, controls in self._parameter_rows.items():

@@ -45,8 +45,8 @@ class StatusBar(QStatusBar):
         self._forget = QTimer(self, interval=_MESSAGE_MS, singleShot=True)
         self._forget.timeout.connect(self._message.clear)
         self.cancel.clicked.connect(self._cancel)
-        session.state_changed.connect(self._show_state)
-        session.drawn.connect(self._show_state)
+        for signal in (session.state_changed, session.drawn, session.compiling):
+            signal.connect(self._show_state)
         session.jobs.changed.connect(self._show_job)
         self._show_state()
 

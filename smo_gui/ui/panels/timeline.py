@@ -47,7 +47,7 @@ class RunChart(Chart):
 
 class Timeline(Panel):
     def __init__(self, work: Workbench, transport: list[QAction]) -> None:
-        super().__init__(work, work.session.state_changed)
+        super().__init__(work, work.session.playhead_changed)
         self.slider = named(
             configured(QSlider(Qt.Orientation.Horizontal), maximum=_POSITIONS, pageStep=100),
             tr("Timeline"),
@@ -152,7 +152,13 @@ class Timeline(Panel):
             chart.line("best primal", x, np.minimum.accumulate(primal), style.alert, 1.5)
             key.insert(0, (style.alert, "━ " + tr("primal (bold: best yet)")))
         chart.setRange(xRange=(0, end * 1.02), yRange=(0, top), padding=0)
-        marked = (1, 3, 10, 30, 100, 300) if moment.steps < 1000 else (10**k for k in range(1, 10))
+        marked = (
+            [1, 3, 10]
+            if moment.steps < 30
+            else [10, 30, 100, 300]
+            if moment.steps < 1000
+            else [10**k for k in range(1, 10)]
+        )
         chart.getAxis("bottom").setTicks([[(float(_axis(step)), f"{step:,}") for step in marked]])
         self._key.setText(
             "<small>"

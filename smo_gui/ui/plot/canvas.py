@@ -31,7 +31,9 @@ class Canvas(QWidget):
     def __init__(self, scene: Scene, style: Style, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.scene, self.notice = scene, ""
-        self.page = Page(self.width(), self.height(), Bounds(0, 10, 0, 10), True, style)
+        self.page = Page(
+            self.width(), self.height(), Bounds(0, 10, 0, 10), True, style, **scene.legend_needs
+        )
         self.figure = Figure(self)
         self._notice = configured(label(), parent=self, alignment=Qt.AlignmentFlag.AlignCenter)
         self._notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -53,8 +55,8 @@ class Canvas(QWidget):
     def show_scene(self, scene: Scene, notice: str = "", frame_is_coming: bool = False) -> None:
         before, is_new = self.scene, not scene.looks_like(self.scene) or notice != self.notice
         self.scene, self.notice = scene, notice
-        if self.page.has_legend == ("legend" in scene.hidden):
-            self.set_page(has_legend=not self.page.has_legend)
+        if scene.legend_needs != before.legend_needs:
+            self.set_page(**scene.legend_needs)
         elif is_new and frame_is_coming and scene.frame is before.frame:
             self._redraw_with_next_frame()
         elif is_new:

@@ -44,7 +44,13 @@ class Chart(pg.PlotWidget):
             axis = self.getAxis(side)
             axis.setPen(style.rule)
             axis.setTextPen(style.muted)
-            axis.setStyle(tickFont=tools.font(10), tickLength=3, maxTickLevel=0, maxTextLevel=0)
+            axis.setStyle(
+                tickFont=tools.font(10),
+                tickLength=3,
+                maxTickLevel=0,
+                maxTextLevel=0,
+                hideOverlappingLabels=10,
+            )
             axis.enableAutoSIPrefix(False)
             if title:
                 axis.setLabel(title, color=style.muted, **{"font-size": "11px"})
@@ -61,7 +67,7 @@ class Chart(pg.PlotWidget):
     ) -> None:
         pen: QPen = pg.mkPen(
             QColor(colour),
-            width=width,
+            width=width * self.devicePixelRatioF(),
             style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
         )
         options = {"fillLevel": filling[0], "brush": QColor(filling[1])} if filling else {}

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from smo_gui.picture.layers import Axis, Picture, Stroke
+from smo_gui.picture.page import RIGHT_MARGIN
 from smo_gui.picture.style import Style
 from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.items import ITEMS, Stage
@@ -92,7 +93,7 @@ class Figure(pg.GraphicsView):
                 tickFont=tools.font(11 * zoom),
                 tickLength=round(4 * zoom),
                 tickTextOffset=round(3 * zoom),
-                hideOverlappingLabels=round(12 * zoom),
+                hideOverlappingLabels=round(30 * zoom),
             )
         across.setHeight(24 * zoom)
         across.setGeometry(area.left(), area.bottom(), area.width(), 24 * zoom)
@@ -106,4 +107,15 @@ class Figure(pg.GraphicsView):
             places = np.tile(np.array([bounds.left, bounds.bottom], float), (len(axis.ticks), 1))
             places[:, direction] = [value for value, _ in axis.ticks]
             positions = stage.placed(places)[:, direction].tolist()
-            item.setTicks([list(zip(positions, (label for _, label in axis.ticks), strict=True))])
+            item.setTicks([list(zip(positions, _labels(axis, stage, direction), strict=True))])
+
+
+def _labels(axis: Axis, stage: Stage, direction: int) -> list[str]:
+    """Without any that the page's right edge would cut."""
+    viewport, width_of = stage.viewport, QFontMetrics(tools.font(11 * stage.zoom)).horizontalAdvance
+
+    def fits(value: float, label: str) -> bool:
+        room = (viewport.bounds.right - value) / viewport.pixel_size[0] + RIGHT_MARGIN * stage.zoom
+        return direction == 1 or width_of(label) / 2 <= room
+
+    return [label * fits(value, label) for value, label in axis.ticks]

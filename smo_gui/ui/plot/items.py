@@ -1,4 +1,4 @@
-"""pyqtgraph's image, curve, scatter and text items, each fed with one kind of layer."""
+"""pyqtgraph's image, curve and scatter items, and one for labels. Each takes one kind of layer."""
 
 from typing import NamedTuple
 
@@ -49,7 +49,10 @@ class _FillsTheView:
     """A view leaves out what is far outside it, so an item need not measure what it holds."""
 
     def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()  # type: ignore[attr-defined]
+        box = self.getViewBox()  # type: ignore[attr-defined]
+        return (
+            box.viewRect() if isinstance(box, pg.ViewBox) else QRectF()
+        )  # the item's own is cached
 
 
 class FieldItem(pg.ImageItem):
@@ -80,19 +83,26 @@ class LinesItem(_FillsTheView, pg.PlotCurveItem):
         if self._shown == (shown := (id(layer.curves), layer.stroke, stage)):
             return
         self._shown, self._curves = shown, layer.curves  # kept, so that its id is not used again
-        self.setSegmentedLineMode("off" if stage.is_vector else "on")
-        if stage.is_vector:
-            parts = [stage.placed(curve) for curve in layer.curves]
+        stroke = layer.stroke
+        is_whole = stage.is_vector or not (stroke.dashes or stroke.is_opaque)  # or the seams show
+        self.setSegmentedLineMode("off" if is_whole else "on")
+        if is_whole:
+            parts = [stage.placed(curve) for curve in layer.curves if _is_near(curve, stage)]
             joins = np.concatenate([[], *(np.arange(len(part))[::-1] > 0 for part in parts)])
-            pen, connect = tools.pen(layer.stroke, stage.zoom), joins.astype(bool)
+            connect = joins.astype(bool)
         else:  # Qt fills separate short pieces many times faster than one long antialiased path
-            on, off = (length * stage.zoom for length in layer.stroke.dashes or (_PIECE, 0))
+            on, off = (length * stage.zoom for length in stroke.dashes or (_PIECE, 0))
             parts = [_pieces(layer.curves, stage, on, off)] if layer.curves else []
-            pen = tools.pen(layer.stroke._replace(dashes=None), stage.zoom * stage.pixel_ratio)
-            pen.setCosmetic(True)
-            connect = "pairs"  # type: ignore[assignment]
+            stroke, connect = stroke._replace(dashes=None), "pairs"  # type: ignore[assignment]
+        pen = tools.pen(stroke, stage.zoom * stage.pixel_ratio)
+        pen.setCosmetic(not stage.is_vector)
         x, y = np.vstack([np.empty((0, 2)), *parts]).T
         self.setData(x, y, pen=pen, connect=connect)
+
+
+def _is_near(curve: Floats, stage: Stage) -> bool:
+    viewport = stage.viewport
+    return bool(np.abs(viewport.to_pixels(curve)).max() < _FARTHEST * max(viewport[1:]))
 
 
 def _pieces(curves: list[Floats], stage: Stage, on: float, off: float) -> Floats:

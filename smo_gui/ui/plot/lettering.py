@@ -98,8 +98,9 @@ def _lay_out(picture: Picture, area: QRectF) -> tuple[float, list[tuple[str, QRe
     """The zoom at which the legend fits above the area, and each entry's title and box."""
     page = picture.page
     height = LEGEND_ROW * page.style.zoom
-    for shrink in _SHRINKS:
-        zoom, x, row = page.style.zoom * shrink, area.left(), 0
+    margin = 6 * page.style.zoom
+    for left, shrink in [(area.left(), 1.0), *((margin, shrink) for shrink in _SHRINKS)]:
+        zoom, x, row = page.style.zoom * shrink, left, 0
         boxes: list[tuple[str, QRectF]] = []
         metrics = QFontMetrics(tools.font(11 * zoom))
         for key in picture.legend:
@@ -108,7 +109,7 @@ def _lay_out(picture: Picture, area: QRectF) -> tuple[float, list[tuple[str, QRe
             )
             width = _sample_width(key) * zoom + metrics.horizontalAdvance(title)
             if boxes and x + width > area.right():
-                x, row = area.left(), row + 1
+                x, row = left, row + 1
             boxes.append((title, QRectF(x, row * height, width, height)))
             x += width + _GAP * zoom
         if row < page.legend_rows:

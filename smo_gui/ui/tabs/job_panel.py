@@ -16,7 +16,7 @@ from smo_gui.ui.work.workbench import Workbench
 
 class JobPanel(Panel):
     def __init__(self, work: Workbench, action: str, tip: str) -> None:
-        super().__init__(work, work.session.state_changed, work.session.jobs.changed)
+        super().__init__(work, work.document.changed, work.session.jobs.changed)
         self._action = action
         self._job: Job | None = None
         self._asked: tuple[Dataset, Settings] | None = None

@@ -87,7 +87,9 @@ def figures_of(fit: Fit) -> dict[str, Figure]:
 
 class ResultPanel(Panel):
     def __init__(self, work: Workbench) -> None:
-        super().__init__(work, work.session.state_changed, work.session.drawn)
+        super().__init__(
+            work, work.session.state_changed, work.session.drawn, work.session.compiling
+        )
         self.headline, self.test, self.figures = Headline(), TestScores(), Figures()
         self.warning = label(role="alert")
         self.title, self.remark = label(rich=True, wrap=False), label(role="muted")

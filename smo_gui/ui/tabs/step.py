@@ -47,7 +47,7 @@ def _unbroken_formulas(text: str) -> str:
 class StepPanel(Panel):
     def __init__(self, work: Workbench) -> None:
         session = work.session
-        super().__init__(work, session.state_changed, session.drawn)
+        super().__init__(work, session.playhead_changed, session.drawn)
         self.back = button(
             tr("Back"), tr("Undo one pair step (Left)"), lambda: session.do(SessionState.step, -1)
         )

@@ -15,6 +15,7 @@ class Job:
         self.title, self.must_finish, self.started = title, must_finish, time.monotonic()
         self.share_done = 0.0
         self.is_cancelled = self.is_over = False
+        self.failure: Exception | None = None
 
     def cancel(self) -> None:
         self.is_cancelled = True
@@ -57,6 +58,7 @@ class Jobs(QObject):
             except Cancelled:
                 pass
             except Exception as error:
+                job.failure = error
                 self._deliver.emit((job, failed or self.failed.emit, error))
             finally:
                 self._deliver.emit((None, self._forget, job))
@@ -70,12 +72,13 @@ class Jobs(QObject):
         for job in self.running:
             job.cancel()
 
-    def close(self) -> None:
-        """Waits for the jobs that must finish, such as a file being written."""
+    def close(self) -> list[Exception]:
+        """Waits for the jobs that must finish, such as writing a file, and gives their failures."""
         for job in self.running:
             job.is_cancelled |= not job.must_finish
         self._pool.shutdown()
         self.cancel_all()  # nobody is left to take their results
+        return [job.failure for job in self.running if job.must_finish and job.failure]
 
     def _call(self, message: tuple[Job | None, Callable[[Any], object], Any]) -> None:
         job, receiver, value = message

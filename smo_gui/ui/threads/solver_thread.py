@@ -80,7 +80,8 @@ class SolverThread(QThread):
                 elif self._playback:
                     self._carry_on(self._playback)
             except Cancelled:  # the next request says what comes now
-                self._patience *= 2  # so that even slow fits are drawn during a long drag
+                if not self._interrupted:  # so that even slow fits are drawn during a long drag
+                    self._patience *= 2
             except Exception as error:
                 self._playback = self._last_fit = None
                 self.failed.emit(self._request, error)

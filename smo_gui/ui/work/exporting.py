@@ -89,7 +89,8 @@ class Exporting(QObject):
         titles = {extension: each.title for extension, each in MODEL_FORMATS.items()}
         if not (path := self._saving.choose_target(tr("Export model"), titles)):
             return
-        model = Model.of(fit)
+        origin = self._session.document.origin
+        model = origin.model if origin.model and fit is origin.model_fit else Model.of(fit)
         try:
             other = file_in_the_way(path, model.schema, model.settings)
         except InputError as error:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import is_id_name
@@ -24,12 +25,13 @@ def telling_lines(top: list[str]) -> list[str]:
     return (unmarked if any(map(re.compile(r"\d.*\d").search, unmarked[1:])) else top)[:SAMPLE_ROWS]
 
 
-class Shape(NamedTuple):
+@dataclass(frozen=True)
+class Shape:
     """What the rows of a file look like."""
 
     split: Split
     width: int
-    numeric: list[int]
+    body: list[list[str]]  # some of them
     starts_with_id: bool  # of the numbered kind
     has_heading: bool  # an unmarked line of words comes before any data
 
@@ -45,10 +47,13 @@ class Shape(NamedTuple):
             rows = [split(line) for line in top[-SAMPLE_ROWS:]]
         width = usual_width(rows)
         body = [row for row in rows if len(row) == width and any(map(cells.is_number, row))]
-        numeric = [i for i in range(width) if cells.mostly_numbers(row[i] for row in body)]
         firsts = {row[0].strip() for row in body}
         counts = width > 3 and len(firsts) == len(body) and all(map(str.isdecimal, firsts))
-        return cls(split, width, numeric, counts or is_id_name(first_name), has_heading)
+        return cls(split, width, body, counts or is_id_name(first_name), has_heading)
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        return [i for i in range(self.width) if cells.mostly_numbers(row[i] for row in self.body)]
 
     def kind_of(self, line: str, is_at_top: bool) -> Line | None:
         """Of a marked line. None if it is shaped like the data, and so is data."""

@@ -21,7 +21,8 @@ from smo_gui.language import tr
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-_ZIP, _COMPOUND_FILE = WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ZIP = b"PK\x03\x04"
+WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")  # the second is of .xls
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)??r=["']([A-Za-z]+)(\d{1,18})[^<>/]*>""")
 _ROW_OF_BARE_CELLS = re.compile(
     rb"""row\s(?:[^<>]*?\s)??r=["'](\d{1,18})[^<>]*>\s*<(?:\w+:)?c(?![^<>]*\sr=)"""
