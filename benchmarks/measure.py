@@ -66,7 +66,7 @@ def contest(shape, n, C, width):
     centred = X - X.mean(axis=0)  # LIBSVM is slower, and often wrong, without this help
     peer = SVC(kernel=kernel, C=C, gamma=gamma, tol=1e-3, cache_size=1000)
     theirs, _ = timed(lambda: peer.fit(centred, y))
-    ours, model = timed(lambda: smo_gui.train(X, y, kernel, C, gamma=gamma, tol=1e-3))
+    ours, model = timed(lambda: smo_gui.train(X, y, kernel, C, gamma=gamma, tol=1e-3, scale="none"))
 
     def sums(points, rows, beta):
         if not width:

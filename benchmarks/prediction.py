@@ -26,7 +26,7 @@ def run():
     for shape, kernel, width in CASES:
         X, y = shapes.sample(shape, 1000)
         settings = {"kernel": kernel, "gamma": 1 / (width**2 * X.var(axis=0).sum()), "tol": 1e-6}
-        model, peer = smo_gui.train(X, y, **settings), SVC(**settings).fit(X, y)
+        model, peer = smo_gui.train(X, y, **settings, scale="none"), SVC(**settings).fit(X, y)
         rows = shapes.sample(shape, 100_000, seed=1)[0]
         compare(
             "100,000 rows", shape, model, peer, rows, lambda m=model, r=rows: m.decision_function(r)
