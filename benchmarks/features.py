@@ -12,6 +12,7 @@ import smo_gui
 from benchmarks.desk import run_until, until_painted, window_on
 from benchmarks.measure import ms, row, timed
 from benchmarks.shapes import clinic, sample
+from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Dataset
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
@@ -58,7 +59,8 @@ def in_the_window(user, folder):
     run_until(lambda: user.session.state.moment and user.session.state.moment.is_complete)
     user.settle()
     steps = np.random.default_rng(0).integers(user.session.state.moment.steps, size=20).tolist()
-    yield "seek, slowest of 20", max(timing(partial(user.session.seek, step)) for step in steps)
+    seek = partial(user.session.do, SessionState.seek)
+    yield "seek, slowest of 20", max(timing(partial(seek, step)) for step in steps)
 
 
 def on_the_command_line(folder, sigma):
