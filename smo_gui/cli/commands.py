@@ -137,15 +137,16 @@ def predict(options: Namespace) -> int:
     complete = ~np.isnan(X).any(axis=1)
     with progress_bar(tr("Predicting")) as progress:
         decisions = model.machine.decision(X[complete], progress)
-    lines = np.full(len(X), "NA", object)  # one line for each row, so that they stay aligned
+    classes = [" ".join(text.splitlines()) for text in model.schema.class_texts[:2]]
+    gap = next(word for word in ("NA", "?", "NaN") if options.decision or word not in classes)
+    lines = np.full(len(X), gap, object)  # one line for each row, so that they stay aligned
     if options.decision:
         lines[complete] = list(map(repr, decisions.tolist()))
     else:
-        classes = [" ".join(text.splitlines()) for text in model.schema.class_texts[:2]]
         lines[complete] = np.array(classes, object)[(decisions > 0).astype(int)]
     sys.stdout.write("".join(f"{line}\n" for line in lines))
     if not complete.all():
-        notes.append(tr("Each skipped row has the answer NA."))
+        notes.append(tr("Each skipped row has the answer {word}.", word=gap))
     sys.stderr.writelines(f"smo-gui: {note}\n" for note in notes)
     return DONE
 

@@ -174,6 +174,13 @@ def test_a_declared_class_na_is_a_class_in_test_files_too(run, tmp_path):
     assert (report["n_points"], report["n_test"], report["test_errors"]) == (4, 2, 0)
 
 
+def test_a_skipped_row_cannot_be_taken_for_the_class_na(run, tmp_path):
+    (tmp_path / "t.csv").write_text("a,b\n1,1\n,2\n3,3\n")
+    run("train", FAULTS / "na.arff", "--positive", "NA", "--model", tmp_path / "m.json")
+    answers = run("predict", tmp_path / "m.json", tmp_path / "t.csv").splitlines()
+    assert answers[:2] == ["NA", "?"]
+
+
 def test_weights_multiply_C(run, tmp_path):
     report = run(
         "train",
