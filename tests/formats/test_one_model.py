@@ -40,7 +40,7 @@ def test_a_file_that_counts_from_0_keeps_its_indices(run, tmp_path):
 @pytest.mark.parametrize("features", [[], ["--features", "3,1"]])
 @pytest.mark.parametrize("zero_based", [False, True])
 @pytest.mark.parametrize("scale", ["none", "standard"])
-@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly", "sigmoid"])
 def test_svm_predict_agrees_on_the_files_own_indices(
     run, tmp_path, kernel, scale, zero_based, features
 ):
@@ -52,6 +52,17 @@ def test_svm_predict_agrees_on_the_files_own_indices(
     run("train", data, "--kernel", kernel, "--scale", scale, *features, *models)
     X[:, 4] = 12  # it was constant in training
     dump_svmlight_file(X, MOONS.y, str(data), zero_based=zero_based)
+    assert (
+        svm_predict(tmp_path / "m.model", data) == run("predict", tmp_path / "m.json", data).split()
+    )
+
+
+@needs_libsvm
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
+def test_svm_predict_agrees_when_index_0_is_far_from_zero(run, tmp_path, kernel):
+    dump_svmlight_file(MOONS.X * [1e3, 1] + [1.7e9, 0], MOONS.y, str(data := tmp_path / "data.svm"))
+    models = ("--model", tmp_path / "m.model", "--model", tmp_path / "m.json")
+    run("train", data, "--kernel", kernel, *models)
     assert (
         svm_predict(tmp_path / "m.model", data) == run("predict", tmp_path / "m.json", data).split()
     )

@@ -1,6 +1,7 @@
 """The model for LIBSVM's `svm-predict`, and its scaling for `svm-scale -r`."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from smo_gui.svm.model import Model
 from smo_gui.svm.settings import Settings
 
 _ACCEPTABLE_ROUNDING = 1e-7
+_FARTHEST_ZERO = 100  # in spreads: no real value is further, and svm-scale keeps only six digits
+_VAST = 2.0**500
 _LONGEST_RANGES = 2_000_000  # bytes, for the most features allowed
 
 
@@ -45,13 +48,12 @@ def write_model(path: Path, model: Model) -> list[str]:
             )
         )
     needs_ranges, owned_ranges = _needs_ranges(schema, model.settings), _owns_ranges(path)
-    if needs_ranges and 0 in schema.indices:
-        machine = _unshifted(machine, schema.indices.index(0))
-        if machine is model.machine:
-            notes.append(tr("svm-scale needs index 0 in every row, even where its value is 0."))
-    write_atomically(path, _model_text(machine, schema))
+    indices = schema.indices
+    if needs_ranges and 0 in indices:
+        machine, indices = _unshifted(machine, schema)
+    write_atomically(path, _model_text(machine, schema, indices))
     if needs_ranges:
-        write_atomically(ranges, _signed(_range_lines(machine, schema).encode()))
+        write_atomically(ranges, _signed(_range_lines(machine, schema, indices).encode()))
         notes.append(
             tr("Scale data for it first, with: svm-scale -r {name} DATA", name=ranges.name)
         )
@@ -91,33 +93,39 @@ def _owns_ranges(model_path: Path) -> bool:
     return model_path.exists() and content == _signed(content.split(b"\n", 2)[-1])
 
 
-def _unshifted(machine: Machine, feature: int) -> Machine:
-    """svm-scale never fills in an omitted index 0, so there 0 must scale to 0 if it can."""
-    shift = machine.scaling.shift.copy()
-    offset, shift[feature] = shift[feature] / machine.scaling.divisor[feature], 0.0
-    scaling = replace(machine.scaling, shift=shift)
-    if machine.is_linear:
-        bias = machine.bias - float(offset * machine.scaled_w[feature])
-        return replace(machine, scaling=scaling, bias=bias)
-    return (
-        replace(machine, scaling=scaling)
-        if machine.kernel.type.is_stationary or not offset
-        else machine
+def _unshifted(machine: Machine, schema: Schema) -> tuple[Machine, list[int]]:
+    """svm-scale never fills in an omitted index 0, so there 0 must scale to 0."""
+    indices, scaling = list(schema.indices), machine.scaling
+    feature = indices.index(0)
+    offset = scaling.shift[feature] / scaling.divisor[feature]
+    if not 0 < abs(offset) < _FARTHEST_ZERO:
+        return machine, indices
+    moved = scaling.shift * np.equal(indices, 0)
+    scaling = replace(scaling, shift=scaling.shift - moved)
+    if machine.kernel.type.is_stationary:
+        return replace(machine, scaling=scaling), indices
+    # x·z gains offset·z₀. One more index, where any value scales to 1, takes that away again.
+    amends = -offset * machine.scaled_vectors[:, feature]
+    scaling = replace(
+        scaling, shift=np.append(scaling.shift, -_VAST), divisor=np.append(scaling.divisor, _VAST)
     )
+    vectors = np.column_stack([machine.vectors - moved, (amends - 1) * _VAST])
+    indices.append(max(schema.all_indices) + 1)
+    return replace(machine, scaling=scaling, vectors=vectors), indices
 
 
-def _range_lines(machine: Machine, schema: Schema) -> str:
+def _range_lines(machine: Machine, schema: Schema, indices: Sequence[int]) -> str:
     """svm-scale sends a feature's two ends to −1 and 1, and drops it if they are equal."""
     scaling, ends = machine.scaling, dict.fromkeys(schema.all_indices, (0.0, 0.0))
     for index, shift, divisor in zip(
-        schema.indices, scaling.shift.tolist(), scaling.divisor.tolist(), strict=True
+        indices, scaling.shift.tolist(), scaling.divisor.tolist(), strict=True
     ):
         if divisor != IGNORING:
             ends[index] = (shift - divisor, shift + divisor)
     return "".join(f"{index} {low!r} {high!r}\n" for index, (low, high) in ends.items())
 
 
-def _model_text(machine: Machine, schema: Schema) -> str:
+def _model_text(machine: Machine, schema: Schema, indices: Sequence[int]) -> str:
     kernel, vectors, coefficients = machine.kernel, machine.scaled_vectors, machine.coefficients
     rounding = np.finfo(float).eps * (np.abs(coefficients) @ (vectors**2).sum(axis=1))
     if machine.is_linear and rounding > _ACCEPTABLE_ROUNDING:
@@ -138,5 +146,5 @@ def _model_text(machine: Machine, schema: Schema) -> str:
     ]
     order = np.argsort(coefficients < 0, kind="stable")  # the first label's vectors come first
     pairs = zip(coefficients[order].tolist(), vectors[order].tolist(), strict=True)
-    lines += [f"{beta!r} {libsvm_pairs(schema.indices, vector)}" for beta, vector in pairs]
+    lines += [f"{beta!r} {libsvm_pairs(indices, vector)}" for beta, vector in pairs]
     return "\n".join(lines) + "\n"
