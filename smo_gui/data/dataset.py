@@ -34,6 +34,7 @@ class Layout:
     named: bool  # whether the file named its columns
     first_index: int | None = None  # of column 0, if the file was in LIBSVM's format
     encoding: str | None = None
+    decimal_comma: bool = False
 
 
 @dataclass(frozen=True)

@@ -232,6 +232,7 @@ def test_later_files_are_decoded_like_the_training_file(run, tmp_path, options, 
 
 
 NAMED = "h,w,kind\n" + EIGHT
+GERMAN = "h;w;kind\n1.200,5;1;n\n1.300,5;2;n\n4.100,5;4;p\n4.300,5;3;p\n"
 WITH_ID = "".join(f"{k},{row[:-2]},{k % 2},{k // 4}\n" for k, row in enumerate(EIGHT.split()))
 
 
@@ -254,6 +255,8 @@ def predict(run, tmp_path):
         (NAMED, "h,w,note\n,,lost\n1,1,\n4,4,\n", "NA n p"),
         (NAMED, "order,h,w\n#1001,1,1\n#1002,,\n#1003,4,4\n", "n NA p"),
         (NAMED, "grade,h,w\ngood,5,5\npoor,1,1\ngood,4,4\npoor,1,1\naverage,3,4\n", "p n p n p"),
+        (GERMAN, "h;w\n4.100,0;4\n1200;1\n", "p n"),
+        (GERMAN, "h,w\n4100.5,4.125\n1200,1.125\n", "p n"),
         ("2019,2020,class\n" + EIGHT, "2020,2019\n1,1\n4,4\n", "n p"),
     ],
 )
@@ -267,6 +270,7 @@ def test_answers_stay_beside_their_rows(predict, training, new, answers):
         (NAMED, "h,w,name\n1,1,a\n#NV,2,b\n4,4,c\n", "line 3 has '#NV'"),
         (NAMED, "h,w,name\n1,1,a\n########,2,b\n4,4,c\n", "line 3 has '########'"),
         (NAMED, "name,h,w\nAnn,-,-\nBob,1,1\nCy,4,4\n", "line 2 has '-'"),
+        (GERMAN, "h;w\n4.100;4\n1.200;1\n", "'4.100' in 'h', which may mark decimals or thousands"),
         (WITH_ID, "1,0.5,1.5,1\n2,4.5,3.5,0\n", "one column fewer"),
         (EIGHT, "id,a,b\n1,1,1\n2,4,4\n", "held the classes"),
         (EIGHT, "id,a,b\n1,1,1\n2,4,1\n", "'id' would be read as a feature"),

@@ -52,6 +52,7 @@ class Layout1(msgspec.Struct):
 class Layout2(Layout1):
     first_index: Literal[0, 1] | None = None
     encoding: str | None = None
+    decimal_comma: bool = False
 
 
 class Schema1(msgspec.Struct):

@@ -23,10 +23,11 @@ MISSING: Final = 5
 
 MISSING_MARKS = {"", "?", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "<null>"}
 CLASS_COLUMN_NAMES = ("label", "class", "target", "类别", "标签")
-THOUSANDS = r"[-+]?[1-9]\d{0,2}"
+_THOUSANDS = r"[-+]?[1-9]\d{0,2}"
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
-_UNCLEAR = re.compile(THOUSANDS + r",\d{3}")
-_GROUPED = re.compile(THOUSANDS + r"([,.'’\xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
+_UNCLEAR = re.compile(_THOUSANDS + r",\d{3}")
+_POINT_OR_THOUSANDS = re.compile(_THOUSANDS + r"\.\d{3}")
+_GROUPED = re.compile(_THOUSANDS + r"([,.'’\xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _GARBLED = re.compile(r"[-+(<>~$€£¥ ]*\d[\d,]*(?:\.\d+)?(?:,\d+)?(?: ?[-%)$€£]| [^\W\d]{1,3})?")
 _TO_ASCII = str.maketrans("−－＋．", "--+.", "\ufeff\u200b")
 _RISKY_START = tuple("=+-@#%'/`")  # a spreadsheet's formulas, comments, and the guard itself
@@ -76,6 +77,11 @@ def read_cell(cell: str) -> tuple[float, int]:
             number = float(text.replace(grouped[1], "").replace(",", "."))
             return number, COMMA if grouped[2] == "," else NUMBER
     return math.nan, GARBLED if len(text) < 40 and _GARBLED.fullmatch(text) else WORD
+
+
+def may_be_grouped(spellings: Texts) -> bool:
+    """Whether every point could separate thousands, as in 1.234."""
+    return all(_POINT_OR_THOUSANDS.fullmatch(text.strip()) for text in spellings)
 
 
 def kind_of(cell: str) -> int:

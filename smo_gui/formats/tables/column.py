@@ -110,6 +110,26 @@ class Column:
     def not_numbers(self) -> Mask:
         return np.isnan(self.numbers) & ~self.missing
 
+    @property
+    def with_point(self) -> Mask:
+        """The numbers that are written with a point."""
+        if self.texts is None:
+            return np.zeros(len(self.kinds), bool)
+        return (self.kinds == cells.NUMBER) & (np.strings.find(self.texts, ".") >= 0)
+
+    @property
+    def has_decimal_point(self) -> bool:
+        return self.texts is not None and not cells.may_be_grouped(self.texts[self.with_point])
+
+    @property
+    def has_decimal_comma(self) -> bool:
+        return self.is_numeric and bool(np.any(self.kinds == cells.COMMA))
+
+    def doubting(self, rows: Mask) -> "Column":
+        """With these rows unread, since their mark may be for decimals or for thousands."""
+        kinds = np.where(rows, np.int8(cells.UNCLEAR), self.kinds)
+        return replace(self, numbers=np.where(rows, np.nan, self.numbers), kinds=kinds)
+
     @cached_property
     def n_classes(self) -> int:
         return len(np.unique(self.numbers[~np.isnan(self.numbers)])) + len(self.words)

@@ -110,7 +110,13 @@ def _schema(table: Table, choice: Choice) -> Schema:
         against_rest=against_rest,
         others=tuple(others) if len(others) <= _MOST_KEPT_CLASSES else None,
         layout=Layout(
-            choice.features, choice.label, width, table.named, table.first_index, table.encoding
+            choice.features,
+            choice.label,
+            width,
+            table.named,
+            table.first_index,
+            table.encoding,
+            decimal_comma=any(column.has_decimal_comma for column in table.columns),
         ),
     )
     is_data_txt = not table.named and not table.is_sparse and is_signed_points(table)

@@ -25,8 +25,11 @@ def matching_columns(table: Table, schema: Schema) -> Match:
     if table.first_index is not None:
         return _by_index(table, table.first_index, schema)
     features, label = _places(table, schema)
-    columns = table.columns
-    return Match([columns[i] for i in features], None if label is None else columns[label])
+    columns = [table.columns[i] for i in features]
+    expects_commas = schema.layout is not None and schema.layout.decimal_comma
+    if expects_commas and not any(column.has_decimal_point for column in columns):
+        columns = [column.doubting(column.with_point) for column in columns]
+    return Match(columns, None if label is None else table.columns[label])
 
 
 def _places(table: Table, schema: Schema) -> Places:

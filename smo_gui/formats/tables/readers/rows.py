@@ -1,6 +1,5 @@
 """Gathering rows of text into a Table, a batch at a time so that memory stays modest."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -20,7 +19,6 @@ Row = tuple[int, list[str]]  # the line number and the cells
 BATCH_CELLS = 20_000
 TOP_LINES = 1000  # room for a long opening comment
 _BLOCK_CHARACTERS = 100_000
-_POINT_OR_THOUSANDS = re.compile(cells.THOUSANDS + r"\.\d{3}")
 
 
 @dataclass
@@ -141,18 +139,16 @@ def _check_declared_values(table: Table, header: Header) -> None:
 
 def _settle_decimal_marks(columns: list[Column], commas_likely: bool) -> None:
     """Keep 1,234 and 1.234 as fractions only where the other cells show the decimal mark."""
-    commas_seen = any(np.any(c.kinds == cells.COMMA) for c in columns if c.is_numeric)
-    for column in columns:
+    commas_seen = any(column.has_decimal_comma for column in columns)
+    for i, column in enumerate(columns):
         commas = (column.kinds == cells.COMMA) | (column.kinds == cells.UNCLEAR)
         if column.texts is None or not (commas_seen or commas.any()):
             continue
-        points = (column.kinds == cells.NUMBER) & (np.strings.find(column.texts, ".") >= 0)
+        points = column.with_point
         if points.any() and commas.any():
             doubtful = points if points.sum() < commas.sum() else commas
         elif commas.any():
             doubtful = commas & (not commas_seen and not commas_likely)
         else:
-            spellings = column.texts[points]
-            doubtful = points & all(_POINT_OR_THOUSANDS.fullmatch(s.strip()) for s in spellings)
-        column.numbers[doubtful] = np.nan
-        column.kinds[doubtful] = cells.UNCLEAR
+            doubtful = points & (not column.has_decimal_point)
+        columns[i] = column.doubting(doubtful)
