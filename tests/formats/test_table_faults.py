@@ -257,6 +257,9 @@ def predict(run, tmp_path):
         (NAMED, "grade,h,w\ngood,5,5\npoor,1,1\ngood,4,4\npoor,1,1\naverage,3,4\n", "p n p n p"),
         (GERMAN, "h;w\n4.100,0;4\n1200;1\n", "p n"),
         (GERMAN, "h,w\n4100.5,4.125\n1200,1.125\n", "p n"),
+        (EIGHT, "0,1\n4.1031984,3.9047113\n", "p"),
+        (EIGHT, "0,1\n" + "4.5,3.5\n" * 25, "p " * 25),
+        (EIGHT, "0,1\n4.5,3.5\n0.5,0.5\n3.5,4.5\n", "n p n p"),
         ("2019,2020,class\n" + EIGHT, "2020,2019\n1,1\n4,4\n", "n p"),
     ],
 )

@@ -192,11 +192,16 @@ def _resembles_data(row: list[str], body: list[list[str]], spaced: bool) -> bool
 
 
 def _is_pandas_default(top: list[list[str]], width: int) -> bool:
-    """0, 1, 2 as column names, told from data by a last value unlike those below it."""
+    """0, 1, 2 as column names, told from data by being unlike the values below."""
     first = top[0][1:] if top[0][0] == "" else top[0]
-    counts_up = width > 2 and first == [str(i) for i in range(len(first))]
+    if len(top[0]) != width or first != [str(i) for i in range(len(first))] or width < 2:
+        return False
+    # pandas writes every float with a point, and would have written such a row as 0.0, 1.0.
+    below = [cell for row in top[1:] for cell in row[-len(first) :]]
+    is_typed = len(top) < 20 and all(len(cell) < 8 for cell in below)
+    if not is_typed and all("." in cell for cell in below):
+        return True
     last_values = {row[-1] for row in top[1:]}
     has_classes = 1 < len(last_values) < len(top) / 2
     has_decimals = len(top) > 3 and all("." in row[-1] for row in top[1:])
-    is_unlike = (has_classes and first[-1] not in last_values) or has_decimals
-    return counts_up and len(top[0]) == width and is_unlike
+    return width > 2 and ((has_classes and first[-1] not in last_values) or has_decimals)
