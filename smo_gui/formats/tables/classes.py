@@ -3,8 +3,6 @@
 import unicodedata
 from typing import NamedTuple
 
-import numpy as np
-
 from smo_gui.data.dataset import Mask, Schema
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import Column
@@ -36,11 +34,7 @@ def has_stray_words(column: Column) -> bool:
 
 
 def check_labels(table: Table, column: Column) -> None:
-    table.refuse(
-        column,
-        np.isinf(column.numbers),
-        mark("line {line} has {cell} in {column}, which is not finite."),
-    )
+    table.require_finite(column)
     table.refuse(
         column,
         column.not_numbers & has_stray_words(column),

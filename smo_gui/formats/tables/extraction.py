@@ -140,11 +140,7 @@ def _numbers(table: Table, column: Column) -> Floats:
         column.not_numbers,
         mark("line {line} has {cell} in {column}, which is not a number."),
     )
-    table.refuse(
-        column,
-        np.isinf(column.numbers),
-        mark("line {line} has {cell} in {column}, which is not finite."),
-    )
+    table.require_finite(column)
     table.refuse(
         column,
         np.abs(column.numbers) > MAX_MAGNITUDE,

@@ -11,7 +11,7 @@ import numpy as np
 from smo_gui.data.dataset import MAX_CELLS, MAX_ROWS, Indices, Mask
 from smo_gui.data.errors import InputError
 from smo_gui.formats.tables.column import Column
-from smo_gui.language import tr
+from smo_gui.language import mark, tr
 
 MAX_COLUMNS = 20_000
 
@@ -134,6 +134,10 @@ class Table:
         """Raise a marked `message` about the first faulty {cell}, with its {line} and {column}."""
         if faulty.any():
             raise self.error(self.about_cell(column, faulty, message, **values))
+
+    def require_finite(self, column: Column) -> None:
+        message = mark("line {line} has {cell} in {column}, which is not finite.")
+        self.refuse(column, np.isinf(column.numbers), message)
 
     def about_cell(self, column: Column, faulty: Mask, message: str, **values: object) -> str:
         row = int(faulty.argmax())
