@@ -52,7 +52,7 @@ def gestures(user):
         for t in np.arange(MOVES) / 10
     ]
     yield "point", drag(user, user.canvas, circle)
-    for name, slider in (("C", model.C_slider), ("σ", model.sigma_slider)):
+    for name, slider in (("C", model.dials["C"].slider), ("σ", model.dials["sigma"].slider)):
         model.refresh()
         share = (slider.value() - slider.minimum()) / (slider.maximum() - slider.minimum())
         handle = QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from smo_gui.cli.main import main
 from smo_gui.data.generators import Example
-from smo_gui.svm.solve import solve
+from smo_gui.svm.run import solve
 from smo_gui.ui.launch import prepare
 from tests.ui.user import User
 

@@ -2,32 +2,26 @@
 
 import os
 import warnings
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smo_gui.data.dataset import (
-    MAX_CELLS,
-    MAX_MAGNITUDE,
-    MAX_ROWS,
-    ClassName,
-    Dataset,
-    Floats,
-    Schema,
-)
+from smo_gui.data.dataset import Floats, class_numbers
 from smo_gui.data.errors import InputError
 from smo_gui.data.scaling import resolve_scale
+from smo_gui.formats.arrays import as_dataset, points_like
 from smo_gui.formats.models import write_model
 from smo_gui.formats.stored.model import read_model
-from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm import model as svm_model
-from smo_gui.svm.problem import Problem
-from smo_gui.svm.settings import Settings, sigma_from_gamma
-from smo_gui.svm.solve import solve
+from smo_gui.svm.plan import Plan
+from smo_gui.svm.settings import Settings, check_choice, only_given, sigma_from_gamma
+from smo_gui.svm.solve import solve_all
+from smo_gui.svm.tasks import TASK_FOR, TASKS, refuse_unused
 from smo_gui.teach.wording import remark_on
 
 
@@ -36,38 +30,50 @@ class ConvergenceWarning(UserWarning):
 
 
 class Model(svm_model.Model):
-    """A trained two-class support vector machine. `support` holds its training rows."""
+    """A trained support vector machine. `support` holds the training rows of its vectors.
+
+    With k > 2 classes there is a machine for each pair, in the order (0, 1), (0, 2) … (1, 2) ….
+    Then f has a column for each, and `dual_coef`, `b` and `w` have a row.
+    """
+
+    @property
+    def classes(self) -> np.ndarray | None:
+        """In sorted order. None for regression."""
+        return self._labels[self.schema.sorted_order] if self.schema.classes else None
 
     @property
     def dual_coef(self) -> Floats:
-        """αᵢyᵢ for each support vector."""
-        return self.machine.coefficients
+        """αᵢyᵢ, or α − α*, for each support vector."""
+        table = np.zeros((len(self.members), len(self.support)))
+        for row, member in zip(table, self.members, strict=True):
+            row[self.places_of(member)] = member.machine.coefficients
+        return self._for_each_pair(table)
 
     @property
-    def b(self) -> float:
-        return self.machine.b
+    def b(self) -> float | Floats:
+        return self._for_each_pair([member.machine.b for member in self.members])
 
     @property
     def w(self) -> Floats | None:
         """The normal of a linear boundary, in the units of X; None for other kernels."""
-        return self.machine.w if self.machine.is_linear else None
+        if not self.machine.is_linear:
+            return None
+        return self._for_each_pair([member.machine.w for member in self.members])
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """f(x) = Σ αᵢyᵢK(xᵢ, x) + b, for each row. A data frame's columns are found by name."""
-        points, expected = _as_points(_by_name(X, self.schema)), len(self.schema.features)
-        if points.shape[1] != expected:
-            raise InputError(
-                tr(
-                    "X has {count} features, but the model has {expected}.",
-                    count=points.shape[1],
-                    expected=expected,
-                )
-            )
-        return self.machine.decision(points)
+        """f(x) for each row. A data frame's columns are found by name."""
+        return self._for_each_pair(self.decisions(points_like(X, self.schema)).T).T
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The class of each row, as one of the labels of y."""
-        return self.labels(self.decision_function(X))
+        """For each row: one of the labels of y; a number; or 1 for an inlier and −1 otherwise."""
+        y = self.predicted(points_like(X, self.schema))
+        return self._labels[class_numbers(y)] if self.schema.classes else y
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """With a column for each of `classes`."""
+        if self.sigmoids is None:
+            raise InputError(tr("This model has no probabilities: train it with probability=True."))
+        return self.probabilities(points_like(X, self.schema))[:, self.schema.sorted_order]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write .json (which `load_model` reads), .model (LIBSVM) or .py (a NumPy module)."""
@@ -76,14 +82,25 @@ class Model(svm_model.Model):
     def __repr__(self) -> str:
         return f"<Model: {self.settings.kernel}, {len(self.support)} vectors, {self.status}>"
 
+    @property
+    def _labels(self) -> np.ndarray:
+        return np.array([each.value for each in self.schema.classes])
+
+    def _for_each_pair(self, values: Any) -> Any:
+        return values[0] if len(self.members) == 1 else np.asarray(values)
+
 
 def train(
     X: ArrayLike,
-    y: ArrayLike,
+    y: ArrayLike | None = None,
     kernel: str = "rbf",
-    C: float = 1.0,
+    C: float | None = None,
     sigma: float | None = None,
     *,
+    task: str | None = None,
+    epsilon: float | None = None,
+    nu: float | None = None,
+    probability: bool = False,
     gamma: float | None = None,
     scale: str = "auto",
     class_weight: float | str | None = None,
@@ -93,7 +110,7 @@ def train(
     seed: int = 0,
     **kernel_parameters: float,
 ) -> Model:
-    """Train on X of shape (n, d) and y with two labels, of which the later in order is +1.
+    """Train on X of shape (n, d), and y of classes or numbers. Of two classes, the later is +1.
 
     Further keywords are the kernel's own parameters, such as `degree` and `coef0`.
     Bad input raises ValueError. A run that does not converge warns; see `Model.status`.
@@ -102,124 +119,34 @@ def train(
         if sigma is not None:
             raise InputError(tr("Give sigma or gamma, not both: gamma = 1/sigma²."))
         sigma = sigma_from_gamma(gamma)
-    weight = 1.0 if class_weight is None else class_weight
-    data = _as_dataset(X, y)
-    scale = resolve_scale(scale, data.X)
+    if task is not None:
+        check_choice("task", task, TASKS)
+    data, target = as_dataset(X, y, TASKS[task].target if task else None)
+    given = only_given({"C": C, "epsilon": epsilon, "nu": nu, "class_weight": class_weight})
     settings = Settings(
-        kernel, C, sigma, scale, weight, solver, tol, max_iter, seed, kernel_parameters
+        kernel,
+        sigma=sigma,
+        scale=resolve_scale(scale, data.X),
+        solver=solver,
+        tol=tol,
+        max_iter=max_iter,
+        seed=seed,
+        parameters=kernel_parameters,
+        task=TASK_FOR[target],
+        probability=bool(probability),
+        **TASKS[TASK_FOR[target]].defaults(data) | given,
     )
-    fit = solve(Problem.of(data, settings))
-    if fit.status is not Status.CONVERGED:
-        message = tr("The run ended short of the optimum.") + " " + remark_on(fit)
+    refuse_unused(settings, given)
+    solution = solve_all(Plan.of(data, settings))
+    if solution.status is not Status.CONVERGED:
+        message = tr("The run ended short of the optimum.") + " " + remark_on(solution)
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
-    return Model.of(fit)
+    return _public(solution.model)
+
+
+def _public(model: svm_model.Model) -> Model:
+    return Model(*(getattr(model, field.name) for field in fields(model)))
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
-    return Model(**vars(read_model(Path(path))))
-
-
-def _column_names(X: ArrayLike) -> list[str] | None:
-    """A data frame's."""
-    if not hasattr(X, "columns"):
-        return None
-    return [str(column).strip() for column in X.columns]
-
-
-def _by_name(X: Any, schema: Schema) -> ArrayLike:
-    names = _column_names(X)
-    if names is None:
-        return X
-    columns, wanted = dict(zip(names, X.columns, strict=True)), [n.strip() for n in schema.features]
-    absent = [name for name in wanted if name not in columns]
-    if absent and schema.has_names:
-        raise InputError(tr("X lacks columns that the model uses: {names}.", names=listing(absent)))
-    return X if absent else X[[columns[name] for name in wanted]]
-
-
-def _as_points(X: ArrayLike) -> Floats:
-    try:
-        points = np.asarray(X)
-        if points.dtype.kind in "cmM":
-            raise TypeError(tr("it holds {kind} values", kind=points.dtype))
-        points = points.astype(np.float64, copy=False)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            tr("X must be a dense table of real numbers: {cause}", cause=error)
-        ) from error
-    if points.ndim != 2 or not points.shape[1]:
-        raise InputError(
-            tr("X must have the shape (points, features), not {shape}.", shape=points.shape)
-        )
-    if points.size and not -MAX_MAGNITUDE <= points.min() <= points.max() <= MAX_MAGNITUDE:
-        row, column = np.argwhere(~(np.abs(points) <= MAX_MAGNITUDE))[0]
-        raise InputError(
-            tr(
-                "X[{row}, {column}] is {value}: values must be finite and within ±{limit:g}.",
-                row=row,
-                column=column,
-                value=points[row, column],
-                limit=MAX_MAGNITUDE,
-            )
-        )
-    return points
-
-
-def _two_labels(y: ArrayLike, count: int) -> tuple[list[ClassName], Floats]:
-    """The classes in order, and each row's sign."""
-    labels = np.asarray(y, object if isinstance(y, list | tuple) else None)  # or NaN becomes "nan"
-    if labels.shape not in ((count,), (count, 1)):
-        raise InputError(
-            tr(
-                "y must hold {count} labels, but has the shape {shape}.",
-                count=count,
-                shape=labels.shape,
-            )
-        )
-    labels = labels.ravel()
-    try:
-        is_first = labels == labels[0]
-        other = is_first.argmin()
-        has_two = np.count_nonzero(is_first) + np.count_nonzero(labels == labels[other]) == count
-    except TypeError:  # pandas' NA equals nothing, and says so by raising
-        has_two = False
-    if not has_two:
-        raise InputError(
-            tr(
-                "y must hold two distinct labels and no NaN, but has {count} values.",
-                count=len(set(map(str, labels.tolist()))),
-            )
-        )
-    pair = [
-        each.item() if isinstance(each, np.generic) else each
-        for each in labels[[0, other]].tolist()
-    ]
-    if not any(all(isinstance(label, kind) for label in pair) for kind in (str, int | float)):
-        raise InputError(
-            tr("The labels must both be numbers or both be text, not {pair}.", pair=pair)
-        )
-    signs = 2.0 * (is_first if pair[0] > pair[1] else ~is_first) - 1
-    return [ClassName(label, str(label)) for label in sorted(pair)], signs
-
-
-def _as_dataset(X: ArrayLike, y: ArrayLike) -> Dataset:
-    points = _as_points(X)
-    if len(points) > MAX_ROWS or points.size > MAX_CELLS:
-        raise InputError(
-            tr(
-                "X is beyond the limit of {rows:,} rows or {values:,} values.",
-                rows=MAX_ROWS,
-                values=MAX_CELLS,
-            )
-        )
-    if not len(points):
-        raise InputError(tr("X has no rows."))
-    (negative, positive), signs = _two_labels(y, len(points))
-    names = _column_names(X) or [f"x{number}" for number in range(1, points.shape[1] + 1)]
-    if len(set(names)) < len(names):
-        raise InputError(tr("The columns of X must have different names."))
-    is_named = any(isinstance(column, str) for column in getattr(X, "columns", ()))
-    label = str(getattr(y, "name", None) or "label")
-    return Dataset(
-        points, signs, Schema(tuple(names), label, negative, positive, named_by_frame=is_named)
-    )
+    return _public(read_model(Path(path)))

@@ -1,12 +1,20 @@
 """Independent answers: textbook formulas on whole kernel matrices."""
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
-from smo_gui.data.dataset import Dataset
+from smo_gui.data.dataset import Dataset, Schema
 from smo_gui.data.generators import SHAPES, generate
+from smo_gui.data.targets import Target
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
+
+TWO_CLASS_SHAPES = [
+    name
+    for name, shape in SHAPES.items()
+    if shape.target is Target.CLASSES and shape.schema == Schema()
+]
 
 
 def gram(A, B, kernel, sigma=1.0, degree=3, coef0=0.0, q=0.5):
@@ -23,8 +31,8 @@ def gram(A, B, kernel, sigma=1.0, degree=3, coef0=0.0, q=0.5):
 
 
 def gram_of(problem, origin=0.0):
-    X, s = problem.scaling.apply(problem.data.X) - origin, problem.settings
-    return gram(X, X, s.kernel, problem.sigma, **s.parameters)
+    X, s = problem.space.scaling.apply(problem.points) - origin, problem.settings
+    return gram(X, X, s.kernel, problem.space.sigma, **s.parameters)
 
 
 def dual_objective(K, beta):
@@ -32,7 +40,7 @@ def dual_objective(K, beta):
 
 
 def assert_feasible(fit):
-    alpha = fit.beta * fit.problem.data.y
+    alpha = fit.beta * fit.problem.y
     assert alpha.min() >= 0
     assert (alpha <= fit.cost).all()
     assert abs(fit.beta.sum()) <= 1e-11 * max(alpha.sum(), fit.problem.settings.C)
@@ -41,7 +49,7 @@ def assert_feasible(fit):
 def assert_optimal(fit):
     """The definition of converged, from the alphas alone."""
     problem, beta = fit.problem, fit.beta
-    y, tol, K = problem.data.y, problem.settings.tol, gram_of(problem)
+    y, tol, K = problem.y, problem.settings.tol, gram_of(problem)
     assert fit.status == "converged"
     assert_feasible(fit)
     grad = y - K @ beta
@@ -65,7 +73,7 @@ def problem_of(shape="moons", count=60, data_seed=0, **settings):
 @st.composite
 def datasets(draw, most=60):
     data = generate(
-        draw(st.sampled_from(list(SHAPES))),
+        draw(st.sampled_from(TWO_CLASS_SHAPES)),
         draw(st.integers(2, most)),
         draw(st.sampled_from([0.0, 0.5, 1.0])),
         draw(st.integers(0, 10_000)),
@@ -87,3 +95,30 @@ def settings_of(kernels=("linear", "rbf", "poly"), solvers=("fast", "platt")):
         solver=st.sampled_from(solvers),
         seed=st.integers(0, 99),
     )
+
+
+def assert_kkt(solution, slack=2.01):
+    """For any machine, from its f and its coefficients alone, by LIBSVM's definitions."""
+    settings = solution.plan.settings
+    for fit in solution.fits:
+        problem, machine = fit.problem, fit.machine
+        X, beta = problem.space.scaling.apply(problem.points), fit.coefficients
+        K = gram(X, X, settings.kernel, problem.space.sigma, **settings.parameters)
+        f, y = K @ beta + machine.bias, problem.y
+        allowed = slack * settings.tol + 1e-13 * np.abs(K).max() * np.abs(beta).sum()
+        if settings.task == "classify":
+            room, total = y * f - 1, 0
+            assert (beta * y >= 0).all()
+        elif settings.task == "regress":
+            allowed *= y.std() or 1
+            room, total = (
+                fit.reading.margin - np.where(beta, np.sign(beta) * (y - f), abs(y - f)),
+                0,
+            )
+        else:
+            allowed *= max(K.diagonal().max(), 1)
+            room, total = f, settings.nu * len(f)
+        assert beta.sum() == pytest.approx(total, abs=1e-8 * (1 + np.abs(beta).sum()))
+        assert (fit.alpha <= fit.cost).all()
+        assert (room[fit.alpha < fit.cost] >= -allowed).all()
+        assert (room[fit.alpha > 0] <= allowed).all()

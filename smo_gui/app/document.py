@@ -6,13 +6,16 @@ from typing import Any, NamedTuple
 
 from smo_gui.app.events import Event
 from smo_gui.app.origin import Origin
+from smo_gui.data.dataset import Dataset
 from smo_gui.data.points import Points
 from smo_gui.data.scaling import resolve_scale
 from smo_gui.formats.files import fingerprint
 from smo_gui.formats.stored.project import Project, is_project_path
 from smo_gui.language import tr
+from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.problem import default_sigma
-from smo_gui.svm.settings import SIGMA_RANGE
+from smo_gui.svm.settings import SIGMA_RANGE, Settings
+from smo_gui.svm.tasks import TASKS
 
 _MOST_UNDO_STEPS = 500
 _MOST_UNDO_POINTS = 4_000_000  # over all the steps that are kept: about 100 MB
@@ -23,6 +26,19 @@ class _Step(NamedTuple):
     project: Project
     origin: Origin
     gesture: object = None
+
+
+def _for_task(settings: Settings, name: str, training: Dataset) -> Settings:
+    """Only the kernel carries over; but a linear frontier would enclose nothing."""
+    task = TASKS[name]
+    kernel = settings.kernel if task.is_centred or KERNELS[settings.kernel].is_stationary else "rbf"
+    own = {"task": name, "kernel": kernel, "nu": None, "probability": False, "class_weight": 1.0}
+    return settings.changed(**own, **task.defaults(training))
+
+
+def _without_ratio(settings: Settings) -> Settings:
+    """A ratio of weights is for two classes."""
+    return settings if settings.class_weight == "balanced" else replace(settings, class_weight=1.0)
 
 
 class Document:
@@ -82,19 +98,40 @@ class Document:
             tr("Auto σ"), settings=replace(self.project.settings, sigma=sigma), sigma_is_auto=True
         )
 
+    def change_task(self, task: str) -> None:
+        """Raises InputError, and changes nothing, if the points cannot serve it."""
+        if task == self.project.settings.task:
+            return
+        points = self.points.with_target(TASKS[task].target)
+        settings = _for_task(self.project.settings, task, points.training)
+        if self.project.sigma_is_auto and len(points.training) > 1:
+            settings = replace(settings, sigma=default_sigma(points.training.X, settings.scale))
+        self.edit(tr("Change {name}", name=tr("Task")), points=points, settings=settings)
+
+    def add_class(self) -> None:
+        points, settings = self.points.with_another_class(), self.project.settings
+        self.edit(tr("Add class"), points=points, settings=_without_ratio(settings))
+
     def with_new_points(
-        self, points: Points, is_related: bool, scale: str | None = None
+        self, points: Points, is_related: bool, scale: str | None = None, task: str | None = None
     ) -> Project:
         """New data keeps the kernel and C, and a σ that the user set.
 
         What was chosen to suit the old data (scaling, weights, a split) stays only if `is_related`.
         """
-        old = self.project.settings
-        suiting = resolve_scale("auto", points.all.X)
-        settings = old if is_related else replace(old, scale=suiting, class_weight=1.0)
-        settings = replace(settings, scale=scale or settings.scale)
+        old = settings = self.project.settings
         if is_related and self.points.held_out_share:
             points = points.holding_out(self.points.held_out_share, settings.seed)
+        if not is_related:
+            settings = replace(
+                old, scale=resolve_scale("auto", points.all.X), class_weight=1.0, nu=None
+            )
+        is_quantity = not points.all.schema.classes  # its C and ε are in its own units
+        if (task := task or old.task) != old.task or (is_quantity and not is_related):
+            settings = _for_task(settings, task, points.training)
+        if len(points.all.schema.classes) > 2:
+            settings = _without_ratio(settings)
+        settings = replace(settings, scale=scale or settings.scale)
         is_auto = self.project.sigma_is_auto or settings.scale != old.scale
         if is_auto:
             settings = replace(settings, sigma=default_sigma(points.training.X, settings.scale))

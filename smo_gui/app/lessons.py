@@ -1,5 +1,6 @@
 """Ready-made scenes. What each note claims is checked in tests/ui/test_lessons.py."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -123,5 +124,59 @@ LESSONS = {
         ),
         {"kernel": "rbf", "C": 10},
         "race",
+    ),
+    "hard": Lesson(
+        mark("A hard margin"),
+        lambda: generate("blobs", 30, 0.3, seed=6),
+        mark(
+            "C = ∞ allows no slack at all. Drag one point in among the other class: no line "
+            "separates them any more, and red squares show the points that conflict."
+        ),
+        {"kernel": "linear", "C": math.inf},
+    ),
+    "nu": Lesson(
+        mark("ν in place of C"),
+        lambda: generate("moons", 100, 0.6, seed=3),
+        mark(
+            "ν has a meaning that C lacks: at least that share of the points are support vectors, "
+            "and at most that share have slack. With 100 points, move ν and count them."
+        ),
+        {"kernel": "rbf", "nu": 0.4},
+    ),
+    "probabilities": Lesson(
+        mark("Probabilities"),
+        lambda: generate("gaussians", 200, 0.6, seed=2),
+        mark(
+            "f is a distance, not a probability. Platt's sigmoid, fitted on cross-validated values "
+            "of f, makes it one. Hover: p is ½ on the solid line, and rises with f."
+        ),
+        {"kernel": "linear", "C": 0.1, "probability": True},
+    ),
+    "classes": Lesson(
+        mark("More classes"),
+        lambda: generate("pinwheel", 120, 0.4, seed=1),
+        mark(
+            "Three classes take three machines, one for each pair, and the class with most votes "
+            "wins. Choose a pair to see its own boundary: it takes no notice of the third class."
+        ),
+        {"kernel": "rbf", "C": 10},
+    ),
+    "regression": Lesson(
+        mark("Regression and its tube"),
+        lambda: generate("wave", 60, 0.5, seed=1),
+        mark(
+            "Points inside the tube cost nothing, and are no support vectors. Widen ε from 0.3 to "
+            "1: most rings go, and the curve hardly changes."
+        ),
+        {"task": "regress", "kernel": "rbf", "C": 10, "epsilon": 0.3},
+    ),
+    "novelty": Lesson(
+        mark("Novelty detection"),
+        lambda: generate("cloud", 150, 0.4, seed=1),
+        mark(
+            "With no classes at all, the machine draws a frontier around the points, and leaves at "
+            "most the share ν outside. Raise ν, and the frontier closes in on the densest part."
+        ),
+        {"task": "novelty", "kernel": "rbf", "nu": 0.15, "sigma": 2.5},
     ),
 }

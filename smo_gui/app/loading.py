@@ -13,24 +13,18 @@ from smo_gui.formats.files import fingerprint, read_bytes
 from smo_gui.formats.stored.container import format_of, is_json
 from smo_gui.formats.stored.model import MODEL, read_model
 from smo_gui.formats.stored.project import Project, is_project_path, read_project
-from smo_gui.formats.tables import Choice, Extraction, Guess, Table
+from smo_gui.formats.tables import Choice, Extraction, Table
 from smo_gui.formats.text import is_unicode
 from smo_gui.language import tr
+from smo_gui.svm.reopening import solution_of
 
 
 class Import(NamedTuple):
     table: Table
-    guess: Guess
+    choice: Choice
     extraction: Extraction | None  # None until the user has chosen
     path: Path | None
     fingerprint: bytes | None = None  # only of a bare Data.txt, which Save may write back to
-
-    @property
-    def choice(self) -> Choice | None:
-        features, label, positive, negative = self.guess
-        if label is None or positive is None:
-            return None
-        return Choice(features, label, positive, negative)
 
     def origin(self) -> Origin:
         origin = Origin(self.table.name, table=self.table, choice=self.choice)
@@ -60,7 +54,7 @@ def prepare_import(table: Table, path: Path | None = None) -> Import:
     found = Import(table, tables.best_guess(table), None, path)
     spare = [column for column in table.columns if not (column.role or column.missing.all())][3:]
     is_certain = not spare and is_unicode(table.encoding or "utf-8") and tables.is_plain(table)
-    if is_certain and found.choice:
+    if is_certain:
         return found._replace(extraction=tables.extract(table, found.choice))
     return found
 
@@ -80,7 +74,9 @@ def _is_bare_data_txt(found: Import) -> bool:
 
 def _as_project(path: Path) -> tuple[Project, Origin]:
     model = read_model(path)
-    if len(model.schema.features) != 2:
+    if not len(model.support):
+        raise InputError(tr("{name} has no support vectors to draw.", name=path.name))
+    if len(model.schema.features) not in (2, 2 if model.schema.classes else 1):
         raise InputError(
             tr(
                 "{name} has {count} features, and a plot needs two. Use 'smo-gui predict'.",
@@ -88,8 +84,8 @@ def _as_project(path: Path) -> tuple[Project, Origin]:
                 count=len(model.schema.features),
             )
         )
-    fit = model.as_fit()
+    solution = solution_of(model)
     remark = tr("The points are the model's support vectors. An edit trains on them alone.")
-    settings = replace(fit.problem.settings, solver="platt", max_iter=None)
-    project = Project(Points.of(fit.problem.data), settings)
-    return project, Origin(path.name, remarks=(remark,), model=model, model_fit=fit)
+    settings = replace(solution.plan.settings, solver="platt", max_iter=None)
+    project = Project(Points.of(solution.plan.data), settings)
+    return project, Origin(path.name, remarks=(remark,), model=solution)

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import Example
+from smo_gui.data.points import Points
 from smo_gui.formats.stored.project import Project, is_project_path
 from smo_gui.formats.tables import Choice, Table
 from smo_gui.language import tr
 from smo_gui.picture.viewport import Bounds
-from smo_gui.svm.fit import Fit
-from smo_gui.svm.model import Model
+from smo_gui.svm.solution import Solution
 
 
 @dataclass(eq=False)
@@ -22,15 +21,14 @@ class Origin:
     save_path: Path | None = None  # where Save writes without asking
     fingerprint: bytes | None = None  # of that file, when it was last read or written
     source_path: Path | None = None  # an imported file, which nothing may overwrite
-    test_files: dict[Dataset, Path] = field(default_factory=dict)  # and others, as they were read
+    test_files: dict[Points, Path] = field(default_factory=dict)  # and others, as they were read
     table: Table | None = None  # with `choice`, so that the columns can be chosen again
     choice: Choice | None = None
     summary: tuple[str, ...] = ()  # how the table was read
     remarks: tuple[str, ...] = ()  # what the user should see of that
     example: Example | None = None
     view: Bounds | None = None
-    model: Model | None = None  # an opened one
-    model_fit: Fit | None = None  # of that, shown until the first edit
+    model: Solution | None = None  # an opened one, shown until the first edit
 
     @property
     def imported_paths(self) -> list[Path | None]:
@@ -43,16 +41,16 @@ class Origin:
             return project != saved
         if saved is None or project.note != saved.note:
             return bool(len(points) or project.note)
-        is_edited = len(points) > 0 and not points.own.has_points_of(saved.points.own)
+        is_edited = len(points) > 0 and not points.own.are_those_of(saved.points.own)
         return is_edited or self._has_edited_test_points(project)
 
     def lost_in_data_txt(self, project: Project) -> list[str]:
         """The parts of the user's work that a file of bare points cannot keep."""
-        data = project.points.all
+        data = project.points.kept
         parts = {
             tr("the note"): project.note,
             tr("the names of the features"): data.schema.has_names,
-            tr("the names of the classes"): not data.schema.is_signed,
+            tr("the names of the classes"): data.schema.classes and not data.schema.is_signed,
             tr("the weights of the points"): data.weights is not None,
             tr("the test file's points, as they are now"): self._has_edited_test_points(project),
         }
@@ -61,5 +59,5 @@ class Origin:
     def _has_edited_test_points(self, project: Project) -> bool:
         points = project.points
         return points.has_test_file and not any(
-            map(points.from_test_file.has_points_of, self.test_files)
+            map(points.from_test_file.are_those_of, self.test_files)
         )

@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from smo_gui.data.dataset import Dataset
 from smo_gui.smo.referee import Start
+from smo_gui.svm.problem import Pair
 from smo_gui.svm.settings import Settings
 
 
@@ -23,6 +24,7 @@ class Train:
     era: int
     data: Dataset
     settings: Settings
+    pair: Pair | None  # None trains all the machines
     start: Start | None
 
 

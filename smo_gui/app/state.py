@@ -6,16 +6,21 @@ watch ends in `_kept_live`, so no order of events can leave live fit on and an o
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import combinations
 from typing import Self
 
 from smo_gui.app.playback import Moment
 from smo_gui.app.requests import Command, Refit, Request, Train, Verb
 from smo_gui.data.dataset import Dataset
+from smo_gui.data.targets import Target
 from smo_gui.formats.stored.project import Project
 from smo_gui.smo.referee import Start
 from smo_gui.smo.steppers.stepper import Status
-from smo_gui.svm.fit import Fit
+from smo_gui.svm.problem import Pair
 from smo_gui.svm.settings import Settings
+from smo_gui.svm.solution import Solution
+from smo_gui.svm.tasks import task_of
+from smo_gui.svm.tasks.task import Task
 from smo_gui.teach.check import Verdict
 
 
@@ -41,7 +46,7 @@ class Playhead:
 
     @property
     def is_at_end(self) -> bool:
-        return self.moment is not None and self.moment.fit.status is not Status.RUNNING
+        return self.moment is not None and self.moment.solution.status is not Status.RUNNING
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +62,10 @@ class Exchange:
 @dataclass(frozen=True, eq=False)
 class SessionState:
     project: Project
-    model: Fit | None = None  # an opened one, which stands until its points or settings change
+    model: Solution | None = None  # an opened one, which stands until its points or settings change
     is_live: bool = True
-    fit: Fit | None = None  # the newest, to be drawn
+    solution: Solution | None = None  # the newest, to be drawn
+    pair: Pair | None = None  # the one of `pairs` that the user is looking at
     playhead: Playhead | None = None
     verdict: Verdict | None = None  # on the user's own alphas
     trouble: str = ""  # why the present settings cannot be solved
@@ -76,7 +82,18 @@ class SessionState:
 
     @property
     def can_train(self) -> bool:
-        return self.project.points.training.has_both_classes
+        return self.task.lack(self.project.points.training) is None
+
+    @property
+    def task(self) -> Task:
+        return task_of(self.project.settings)
+
+    @property
+    def pairs(self) -> list[Pair]:
+        """Of classes, to choose from. There are none unless there are several."""
+        training = self.project.points.training
+        classes = training.present_classes if self.task.target is Target.CLASSES else []
+        return list(combinations(classes, 2)) if len(classes) > 2 else []
 
     @property
     def is_solving(self) -> bool:
@@ -94,13 +111,16 @@ class SessionState:
     def can_stop(self) -> bool:
         return self.is_under_way or self.exchange.share_done is not None
 
-    def is_current(self, fit: Fit) -> bool:
+    def is_current(self, solution: Solution) -> bool:
         """Whether it is of the present points and settings."""
-        return fit is self._standing_model or self.is_about(fit.problem.data, fit.problem.settings)
+        plan = solution.plan
+        return solution is self._standing_model or self.is_about(plan.data, plan.settings)
 
-    def has_left_behind(self, drawn: Fit | None) -> bool:
+    def has_left_behind(self, drawn: Solution | None) -> bool:
         """Whether what is drawn is old, and its successor is not a moment away."""
-        is_coming = (self.is_solving or self.fit is not drawn) and self.exchange.share_done is None
+        is_coming = (
+            self.is_solving or self.solution is not drawn
+        ) and self.exchange.share_done is None
         return not (is_coming or (drawn is not None and self.is_current(drawn)))
 
     def is_about(self, data: Dataset, settings: Settings) -> bool:
@@ -110,11 +130,17 @@ class SessionState:
 
     # What the user does.
 
-    def open(self, project: Project, model: Fit | None = None) -> Self:
-        return replace(self._in_new_era(), project=project, model=model, fit=None)._afresh()
+    def open(self, project: Project, model: Solution | None = None) -> Self:
+        return replace(
+            self._in_new_era(), project=project, model=model, solution=None, pair=None
+        )._afresh()
 
     def edit(self, project: Project) -> Self:
         before, state = self.project, replace(self, project=project)
+        if self.pair and self.pair not in state.pairs:
+            state = replace(state, pair=None)
+        if before.settings.task != project.settings.task:  # the old solution now means nothing
+            return replace(state._in_new_era(), solution=None)._afresh()
         is_same = before.points is project.points and (
             before.settings == project.settings
             if self.playhead
@@ -125,6 +151,10 @@ class SessionState:
         # During a drag, the fit under way is worth finishing: it is the next frame.
         goes_on = self.is_live and not self.playhead and state.can_train
         return (state if goes_on and not state._standing_model else state._in_new_era())._afresh()
+
+    def choose_pair(self, pair: Pair | None) -> Self:
+        state = replace(self._in_new_era() if self.playhead else self, pair=pair, verdict=None)
+        return self if pair == self.pair else state._kept_live()
 
     def set_live(self, is_live: bool) -> Self:
         """Turning it on leaves a run alone only while that is under way."""
@@ -138,7 +168,7 @@ class SessionState:
         if not self.can_train:
             return self
         state = replace(self._in_new_era(), trouble="", verdict=None)
-        state = state._asking(Train(state.exchange.era, *state._problem, start))
+        state = state._asking(Train(state.exchange.era, *state._problem, self.pair, start))
         return state._commanding(verb, int(verb is Verb.STEP))
 
     def play_or_pause(self) -> Self:
@@ -180,8 +210,10 @@ class SessionState:
 
     # What the solver answers.
 
-    def take_fit(self, request: Request, fit: Fit) -> Self:
-        return replace(self._answered(request), fit=fit) if self.accepts(request) else self
+    def take_solution(self, request: Request, solution: Solution) -> Self:
+        return (
+            replace(self._answered(request), solution=solution) if self.accepts(request) else self
+        )
 
     def take_moment(self, request: Request, moment: Moment) -> Self:
         if not (self.accepts(request) and self.playhead):
@@ -190,7 +222,7 @@ class SessionState:
         if mode is Mode.PLAYING and not state.is_solving and not moment.is_playing:
             mode = Mode.PAUSED
         playhead = replace(self.playhead, mode=mode, moment=moment)
-        return replace(state, playhead=playhead, fit=moment.fit)
+        return replace(state, playhead=playhead, solution=moment.solution)
 
     def take_share(self, request: Request, done: float) -> Self:
         if not (self.accepts(request) and self.is_solving):
@@ -201,7 +233,7 @@ class SessionState:
         is_last_word = self.playhead or request is self.exchange.awaited
         if not (self.accepts(request) and is_last_word):
             return self
-        return replace(self._in_new_era(), trouble=trouble, fit=None)
+        return replace(self._in_new_era(), trouble=trouble, solution=None)
 
     def accepts(self, request: Request) -> bool:
         return request.era == self.exchange.era
@@ -214,12 +246,12 @@ class SessionState:
         return self.project.points.training, self.project.settings
 
     @property
-    def _standing_model(self) -> Fit | None:
+    def _standing_model(self) -> Solution | None:
         """Test points may come and go."""
         model, project = self.model, self.project
-        if not model or not same_optimum(model.problem.settings, project.settings):
+        if not model or not same_optimum(model.plan.settings, project.settings):
             return None
-        return model if model.problem.data.has_points_of(project.points.training) else None
+        return model if model.plan.data.has_points_of(project.points.training) else None
 
     def _in_new_era(self) -> Self:
         """Whatever the solver is doing is no longer wanted."""
@@ -228,8 +260,8 @@ class SessionState:
         return replace(self, playhead=None, exchange=Exchange(era), outbox=outbox)
 
     def _afresh(self) -> Self:
-        fit = self._standing_model or (self.fit if self.can_train else None)
-        return replace(self, verdict=None, trouble="", fit=fit)._kept_live()
+        solution = self._standing_model or (self.solution if self.can_train else None)
+        return replace(self, verdict=None, trouble="", solution=solution)._kept_live()
 
     def _kept_live(self) -> Self:
         refit = self.exchange.refit

@@ -23,18 +23,8 @@ class StatusLine(NamedTuple):
 
 def status_of(state: SessionState, frame: Frame | None) -> StatusLine:
     """`frame` is the one on screen."""
-    training = state.project.points.training
-    if not len(training):
-        return _notice(
-            tr("No points"), tr("Click to place +1 points, and right-click to place −1 points.")
-        )
-    if not training.has_both_classes:
-        return _notice(
-            tr("One class only"),
-            tr("A boundary needs both classes: add a −1 point (right-click).")
-            if training.y[0] > 0
-            else tr("A boundary needs both classes: add a +1 point."),
-        )
+    if lack := state.task.lack(state.project.points.training):
+        return _notice(*lack)
     if state.trouble:
         return _notice(tr("Cannot train"), state.trouble)
     if state.is_solving and compiling.is_set():
@@ -43,31 +33,38 @@ def status_of(state: SessionState, frame: Frame | None) -> StatusLine:
         )
     if state.exchange.share_done is not None:
         return StatusLine(tr("Fitting"), facts=f"{min(state.exchange.share_done, 0.99):.0%}")
-    if state.has_left_behind(frame.subject.fit if frame else None):
+    if state.has_left_behind(frame.subject.solution if frame else None):
         return _notice(tr("Not trained"), tr("The points or settings have changed: press Train."))
     if not frame or (state.playhead and not state.moment):
         return StatusLine(tr("Fitting"))
 
-    fit = frame.subject.fit
-    facts = summary_of(fit, frame.test_scores)
+    solution = frame.subject.solution
+    facts = summary_of(solution, frame.test_scores)
     if state.moment:
         iterations = trn(
-            "{count:,} outer iteration", "{count:,} outer iterations", fit.counts.iterations
+            "{count:,} outer iteration", "{count:,} outer iterations", solution.counts.iterations
         )
         facts = f"{iterations} · {facts}"
-    if fit.status is Status.RUNNING:
-        title = tr(_RUN_TITLES.get(state.mode, STATUS_TITLES[fit.status]))
+    if solution.status is Status.RUNNING:
+        title = tr(_RUN_TITLES.get(state.mode, STATUS_TITLES[solution.status]))
         return StatusLine(
             title, "accent", facts, tr("This is a state on the way, not the optimum.")
         )
-    warning = one_class_warning(fit)
-    if not state.is_current(fit):  # a newer fit is a moment away
+    warning = one_class_warning(solution)
+    if not state.is_current(solution):  # a newer fit is a moment away
         return StatusLine(tr("Live fit"), "ink", facts, warning=warning)
-    colour = {Status.CONVERGED: "ink", Status.GIVEN: "accent"}.get(fit.status, "alert")
-    notice = tr("w = 0: there is no boundary for this kernel to find.") * fit.is_flat
-    if fit.is_noise:
+    colour = {Status.CONVERGED: "ink", Status.GIVEN: "accent"}.get(solution.status, "alert")
+    is_flat = all(fit.is_flat for fit in solution.fits)
+    notice = tr("w = 0: there is no boundary for this kernel to find.") * is_flat
+    if solution.has_failed:
+        notice = (
+            tr("Not separable: the points in squares conflict.") if facts else remark_on(solution)
+        )
+    elif any(fit.is_noise for fit in solution.fits):
         notice = tr("The kernel's values are too large to draw f: scale the features, or lower C.")
-    return StatusLine(tr(STATUS_TITLES[fit.status]), colour, facts, remark_on(fit), notice, warning)
+    return StatusLine(
+        tr(STATUS_TITLES[solution.status]), colour, facts, remark_on(solution), notice, warning
+    )
 
 
 def _notice(title: str, text: str) -> StatusLine:

@@ -14,6 +14,7 @@ from smo_gui.formats.tables import MISSING_RULES
 from smo_gui.language import tr
 from smo_gui.smo.kernels import KERNELS, PARAMETERS
 from smo_gui.svm.settings import SOLVERS, Settings
+from smo_gui.svm.tasks import TASKS
 
 _USUAL = Settings()
 
@@ -40,6 +41,7 @@ def _add_model_options(parser: argparse.ArgumentParser, exact: bool, tuned: bool
     """`exact` allows no default for the kernel and C. When `tuned`, C and σ are searched for."""
     group = parser.add_argument_group(tr("model"))
     add, searched = group.add_argument, tr("Not used: the search sets it")
+    add("--task", choices=TASKS, help=tr("What to learn (default: found from the target)"))
     kernel = tr("The kernel")
     add(
         "--kernel",
@@ -52,10 +54,24 @@ def _add_model_options(parser: argparse.ArgumentParser, exact: bool, tuned: bool
         "-C",
         "--C",
         type=float,
-        default=_USUAL.C,
         required=exact,
-        help=searched if tuned else tr("The cost of slack"),
+        help=searched
+        if tuned
+        else tr(
+            "The cost of slack; inf for a hard margin (default: 1, or a numeric target's deviation)"
+        ),
     )
+    add(
+        "--epsilon",
+        type=float,
+        help=tr("The half-width of regression's tube (default: a tenth of the target's deviation)"),
+    )
+    add(
+        "--nu",
+        type=float,
+        help=tr("In place of C for classes, or of ε for regression (novelty: 0.1)"),
+    )
+    add("--probability", action="store_true", help=tr("Give the classes' probabilities too"))
     width = group.add_mutually_exclusive_group()
     width.add_argument(
         "--sigma",
@@ -101,8 +117,8 @@ def _add_problem_options(
     add("--seed", type=int, default=_USUAL.seed, help=_with_default(tr("For every random choice")))
     add = parser.add_argument_group(tr("data")).add_argument
     add("--features", metavar="A,B", help=tr("Column names, or numbers from 1"))
-    add("--label", metavar="COLUMN", help=tr("The column that holds the classes"))
-    add("--positive", metavar="CLASS", help=tr("The class that is +1"))
+    add("--label", metavar="COLUMN", help=tr("The target"))
+    add("--positive", metavar="CLASS", help=tr("The class that is +1 (default: train every class)"))
     add("--negative", metavar="CLASS", help=tr("The class that is −1 (default: the rest)"))
     add(
         "--missing",
@@ -147,10 +163,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _add_plot_options(train, ".png, .svg, .pdf, .gif")
     train.set_defaults(run=commands.train)
 
-    predict = subcommands.add_parser("predict", help=tr("Print a model's class for each row"))
+    predict = subcommands.add_parser("predict", help=tr("Print a model's answer for each row"))
     predict.add_argument("model", type=Path, metavar="MODEL", help=tr("A .json model"))
     predict.add_argument("file", type=Path, metavar="FILE")
-    predict.add_argument("--decision", action="store_true", help=tr("Print f(x) instead"))
+    instead = predict.add_mutually_exclusive_group().add_argument
+    instead("--decision", action="store_true", help=tr("Print f(x) instead"))
+    instead("--probability", action="store_true", help=tr("Print each class's probability instead"))
     predict.add_argument("--encoding", help=tr("The text's encoding (default: detected)"))
     predict.set_defaults(run=commands.predict)
 

@@ -4,15 +4,15 @@ import sys
 from argparse import Namespace
 from collections.abc import Collection
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from smo_gui.cli import reports
 from smo_gui.cli.progress import progress_bar
 from smo_gui.cli.qt import start_painting
-from smo_gui.data.dataset import Schema
+from smo_gui.data.dataset import Floats, Schema, class_numbers
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
 from smo_gui.data.progress import Progress
@@ -28,42 +28,41 @@ from smo_gui.smo.kernels import KERNELS, PARAMETERS
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm import tuning
 from smo_gui.svm.model import Model
+from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.settings import Settings, check_number, sigma_from_gamma
-from smo_gui.svm.solve import solve
+from smo_gui.svm.settings import Settings, check_number, only_given, sigma_from_gamma
+from smo_gui.svm.solve import solve_all
+from smo_gui.svm.tasks import TASK_FOR, TASKS, refuse_unused
 from smo_gui.teach.check import check as check_alphas
 
 DONE, FELL_SHORT = 0, 1
 
 
-def _settings(options: Namespace) -> Settings:
-    """Checked before the data is read. `auto` waits for the data."""
-    return Settings(
-        options.kernel,
-        options.C,
-        options.sigma if options.gamma is None else sigma_from_gamma(options.gamma),
-        "none" if options.scale == "auto" else options.scale,
-        options.class_weight,
-        options.solver or "fast",
-        options.tol,
-        options.max_iter,
-        options.seed,
-        {key: getattr(options, key) for key in PARAMETERS},
-    )
+def _settings(options: Namespace, task: str = "classify", **resolved: Any) -> Settings:
+    """What follows the data is left at some default, unless it is `resolved`."""
+    sigma = options.sigma if options.gamma is None else sigma_from_gamma(options.gamma)
+    names = ("kernel", "C", "epsilon", "nu", "probability", "class_weight", "solver", "tol")
+    given = {name: getattr(options, name) for name in (*names, "max_iter", "seed", *PARAMETERS)}
+    return Settings.of(**resolved | only_given(given), sigma=sigma, task=options.task or task)
 
 
 def _reading(path: Path) -> AbstractContextManager[Progress]:
     return progress_bar(tr("Reading {name}", name=path.name))
 
 
-def _load(options: Namespace, settings: Settings) -> tuple[tables.Extraction, Settings]:
+def _load(options: Namespace) -> tuple[tables.Extraction, Points, Settings]:
     with _reading(options.file) as progress:
         table = tables.read_table(options.file, options.encoding, progress)
-    choice = tables.choose(
-        table, options.features, options.label, options.positive, options.negative, options.missing
-    )
-    found = tables.extract(table, choice)
-    return found, replace(settings, scale=resolve_scale(options.scale, found.dataset.X))
+    columns = options.features, options.label, options.positive, options.negative, options.missing
+    choice = tables.choose(table, *columns, TASKS[options.task].target if options.task else None)
+    found, task = tables.extract(table, choice), TASK_FOR[choice.target]
+    points, scale = Points.of(found.dataset), resolve_scale(options.scale, found.dataset.X)
+    if (share := vars(options).get("hold_out")) is not None:
+        check_number("--hold-out", share, 0, 0.9)
+        points = points.holding_out(share, options.seed)
+    settings = _settings(options, task, scale=scale, **TASKS[task].defaults(points.training))
+    refuse_unused(settings, vars(options))
+    return found, points, settings
 
 
 def _read_like(path: Path, schema: Schema, encoding: str | None) -> tables.Table:
@@ -90,24 +89,20 @@ def _check_outputs(paths: list[Path], formats: Collection[str], options: Namespa
 
 
 def train(options: Namespace) -> int:
-    settings = _settings(options)
+    _settings(options)
     _check_outputs(options.model, MODEL_FORMATS, options)
     _check_outputs(options.plot, STILL_FORMATS | ANIMATION_FORMATS, options)
-    found, settings = _load(options, settings)
+    found, points, settings = _load(options)
     data, notes = found.dataset, list(found.notes)
     for path in options.model:
         check_writable(path, data.schema, settings)
-    points = Points.of(data)
     if options.test:
         table = _read_like(options.test, data.schema, None)
-        test = tables.extract_like(table, data.schema)
-        points = points.tested_on(test.dataset)
+        test = tables.extract_like(table, data.schema, TASKS[settings.task].target)
+        points = points.tested_on(Points.of(test.dataset))
         notes += [f"{options.test.name}: {note}" for note in test.remarks]
-    elif options.hold_out is not None:
-        check_number("--hold-out", options.hold_out, 0, 0.9)
-        points = points.holding_out(options.hold_out, settings.seed)
     if options.plot:
-        if data.X.shape[1] != 2:
+        if points.kept.X.shape[1] != 2:
             raise InputError(
                 tr(
                     "--plot needs two features, not {count}. Choose them with --features.",
@@ -117,33 +112,44 @@ def train(options: Namespace) -> int:
         start_painting()
 
     with progress_bar(tr("Training")) as progress:
-        fit = solve(Problem.of(points.training, settings), progress=progress)
-    scores = fit.scores_on(points.test) if points.test else None
+        solution = solve_all(Plan.of(points.training, settings), progress=progress)
+    scores = solution.scores_on(points.test) if points.test and not solution.has_failed else None
     for path in options.model:
-        notes += write_model(path, Model.of(fit))
+        if solution.has_failed:
+            notes.append(tr("{name} was not written: there is no model.", name=path.name))
+        else:
+            notes += write_model(path, solution.model)
     for path in options.plot:
         from smo_gui.cli.plots import write_plot
 
         with progress_bar(tr("Drawing {name}", name=path.name)) as progress:
-            write_plot(path, points, fit, options.solver or "platt", options.size, progress)
-    reports.show(reports.training(fit, scores), found.account, notes, options.json)
-    return DONE if fit.status is Status.CONVERGED else FELL_SHORT
+            write_plot(path, points, solution, options.solver or "platt", options.size, progress)
+    reports.show(reports.training(solution, scores), found.account, notes, options.json)
+    return DONE if solution.status is Status.CONVERGED else FELL_SHORT
+
+
+def _answers(model: Model, X: Floats, options: Namespace, progress: Progress) -> list[str]:
+    if options.probability:
+        numbers = model.probabilities(X, progress)[:, model.schema.sorted_order]
+    elif options.decision or not model.schema.classes:
+        numbers = model.decisions(X, progress)
+    else:
+        classes = [" ".join(each.text.splitlines()) for each in model.schema.classes]
+        return [classes[number] for number in class_numbers(model.predicted(X, progress))]
+    return ["\t".join(map(repr, row)) for row in numbers.tolist()]
 
 
 def predict(options: Namespace) -> int:
     model = read_model(options.model)
+    if options.probability and model.sigmoids is None:
+        raise InputError(tr("This model has no probabilities: train it with --probability."))
     table = _read_like(options.file, model.schema, options.encoding)
     X, notes = tables.features_like(table, model.schema)
-    complete = ~np.isnan(X).any(axis=1)
-    with progress_bar(tr("Predicting")) as progress:
-        decisions = model.machine.decision(X[complete], progress)
-    classes = [" ".join(text.splitlines()) for text in model.schema.class_texts[:2]]
+    complete, classes = ~np.isnan(X).any(axis=1), [each.text for each in model.schema.classes]
     gap = next(word for word in ("NA", "?", "NaN") if options.decision or word not in classes)
     lines = np.full(len(X), gap, object)  # one line for each row, so that they stay aligned
-    if options.decision:
-        lines[complete] = list(map(repr, decisions.tolist()))
-    else:
-        lines[complete] = np.array(classes, object)[(decisions > 0).astype(int)]
+    with progress_bar(tr("Predicting")) as progress:
+        lines[complete] = _answers(model, X[complete], options, progress)
     sys.stdout.write("".join(f"{line}\n" for line in lines))
     if not complete.all():
         notes.append(tr("Each skipped row has the answer {word}.", word=gap))
@@ -161,7 +167,11 @@ def check(options: Namespace) -> int:
             )
         )
     bias = parse_bias(options.bias or "")
-    found, settings = _load(options, settings)
+    found, _, settings = _load(options)
+    if len(found.dataset.schema.classes) > 2:
+        raise InputError(
+            tr("Alphas belong to two classes. Name them with --positive and --negative.")
+        )
     alphas = read_alphas(options.alphas, len(found.dataset))
     with progress_bar(tr("Checking")) as progress:
         verdict = check_alphas(Problem.of(found.dataset, settings), alphas, bias, progress)
@@ -170,9 +180,9 @@ def check(options: Namespace) -> int:
 
 
 def tune(options: Namespace) -> int:
-    settings = _settings(options)
+    _settings(options)
     _check_outputs(options.plot, STILL_FORMATS, options)
-    found, settings = _load(options, settings)
+    found, _, settings = _load(options)
     if options.plot:
         start_painting()
     with progress_bar(tr("Cross-validating")) as progress:

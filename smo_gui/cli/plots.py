@@ -15,7 +15,8 @@ from smo_gui.picture.style import LIGHT
 from smo_gui.picture.viewport import Bounds, bounds_around, wants_equal_scales
 from smo_gui.picture.views.data import captioned
 from smo_gui.picture.views.tuning import tuning_view
-from smo_gui.svm.fit import Fit
+from smo_gui.svm.relay import Course
+from smo_gui.svm.solution import Solution
 from smo_gui.svm.tuning import TuningMap
 from smo_gui.teach.wording import best_of
 from smo_gui.ui.plot.render import render
@@ -25,20 +26,26 @@ _STILL_PIXELS, _ANIMATED_PIXELS = (1600, 1200), (800, 600)
 
 
 def write_plot(
-    path: Path, points: Points, fit: Fit, rule: str, pixels: Pixels | None, progress: Progress
+    path: Path,
+    points: Points,
+    solution: Solution,
+    rule: str,
+    pixels: Pixels | None,
+    progress: Progress,
 ) -> None:
-    extension, X = path.suffix.lower(), points.all.X
+    extension, X = path.suffix.lower(), points.kept.X
     is_animated = extension in ANIMATION_FORMATS
     width, height, ratio = layout_for(
         pixels or (_ANIMATED_PIXELS if is_animated else _STILL_PIXELS), (800, 600)
     )
     page = Page(width, height, bounds_around(X), wants_equal_scales(X), LIGHT, has_caption=True)
-    page = replace(page, **Scene(points).legend_needs)
+    scene = Scene(points, target=solution.plan.task.target)
+    page = replace(page, **scene.legend_needs)
     if is_animated:
-        problem = fit.problem.with_settings(solver=rule)
-        return write_animation(path, Scene(points), problem, page, ratio, render, progress)
-    frame = build_frame(Subject(fit, points.test), page.viewport, detail=ratio / 2)
-    write_atomically(path, render(captioned(Scene(points, frame), page), extension, ratio))
+        course = Course.to(solution, solution.plan.settings.changed(solver=rule))
+        return write_animation(path, scene, course, page, ratio, render, progress)
+    frame = build_frame(Subject(solution, points.test), page.viewport, detail=ratio / 2)
+    write_atomically(path, render(captioned(replace(scene, frame=frame), page), extension, ratio))
 
 
 def write_tuning_map(path: Path, tuning: TuningMap, pixels: Pixels | None) -> None:

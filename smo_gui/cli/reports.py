@@ -1,16 +1,18 @@
 """Each report, for programs and for people."""
 
 import json
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from smo_gui.data.words import class_name, percent
+from smo_gui.data.targets import Target
 from smo_gui.formats.tables.account import Account
+from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr, trn
-from smo_gui.svm.fit import Fit
-from smo_gui.svm.tasks.scores import Performance, Scores
-from smo_gui.svm.tuning import TuningMap
+from smo_gui.svm.solution import Solution
+from smo_gui.svm.tasks.scores import Scores
+from smo_gui.svm.tuning import Cell, TuningMap
 from smo_gui.teach import wording
 from smo_gui.teach.check import Verdict
 
@@ -37,105 +39,118 @@ def _reading(account: Account) -> dict[str, Any]:
 
 
 def _table(rows: dict[str, str]) -> list[str]:
-    width = max(16, *map(len, rows))
+    width = max(24, *map(len, rows))
     return [f"  {name:<{width}} {value}" for name, value in rows.items()]
 
 
-def _errors(scores: Scores) -> str:
-    return tr(
-        "{errors:,} of {count:,} (accuracy {share:.6g}%)",
-        errors=scores.errors,
-        count=len(scores.y),
-        share=100 * scores.accuracy,
+def _performance(solution: Solution, test: Scores | None) -> Report:
+    training = solution.scores
+    leading = test or training
+    facts = leading.facts(training) | ({"n_test": len(test)} if test else {})
+    if solution.plan.task.target is not Target.NONE:
+        facts["target"] = leading.data.schema.label
+    rows = {each.title: each.value for each in leading.figures(training).values()}
+    rows[tr("Training")] = training.summary
+    if test:
+        rows[tr("Test")] = test.summary
+    lead = f"{leading.headline}. {wording.basis_of(test)}"
+    return Report(
+        facts, [*filter(None, (lead, wording.one_class_warning(solution))), *_table(rows)]
     )
 
 
-def _performance(fit: Fit, test: Scores | None) -> Report:
-    performance, schema = Performance(fit.scores, test), fit.problem.data.schema
-    leading, names = performance.leading, (schema.positive, schema.negative)
-    # In sorted order, as other tools give them. Scores have +1 first.
-    order = sorted((0, 1), key=lambda k: names[k].value)
-    facts = {
-        "target": schema.label,
-        "positive": schema.positive.text,
-        "negative": schema.negative.text,
-        "classes": [names[k].text for k in order],
-        "confusion": leading.confusion[np.ix_(order, order)].tolist(),
-        "recall": [leading.recalls[k] for k in order],
-        "baseline": performance.baseline,
-        "train_errors": fit.scores.errors,
-    }
-    rows = {}
-    for k, (sign, recall) in enumerate(zip((1, -1), leading.recalls, strict=True)):
-        if recall is not None:
-            rows[tr("Recall of {name}", name=class_name(schema, sign))] = tr(
-                "{share} ({found:,} of {count:,})",
-                share=percent(recall),
-                found=leading.confusion[k, k],
-                count=leading.confusion[k].sum(),
-            )
-    rows[tr("Training errors")] = _errors(fit.scores)
-    if test:
-        facts |= {"n_test": len(test.y), "test_errors": test.errors, "test_auc": test.auc}
-        rows[tr("Test errors")] = _errors(test)
-    lead = f"{wording.headline_of(performance)}. {wording.baseline_of(performance, schema)}"
-    return Report(facts, [*filter(None, (lead, wording.one_class_warning(fit))), *_table(rows)])
-
-
-def _solution(fit: Fit) -> Report:
-    problem, machine, bounds = fit.problem, fit.machine, fit.certificate
-    definite, at_bound = problem.kernel.is_definite, int(fit.at_bound.sum())
-    facts = {
-        "status": fit.status.value,
-        "n_points": len(problem.data),
-        "n_features": len(problem.data.schema.features),
-        "n_support": len(fit.support),
-        "dual": bounds.dual,
-        "primal": bounds.primal if definite else None,
-        "gap": bounds.gap if definite else None,
-        "b": machine.b,
-        "kernel": problem.kernel.name,
-        "C": problem.settings.C,
-        "sigma": problem.sigma if problem.kernel.type.has_sigma else None,
-        **problem.kernel.values,
-        "scale": problem.settings.scale,
-        "solver": problem.settings.solver,
-        "iterations": fit.counts.iterations,
-        "handed_over": fit.handed_over,
-        "features": problem.data.schema.features,
-    }
-    rows = {
-        tr("Model"): wording.parameters_of(problem),
-        tr("Support vectors"): tr(
-            "{count:,} ({free:,} free, {bound:,} at C)",
-            count=len(fit.support),
-            free=len(fit.support) - at_bound,
-            bound=at_bound,
-        ),
-        tr("Dual"): f"{bounds.dual:.8g}",
-    }
-    if definite:
-        rows[tr("Primal")] = tr(
-            "{primal:.8g} (relative gap {gap:.2g})", primal=bounds.primal, gap=bounds.gap
+def _machine(solution: Solution) -> Report:
+    """What only a single machine has."""
+    if len(solution.fits) > 1:
+        return Report(
+            {"b": [fit.machine.b for fit in solution.fits]},
+            _table({tr("Machines"): f"{len(solution.fits):,}"}),
         )
-    if machine.is_linear:
-        facts["w"] = machine.w.tolist()
-        rows["w"] = ", ".join(f"{value:.6g}" for value in machine.w)
-    rows["b"] = f"{machine.b:.6g}"
+    [fit], rows = solution.fits, {}
+    facts: dict[str, Any] = {"b": fit.machine.b}
+    if fit.machine.is_linear:
+        facts["w"] = fit.machine.w.tolist()
+        rows["w"] = ", ".join(f"{value:.6g}" for value in fit.machine.w)
+    rows["b"] = f"{fit.machine.b:.6g}"
+    if solution.plan.task.target is Target.QUANTITY:
+        facts["epsilon"], rows["ε"] = fit.reading.margin, f"{fit.reading.margin:.6g}"
+    return Report(facts, _table(rows))
+
+
+def _run(solution: Solution) -> Report:
+    plan, settings = solution.plan, solution.plan.settings
+    kernel, dials = plan.space.kernel, plan.task.dials
+    facts = {
+        "task": settings.task,
+        "status": solution.status.value,
+        "n_points": len(plan.data),
+        "n_features": len(plan.data.schema.features),
+        "kernel": kernel.name,
+        "C": settings.C if "C" in dials and math.isfinite(settings.C) else None,
+        "nu": settings.nu,
+        "sigma": plan.space.sigma if kernel.type.has_sigma else None,
+        **kernel.values,
+        "scale": settings.scale,
+        "solver": settings.solver,
+        "iterations": solution.counts.iterations,
+        "handed_over": any(fit.handed_over for fit in solution.fits),
+        "features": plan.data.schema.features,
+    }
     title = trn(
         "{status} after {count:,} outer iteration of {solver}.",
         "{status} after {count:,} outer iterations of {solver}.",
-        fit.counts.iterations,
-        status=tr(wording.STATUS_TITLES[fit.status]),
-        solver=problem.settings.solver,
+        solution.counts.iterations,
+        status=tr(wording.STATUS_TITLES[solution.status]),
+        solver=settings.solver,
     )
-    return Report(facts, [f"{title} {wording.remark_on(fit)}".strip(), *_table(rows)])
+    lines = [f"{title} {wording.remark_on(solution)}".strip()]
+    return Report(facts, lines + _table({tr("Model"): wording.parameters_of(plan)}))
 
 
-def training(fit: Fit, test: Scores | None) -> Report:
+def _optimum(solution: Solution) -> Report:
+    count, at_bound = len(solution.support), int(solution.at_bound.sum())
+    definite = solution.plan.space.kernel.is_definite
+    facts = {
+        "n_support": count,
+        "dual": solution.dual,
+        "primal": solution.primal if definite else None,
+        "gap": solution.gap if definite else None,
+    }
+    rows = {
+        tr("Support vectors"): tr(
+            "{count:,} ({free:,} free, {bound:,} at their bound)",
+            count=count,
+            free=count - at_bound,
+            bound=at_bound,
+        ),
+        tr("Dual"): f"{solution.dual:.8g}",
+    }
+    if definite:
+        rows[tr("Primal")] = tr(
+            "{primal:.8g} (relative gap {gap:.2g})", primal=solution.primal, gap=solution.gap
+        )
+    return Report(facts, _table(rows))
+
+
+def _conflict(solution: Solution) -> Report:
+    rows = np.flatnonzero(solution.rows_where("conflict")) + 1
+    lines = _table({tr("Rows in conflict"): listing(rows, 20)}) if len(rows) else []
+    return Report({"conflicts": rows.tolist()}, lines)
+
+
+def _joined(*reports: Report) -> Report:
+    facts = {key: value for report in reports for key, value in report.facts.items()}
+    return Report(facts, [line for report in reports for line in report.lines])
+
+
+def training(solution: Solution, test: Scores | None) -> Report:
     """How well the model does comes first, and how well it was solved second."""
-    performance, solution = _performance(fit, test), _solution(fit)
-    return Report(solution.facts | performance.facts, [*performance.lines, "", *solution.lines])
+    if solution.has_failed:
+        return _joined(_run(solution), _conflict(solution))
+    gap = Report({}, [""])
+    return _joined(
+        _performance(solution, test), gap, _run(solution), _optimum(solution), _machine(solution)
+    )
 
 
 def checking(verdict: Verdict) -> Report:
@@ -154,24 +169,25 @@ def checking(verdict: Verdict) -> Report:
 
 
 def tuning(result: TuningMap) -> Report:
-    C, sigma = result.setting(*result.best)
-    grid = [
-        dict(zip(("C", "sigma"), result.setting(*cell), strict=True), accuracy=float(accuracy))
-        for cell, accuracy in np.ndenumerate(result.accuracy)
-    ]
-    facts = {"C": C, "sigma": sigma, "accuracy": float(result.accuracy[result.best])}
-    header = (
-        tr("Accuracy in %; σ down, C across.")
-        + "\n"
-        + " " * 9
-        + "".join(f"{c:>8g}" for c in result.Cs)
+    def cell_facts(cell: Cell) -> dict[str, Any]:
+        return {"sigma": None, **result.setting(*cell), result.aim: float(result.scores[cell])}
+
+    def shown(score: float) -> str:
+        return f"{100 * score:9.1f}" if result.measure.is_share else f"{score:9.3g}"
+
+    heading = tr(
+        "The {measure}: σ down, {dial} across.",
+        measure=tr(result.measure.title),
+        dial=wording.SYMBOLS[result.dial],
     )
-    rows = [
-        f"{'' if sigma is None else format(result.setting(row, 0)[1], '.3g'):>9}"
-        + "".join(f"{100 * value:8.1f}" for value in result.accuracy[row])
-        for row in reversed(range(len(result.accuracy)))
-    ]
-    lines = [header, *rows, "", wording.best_of(result)]
-    return Report(
-        facts | {"folds": result.folds, "scale": result.settings.scale, "grid": grid}, lines
-    )
+    lines = [heading, " " * 9 + "".join(f"{value:>9g}" for value in result.values)]
+    for row in reversed(range(len(result.scores))):
+        sigma = "" if result.sigmas is None else f"{result.sigmas[row]:.3g}"
+        lines.append(f"{sigma:>9}" + "".join(map(shown, result.scores[row])))
+    facts = {
+        "score": result.aim,
+        "folds": result.folds,
+        "scale": result.settings.scale,
+        "grid": [cell_facts((row, column)) for row, column in np.ndindex(result.scores.shape)],
+    }
+    return Report(cell_facts(result.best) | facts, [*lines, "", wording.best_of(result)])

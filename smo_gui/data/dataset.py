@@ -1,7 +1,9 @@
-"""Points with a class of +1 or −1, and what their source called them."""
+"""Points with their target, and what their source called them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,7 @@ Mask = NDArray[np.bool_]
 
 MAX_ROWS = 1_000_000
 MAX_CELLS = 50_000_000  # rows × features
+MAX_CLASSES = 50
 MAX_MAGNITUDE = 1e100  # sums of squares must stay finite
 WEIGHT_RANGE = (1e-12, 1e12)
 
@@ -24,12 +27,24 @@ class ClassName:
     text: str
 
 
+SIGNED = (ClassName(-1, "-1"), ClassName(1, "1"))
+
+
+def class_code(number: Any) -> Any:
+    """The y of the class with that place in the schema. The first two are −1 and +1."""
+    return 2.0 * number - 1
+
+
+def class_numbers(y: Floats) -> Indices:
+    return (y.astype(np.intp) + 1) >> 1
+
+
 @dataclass(frozen=True)
 class Layout:
     """Where the training file kept its columns, so that other files are read the same way."""
 
     features: tuple[int, ...]  # column numbers from 0
-    label: int
+    label: int | None
     width: int  # how many columns the file had
     named: bool  # whether the file named its columns
     first_index: int | None = None  # of column 0, if the file was in LIBSVM's format
@@ -43,9 +58,8 @@ class Schema:
 
     features: tuple[str, ...] = ("x", "y")
     label: str = "label"
-    negative: ClassName = ClassName(-1, "-1")
-    positive: ClassName = ClassName(1, "1")
-    against_rest: bool = False  # `negative` stands for every class but `positive`
+    classes: tuple[ClassName, ...] = SIGNED  # none if the target is a quantity
+    against_rest: bool = False  # the first of two classes stands for all but the second
     layout: Layout | None = None  # None when the points came from no file
     others: tuple[str, ...] | None = ()  # the classes merged or left out; None if not known
     named_by_frame: bool = False  # the features have the names of a data frame's columns
@@ -53,12 +67,23 @@ class Schema:
     @property
     def class_texts(self) -> tuple[str, ...]:
         """Every class that training saw."""
-        return (self.negative.text, self.positive.text, *(self.others or ()))
+        return (*(each.text for each in self.classes), *(self.others or ()))
 
     @property
     def is_signed(self) -> bool:
-        """Whether the classes are +1 and −1 themselves."""
-        return (self.positive.value, self.negative.value) == (1, -1)
+        """Whether the first two classes are −1 and +1 themselves."""
+        return [each.value for each in self.classes[:2]] == [-1, 1]
+
+    @property
+    def shown_order(self) -> list[int]:
+        """Of the classes on screen, where +1 comes before −1."""
+        count = len(self.classes)
+        return [1, 0, *range(2, count)] if count == 2 or self.is_signed else list(range(count))
+
+    @property
+    def sorted_order(self) -> list[int]:
+        """Of the classes in reports, as other tools give them."""
+        return sorted(range(len(self.classes)), key=lambda number: self.classes[number].value)
 
     @property
     def has_names(self) -> bool:
@@ -91,7 +116,10 @@ class Schema:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Finite float64 points `X` of shape (n, d), and `y` of +1.0 and −1.0. Never changed."""
+    """Finite float64 points `X` of shape (n, d), and `y`: each one's `class_code`, or quantity.
+
+    It is never changed.
+    """
 
     X: Floats
     y: Floats
@@ -101,7 +129,7 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.y)
 
-    def take(self, rows: Indices | Mask) -> "Dataset":
+    def take(self, rows: Indices | Mask | slice) -> "Dataset":
         weights = None if self.weights is None else self.weights[rows]
         return Dataset(self.X[rows], self.y[rows], self.schema, weights)
 
@@ -114,6 +142,12 @@ class Dataset:
             np.array_equal(self.X, other.X) and np.array_equal(self.y, other.y)
         )
 
+    @cached_property
+    def present_classes(self) -> list[int]:
+        """The numbers of those that have a point."""
+        return np.flatnonzero(np.bincount(class_numbers(self.y))).tolist()
+
     @property
-    def has_both_classes(self) -> bool:
-        return len(self) > 0 and bool(self.y.min() < self.y.max())
+    def strata(self) -> Floats:
+        """What a split keeps in proportion."""
+        return self.y if self.schema.classes else np.zeros(len(self))

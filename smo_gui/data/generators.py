@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from smo_gui.data.dataset import Dataset, Floats
+from smo_gui.data.dataset import Dataset, Floats, Schema, class_code
+from smo_gui.data.targets import Target, numbered_classes
 from smo_gui.language import mark
 
 Points = tuple[Floats, Floats]
@@ -62,11 +63,62 @@ def _spirals(rng: Generator, count: int, noise: float) -> Points:
     return rng.normal(_polar(y * turns, 2 * np.pi * turns), 0.14 * noise), y
 
 
+def _clusters(rng: Generator, count: int, noise: float) -> Points:
+    numbers = np.arange(count) % 5
+    centres = _polar(np.full(count, 3.0), 0.3 + 0.4 * np.pi * numbers)
+    return rng.normal(centres, 0.25 + 1.2 * noise), class_code(numbers)
+
+
+def _pinwheel(rng: Generator, count: int, noise: float) -> Points:
+    numbers, reach = np.arange(count) % 3, np.sqrt(rng.uniform(0.02, 1, count))
+    arms = _polar(3 * reach, 2 * np.pi / 3 * numbers + 3 * reach)
+    return rng.normal(arms, 0.4 * noise), class_code(numbers)
+
+
+def _wave(rng: Generator, count: int, noise: float) -> Points:
+    x = rng.uniform(0, 10, count)
+    return x[:, None], rng.normal(5 + 2.5 * np.sin(0.8 * x), noise)
+
+
+def _trend(rng: Generator, count: int, noise: float) -> Points:
+    x = rng.uniform(0, 10, count)
+    return x[:, None], 2 + 0.6 * x + noise * rng.standard_t(3, count)
+
+
+def _hills(rng: Generator, count: int, noise: float) -> Points:
+    X = rng.uniform(-3, 3, (count, 2))
+    return X, rng.normal(2 * np.sin(0.8 * X[:, 0]) * np.cos(0.6 * X[:, 1]), 0.4 * noise)
+
+
+def _with_strays(rng: Generator, X: Floats) -> Points:
+    """Every twenty-fifth point may lie anywhere."""
+    X[12::25] = rng.uniform(-5, 5, X[12::25].shape)
+    return X, np.ones(len(X))
+
+
+def _cloud(rng: Generator, count: int, noise: float) -> Points:
+    x = rng.uniform(-3, 3, count)
+    return _with_strays(
+        rng, rng.normal(np.column_stack([x, 0.35 * x * x - 1.5]), 0.1 + 0.8 * noise)
+    )
+
+
+def _two_clouds(rng: Generator, count: int, noise: float) -> Points:
+    return _with_strays(rng, rng.normal(np.outer(_two_halves(count), [2.5, 1.5]), 0.3 + noise))
+
+
 class Shape(NamedTuple):
     title: str
     generate: Callable[[Generator, int, float], Points]
+    target: Target = Target.CLASSES
+    schema: Schema = Schema()
 
 
+def _classes(count: int) -> Schema:
+    return Schema(classes=numbered_classes([-1, 1, *range(3, count + 1)]))
+
+
+_CURVE = Schema(("x",), "y", ())
 SHAPES = {
     "gaussians": Shape(mark("Two Gaussians"), _gaussians),
     "uniform": Shape(mark("Uniform noise"), _uniform),
@@ -76,6 +128,15 @@ SHAPES = {
     "xor": Shape(mark("XOR"), _squares(2)),
     "spirals": Shape(mark("Spirals"), _spirals),
     "checkerboard": Shape(mark("Checkerboard"), _squares(4)),
+    "pinwheel": Shape(mark("Three arms"), _pinwheel, schema=_classes(3)),
+    "clusters": Shape(mark("Five clusters"), _clusters, schema=_classes(5)),
+    "wave": Shape(mark("Wave"), _wave, Target.QUANTITY, _CURVE),
+    "trend": Shape(mark("Trend with outliers"), _trend, Target.QUANTITY, _CURVE),
+    "hills": Shape(
+        mark("Hills: two features"), _hills, Target.QUANTITY, Schema(("x₁", "x₂"), "y", ())
+    ),
+    "cloud": Shape(mark("Bent cloud"), _cloud, Target.NONE),
+    "clouds": Shape(mark("Two clouds"), _two_clouds, Target.NONE),
 }
 
 
@@ -89,4 +150,5 @@ class Example(NamedTuple):
 
 
 def generate(shape: str, count: int = 100, noise: float = 0.5, seed: int = 0) -> Dataset:
-    return Dataset(*SHAPES[shape].generate(np.random.default_rng(seed), count, noise))
+    X, y = SHAPES[shape].generate(np.random.default_rng(seed), count, noise)
+    return Dataset(X, y, SHAPES[shape].schema)

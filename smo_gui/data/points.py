@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from smo_gui.data import targets
 from smo_gui.data.dataset import MAX_ROWS, Dataset, Floats, Indices, Mask
 from smo_gui.data.errors import InputError
 from smo_gui.data.splits import hold_out
@@ -16,18 +17,30 @@ TRAINING, HELD_OUT, FROM_TEST_FILE = range(3)
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Never changed: each edit returns new points, so undo keeps the old ones."""
+    """Never changed: each edit returns new points, so undo keeps the old ones.
 
-    all: Dataset
+    The points of a curve are kept as they are drawn, with the target as a second column. So they
+    are edited like any others, and keep their classes for when the task changes back.
+    """
+
+    kept: Dataset
     roles: NDArray[np.uint8]
     held_out_share: float = 0.0
+    is_curve: bool = False
 
     @classmethod
     def of(cls, data: Dataset) -> "Points":
-        return cls(data, np.zeros(len(data), np.uint8))
+        is_curve = not data.schema.classes and data.X.shape[1] == 1
+        kept = targets.curve_as_plane(data) if is_curve else data
+        return cls(kept, np.zeros(len(data), np.uint8), is_curve=is_curve)
 
     def __len__(self) -> int:
         return len(self.roles)
+
+    @cached_property
+    def all(self) -> Dataset:
+        """As they are learnt from."""
+        return targets.plane_as_curve(self.kept) if self.is_curve else self.kept
 
     @cached_property
     def is_test(self) -> Mask:
@@ -51,41 +64,51 @@ class Points:
         return bool((self.roles == FROM_TEST_FILE).any())
 
     @cached_property
-    def own(self) -> Dataset:
+    def own(self) -> "Points":
         """All the points but those of a test file."""
-        return self.all.take(self.roles != FROM_TEST_FILE) if self.has_test_file else self.all
+        return self.without(self.roles == FROM_TEST_FILE)
 
     @cached_property
-    def from_test_file(self) -> Dataset:
-        return self.all.take(self.roles == FROM_TEST_FILE)
+    def from_test_file(self) -> "Points":
+        return self.without(self.roles != FROM_TEST_FILE)
+
+    def are_those_of(self, other: "Points") -> bool:
+        return self.kept.has_points_of(other.kept)
 
     def added(self, X: Floats, y: Floats, role: int = TRAINING) -> "Points":
         if len(self) + len(y) > MAX_ROWS:
             raise InputError(tr("That would pass the limit of {limit:,} points.", limit=MAX_ROWS))
-        data = self.all.extended(X, y)
-        return replace(self, all=data, roles=np.append(self.roles, np.full(len(y), role, np.uint8)))
+        roles = np.append(self.roles, np.full(len(y), role, np.uint8))
+        return replace(self, kept=self.kept.extended(X, y), roles=roles)
 
     def moved(self, row: int, place: Floats) -> "Points":
-        X = self.all.X.copy()
+        X = self.kept.X.copy()
         X[row] = place
-        return replace(self, all=replace(self.all, X=X))
+        return replace(self, kept=replace(self.kept, X=X))
 
     def flipped(self, rows: Indices) -> "Points":
-        y = self.all.y.copy()
-        y[rows] *= -1
-        return replace(self, all=replace(self.all, y=y))
+        return replace(self, kept=targets.with_next_class(self.kept, rows))
+
+    def with_another_class(self) -> "Points":
+        return replace(self, kept=targets.with_another_class(self.kept))
 
     def without(self, rows: Indices | Mask) -> "Points":
         keep = np.ones(len(self), bool)
         keep[rows] = False
-        return (
-            self if keep.all() else replace(self, all=self.all.take(keep), roles=self.roles[keep])
-        )
+        if keep.all():
+            return self
+        return replace(self, kept=self.kept.take(keep), roles=self.roles[keep])
 
     def holding_out(self, share: float, seed: int) -> "Points":
         """A fresh split. Points drawn later are training points, so the split holds still."""
-        roles = np.where(hold_out(self.own.y, share, seed), HELD_OUT, TRAINING)
-        return Points(self.own, roles.astype(np.uint8), share)
+        roles = np.where(hold_out(self.own.all.strata, share, seed), HELD_OUT, TRAINING)
+        return replace(self.own, roles=roles.astype(np.uint8), held_out_share=share)
 
-    def tested_on(self, test: Dataset) -> "Points":
-        return Points.of(self.own).added(test.X, test.y, FROM_TEST_FILE)
+    def tested_on(self, test: "Points") -> "Points":
+        return self.holding_out(0.0, 0).added(test.kept.X, test.kept.y, FROM_TEST_FILE)
+
+    def with_target(self, target: targets.Target) -> "Points":
+        """For another task. Raises InputError if the points have no such target."""
+        kept, is_curve = targets.converted(self.kept, target)
+        is_same = kept is self.kept and is_curve == self.is_curve
+        return self if is_same else replace(self, kept=kept, is_curve=is_curve)

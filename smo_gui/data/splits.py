@@ -9,7 +9,7 @@ from smo_gui.language import tr
 
 def _shuffled_classes(y: Floats, seed: int) -> list[Indices]:
     rng = np.random.default_rng(seed)
-    return [rng.permutation(np.flatnonzero(y == sign)) for sign in (-1, 1)]
+    return [rng.permutation(np.flatnonzero(y == code)) for code in np.unique(y)]
 
 
 def hold_out(y: Floats, share: float, seed: int) -> Mask:
@@ -23,8 +23,8 @@ def hold_out(y: Floats, share: float, seed: int) -> Mask:
 def fold_numbers(y: Floats, folds: int, seed: int) -> Indices:
     """For each row, the fold that tests it."""
     classes = _shuffled_classes(y, seed)
-    if min(map(len, classes)) < 2:
-        raise InputError(tr("Cross-validation needs at least two points of each class."))
+    if sum(len(rows) > 1 for rows in classes) < min(len(classes), 2):
+        raise InputError(tr("Cross-validation needs two points of a class, and two of another."))
     if not 2 <= folds <= len(y):
         raise InputError(
             tr(

@@ -1,11 +1,25 @@
 """Numbers, names and classes as people read them."""
 
+import math
+from typing import NamedTuple
+
 from smo_gui.data.dataset import Schema
 from smo_gui.language import tr
 
 
+class Figure(NamedTuple):
+    """A row of a report, or of the Result tab."""
+
+    title: str
+    value: str
+    tip: str
+    starts_group: bool = False
+
+
 def number(value: float, digits: int = 4) -> str:
     """Never in the locale's style, and with a real minus sign."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
     value = float(f"{value:.{digits}g}") + 0.0
     text = f"{value:.{max(digits, 6)}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
     return text.replace("-", "−")
@@ -22,23 +36,27 @@ def one_line(text: str, most: int = 200) -> str:
     return "".join(c if c.isprintable() else " " for c in shown)
 
 
-def class_name(schema: Schema, sign: float) -> str:
+def short_class_name(schema: Schema, number: int, most: int = 24) -> str:
+    if schema.is_signed and number < 2:
+        return ("−1", "+1")[number]
+    return one_line(schema.classes[number].text, most)
+
+
+def class_name(schema: Schema, number: int) -> str:
     """For use in a sentence."""
-    name = schema.positive if sign > 0 else schema.negative
-    if schema.is_signed:
-        return "+1" if sign > 0 else "−1"
-    return f"“{one_line(name.text, 24)}”"
+    name = short_class_name(schema, number)
+    return name if schema.is_signed else f"“{name}”"
 
 
-def class_titles(schema: Schema) -> tuple[str, str]:
-    """For +1 and for −1."""
-    if schema.is_signed:
-        return "+1", "−1"
-    positive, negative = (one_line(each.text, 40) for each in (schema.positive, schema.negative))
-    if not isinstance(schema.positive.value, str):
-        name = one_line(schema.label, 40) if schema.has_names else tr("class")
-        return f"{name} = {positive}", f"{name} = {negative}"
-    return f"{positive} (+1)", f"{negative} (−1)"
+def class_titles(schema: Schema) -> list[str]:
+    """For a legend, in the schema's order."""
+    names = [short_class_name(schema, number, 40) for number in range(len(schema.classes))]
+    if schema.is_signed or len(names) != 2:
+        return names
+    if not isinstance(schema.classes[0].value, str):
+        label = one_line(schema.label, 40) if schema.has_names else tr("class")
+        return [f"{label} = {name}" for name in names]
+    return [f"{names[0]} (−1)", f"{names[1]} (+1)"]
 
 
 def feature_titles(schema: Schema) -> tuple[str, ...]:

@@ -15,9 +15,9 @@ from smo_gui.picture.looks import shading_of
 from smo_gui.picture.page import Page
 from smo_gui.picture.scene import Scene
 from smo_gui.picture.style import Style
+from smo_gui.picture.surfaces import Surface
 from smo_gui.picture.views.data import captioned
-from smo_gui.smo.steppers.stepper import Status
-from smo_gui.svm.problem import Problem
+from smo_gui.svm.relay import Course
 from smo_gui.teach.history import History
 from smo_gui.teach.pace import Pace
 
@@ -27,29 +27,32 @@ _FRAME_MS, _HOLD_MS = 60, 2500
 def write_animation(
     path: Path,
     scene: Scene,
-    problem: Problem,
+    course: Course,
     page: Page,
     ratio: float,
     render: Render,
     progress: Progress,
 ) -> None:
-    history = History(problem, progress=lambda _: progress(0.0))
+    history = History(course, lambda _: progress(0.0))
     while not history.is_complete:
         progress(0.3 * history.front.spent_share)
         history.record()
-    final = history.front.fit()
+    final = history.front.solution()
     shown = _iterations_shown(final.counts.iterations)
     iterations = sorted({*shown, final.counts.iterations})
 
+    pair = None if course.only is None else course.plan.problems[course.only].pair
+
     def picture(iteration: int) -> Image.Image:
-        fit = history.at_iteration(iteration)
-        ghost = final.machine if fit.status is Status.RUNNING and final.has_boundary else None
-        frame = build_frame(Subject(fit, scene.points.test, ghost), page.viewport)
+        solution = history.at_iteration(iteration)
+        subject = Subject(solution, scene.points.test, pair=pair).closing_in_on(final)
+        frame = build_frame(subject, page.viewport)
         moment = replace(scene, frame=frame, greyed=False, at_fault=None)
         return Image.open(io.BytesIO(render(captioned(moment, page), ".ppm", ratio)))
 
     samples = [picture(iterations[len(iterations) // 2]), picture(iterations[-1])]
-    matching, colours = _palette(samples, page.style)
+    last = Subject(final, pair=pair)
+    matching, colours = _palette(samples, page.style, build_frame(last, page.viewport).surface)
 
     def frames() -> Iterator[Image.Image]:
         for number, iteration in enumerate(iterations):
@@ -82,13 +85,16 @@ def _iterations_shown(total: int) -> list[int]:
     return shown
 
 
-def _palette(samples: list[Image.Image], style: Style) -> tuple[Image.Image, bytes]:
+def _palette(
+    samples: list[Image.Image], style: Style, surface: Surface | None
+) -> tuple[Image.Image, bytes]:
     """The one to match by, and the one to show. All frames share them, so that none flickers."""
     sheet = Image.new("RGB", (samples[0].width, len(samples) * samples[0].height))
     for number, sample in enumerate(samples):
         sheet.paste(sample, (0, number * sample.height))
     marks = bytes(sheet.quantize(126, Image.Quantize.MAXCOVERAGE).getpalette() or [])
-    shading, paper = shading_of(style), bytes.fromhex(style.paper[1:])
+    shading = shading_of(style, surface.scheme, surface.classes) if surface else shading_of(style)
+    paper = bytes.fromhex(style.paper[1:])
     field = b"".join(shading[start : start + 3] for start in range(0, len(shading), 6))
     matching = Image.new("P", (1, 1))
     # Pillow matches colours by their top six bits: match the paper by those, but show it whole.

@@ -1,23 +1,63 @@
-"""Each training point's α, y·f, E, slack and KKT status, as columns or as text."""
+"""Each training point's α, f, slack and KKT status, as columns or as text."""
+
+import csv
+import io
 
 import numpy as np
 
-from smo_gui.data.dataset import Indices
+from smo_gui.data.dataset import Indices, Schema, class_numbers
+from smo_gui.data.targets import Target
+from smo_gui.formats.tables.cells import guard
 from smo_gui.svm.fit import Fit
+from smo_gui.svm.solution import Solution
 
-HEADINGS = ("row", "class", "alpha", "y*f", "E", "slack", "KKT")
 _KKT_WORDS = ("zero", "free", "at C", "broken")
 BROKEN = _KKT_WORDS.index("broken")
 
-
-def columns_of(fit: Fit) -> list[np.ndarray]:
-    """In the order of HEADINGS. The last holds 0 to 3, for α = 0, free, at C and broken."""
-    state = np.where(fit.violators, BROKEN, (fit.alpha > 0).astype(np.intp) + fit.at_bound)
-    rows, classes = np.arange(1, len(state) + 1), fit.problem.data.y.astype(np.intp)
-    return [rows, classes, fit.alpha, fit.margins, fit.errors, fit.slack, state]
+Columns = dict[str, np.ndarray]  # by their headings. KKT holds 0 to 3, as in _KKT_WORDS
 
 
-def report_text(fit: Fit, rows: Indices, separator: str) -> str:
-    *numbers, states = (column[rows].tolist() for column in columns_of(fit))
-    cells = [*(map(repr, column) for column in numbers), (_KKT_WORDS[state] for state in states)]
-    return "".join(separator.join(line) + "\n" for line in (HEADINGS, *zip(*cells, strict=True)))
+def columns_of(solution: Solution, fit: Fit | None) -> Columns:
+    """About that one machine, or else about all the pairs' together."""
+    if fit is None:
+        alpha, at_bound = solution.alpha, solution.at_bound
+        rows, broken = np.arange(len(alpha)), solution.rows_where("violators")
+        middle = {
+            "class": solution.plan.data.y,
+            "called": solution.scores.answers.y,
+            "alpha": alpha,
+        }
+    else:
+        rows, alpha, at_bound, broken = fit.problem.rows, fit.alpha, fit.at_bound, fit.violators
+        middle = _of_one_machine(fit) | {
+            "slack": fit.slack * (fit.slack > 1e-9 * fit.problem.terms.unit)
+        }
+    state = np.where(broken, BROKEN, (alpha > 0).astype(np.intp) + at_bound)
+    return {"row": rows + 1, **middle, "KKT": state}
+
+
+def _of_one_machine(fit: Fit) -> Columns:
+    y, f, target = fit.problem.y, fit.decisions, fit.problem.task.target
+    if target is Target.CLASSES:
+        return {"class": y.astype(np.intp), "alpha": fit.alpha, "y*f": fit.margins, "E": f - y}
+    if target is Target.QUANTITY:
+        return {"y": y, "alpha-alpha*": fit.coefficients, "f": f, "f-y": f - y}
+    return {"alpha": fit.alpha, "f": f}
+
+
+def report_text(columns: Columns, schema: Schema, lines: Indices, separator: str) -> str:
+    names = [guard(each.text) for each in schema.classes]
+
+    def cells(heading: str, values: np.ndarray) -> list[object]:
+        if heading == "KKT":
+            return [_KKT_WORDS[state] for state in values]
+        if heading in ("class", "called") and "called" in columns:
+            return [names[number] for number in class_numbers(values)]
+        return values.tolist()
+
+    out = io.StringIO()
+    table = zip(
+        *(cells(heading, values[lines]) for heading, values in columns.items()), strict=True
+    )
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows([list(columns), *table])
+    return out.getvalue()

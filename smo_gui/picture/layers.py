@@ -20,6 +20,9 @@ class Shape(Enum):
     CROSS = auto()
     SQUARE = auto()
     DIAMOND = auto()
+    WEDGE = auto()
+    PENTAGON = auto()
+    STAR = auto()
 
 
 class Symbol(NamedTuple):

@@ -3,6 +3,17 @@
 from dataclasses import dataclass
 
 POSITIVE, NEGATIVE = "#0072B2", "#E69F00"
+# Okabe and Ito's, with grey for black. The classes take them in turn.
+CLASS_COLOURS = (
+    NEGATIVE,
+    POSITIVE,
+    "#009E73",
+    "#CC79A7",
+    "#D55E00",
+    "#56B4E9",
+    "#F0E442",
+    "#8C8C8C",
+)
 
 
 @dataclass(frozen=True)
@@ -16,7 +27,7 @@ class Style:
     good: str
     alert: str
     other: str  # someone else's boundary, and the working pair
-    point_outlines: tuple[str, str]
+    outline: str  # a point's edge is its colour, blended with this
     field_strength: float
     zoom: float = 1.0  # of marks, lines and text
 
@@ -31,7 +42,7 @@ LIGHT = Style(
     good="#00795a",
     alert="#b83600",
     other="#a8328f",
-    point_outlines=("#003c5e", "#6e4a00"),
+    outline="#000000",
     field_strength=0.24,
 )
 DARK = Style(
@@ -44,7 +55,7 @@ DARK = Style(
     good="#3ccf9f",
     alert="#ff8a65",
     other="#ee86d6",
-    point_outlines=("#a8dcfa", "#ffe2a0"),
+    outline="#ffffff",
     field_strength=0.34,
 )
 
@@ -52,3 +63,9 @@ DARK = Style(
 def faded(colour: str, opacity: float) -> str:
     """As #aarrggbb."""
     return f"#{round(255 * opacity):02x}{colour[1:]}"
+
+
+def blend(colour: str, other: str, share: float) -> str:
+    """With that share of the other."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(own + share * (theirs - own)) for own, theirs in pairs).hex()

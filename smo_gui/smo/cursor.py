@@ -19,7 +19,7 @@ CURSOR = np.dtype(
     [(name, np.int64) for name in ("steps", "iterations", "evaluations", "work", "random")]
     + [(name, np.int64) for name in ("position", "full_sweep", "sweep_steps", "quiet_sweeps")]
     + [(name, np.int64) for name in ("heuristic", "passed_blocked", "passed_level", "opposite")]
-    + [("b", np.float64), ("tol", np.float64)]
+    + [(name, np.float64) for name in ("b", "second_b", "tol")]
 )
 
 Record = Any  # one element of RECORD
@@ -50,6 +50,20 @@ def is_due(pause: Pause, cursor: Cursor) -> bool:
 
 
 @inner
+def threshold(cursor: Cursor, dual: Dual, k: int) -> float:
+    """The b of variable k's group."""
+    return cursor.second_b if dual.group[k] else cursor.b
+
+
+@inlined
+def set_threshold(cursor: Cursor, dual: Dual, k: int, b: float) -> None:
+    if dual.group[k]:
+        cursor.second_b = b
+    else:
+        cursor.b = b
+
+
+@inner
 def random_below(cursor: Cursor, count: int) -> int:
     cursor.random = (cursor.random * 0x5DEECE66D + 11) & (2**48 - 1)  # the drand48 sequence
     return (cursor.random >> 17) * count >> 31
@@ -69,8 +83,9 @@ def record_plan(
     record.first, record.second, record.iteration = first, second, cursor.iterations + 1
     record.full_sweep, record.heuristic = cursor.full_sweep, cursor.heuristic
     record.passed_blocked, record.passed_level = cursor.passed_blocked, cursor.passed_level
-    record.old1, record.old2, record.old_b = dual.beta[first], dual.beta[second], cursor.b
-    record.error1, record.error2 = cursor.b - dual.grad[first], cursor.b - dual.grad[second]
+    b = threshold(cursor, dual, first)
+    record.old1, record.old2, record.old_b = dual.beta[first], dual.beta[second], b
+    record.error1, record.error2 = b - dual.grad[first], b - dual.grad[second]
     record.k12, record.eta, record.unclipped = k12, move.eta, move.unclipped
     record.lowest, record.highest = move.lowest, move.highest
     record.new1, record.new2 = move.new_first, move.new_second
@@ -79,6 +94,6 @@ def record_plan(
 @inlined
 def record_outcome(record: Record, cursor: Cursor, dual: Dual) -> None:
     record.b1, record.b2 = dual.grad[record.first], dual.grad[record.second]
-    record.new_b = cursor.b
+    record.new_b = threshold(cursor, dual, record.first)
     cursor.steps += 1
     cursor.sweep_steps += 1

@@ -3,17 +3,20 @@
     maximise    Σ pᵢβᵢ − ½ Σ βᵢβⱼK(xᵢ, xⱼ)
     subject to  lowᵢ ≤ βᵢ ≤ highᵢ,  and Σβᵢ stays what it was at the start.
 
+The ν machines have two groups of variables, and fix the sum of each. Both points of a pair then
+come from one group, and each group has its own b.
+
 To read it as Platt's, put βᵢ = αᵢyᵢ. Then p = y, the box is [0, C] or [−C, 0], the sum is 0, and
 this is −Ψ, which he minimises. Working with β saves nearly all of the paper's signs and cases.
 
 The gradient is G = p − Kβ. Since f(xᵢ) = (Kβ)ᵢ + b, the error f(xᵢ) − yᵢ is Eᵢ = b − Gᵢ.
 (Platt subtracts his threshold, so it is −b.)
-β is optimal when no variable that can rise has a larger G than one that can fall.
+β is optimal when no variable that can rise has a larger G than one of its group that can fall.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from smo_gui.data.dataset import Floats, Indices
+from smo_gui.data.dataset import Floats, Indices, Mask
 from smo_gui.smo.native.compiled import inner
 
 
@@ -27,10 +30,19 @@ class Dual(NamedTuple):
     high: Floats
     beta: Floats
     grad: Floats
+    group: Mask  # true in the second
+    n_groups: int = 1
+    copies: int = 1  # of the points, end to end: regression has two variables for each
 
     def part(self, variables: Indices) -> "Dual":
         """A compact copy. Solving it holds all the other variables still."""
-        return Dual(*[array.take(variables, axis=-1) for array in self])
+        parts: list[Any] = [array.take(variables, axis=-1) for array in self[:-2]]
+        return Dual(*parts)._replace(n_groups=self.n_groups)
+
+
+@inner
+def is_in_group(dual: Dual, k: int, group: bool) -> bool:
+    return dual.n_groups == 1 or dual.group[k] == group
 
 
 @inner

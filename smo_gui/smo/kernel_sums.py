@@ -8,6 +8,7 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats
 from smo_gui.data.progress import Progress, no_progress
+from smo_gui.smo.dual import Dual
 from smo_gui.smo.kernels import Kernel, kernel_values
 from smo_gui.smo.native.compiled import compiled
 from smo_gui.smo.native.vector_math import add_multiple, dot
@@ -67,6 +68,21 @@ def add_kernel_sums(
         some = used[start : start + size]
         values += _add_at_once(kernel, Z.take(some, axis=1), weights[some], X, total)
     out += total
+    return values
+
+
+def add_to_gradient(
+    dual: Dual, kernel: Kernel, Z: Floats, weights: Floats, out: Floats, progress: Progress
+) -> int:
+    """The same for the dual's variables. Those of one point share their sum."""
+    if dual.copies == 1:
+        return add_kernel_sums(kernel, Z, weights, dual.X, out, progress)
+    sums = np.zeros(len(out) // dual.copies)
+    X = np.ascontiguousarray(dual.X[:, : len(sums)])
+    if Z is dual.X:
+        Z, weights = X, weights.reshape(dual.copies, -1).sum(axis=0)
+    values = add_kernel_sums(kernel, Z, weights, X, sums, progress)
+    out += np.tile(sums, dual.copies)
     return values
 
 

@@ -23,13 +23,15 @@ from smo_gui.smo.cursor import (
     random_below,
     record_outcome,
     record_plan,
+    set_threshold,
+    threshold,
 )
 from smo_gui.smo.dual import Dual, can_fall, can_rise, is_free
 from smo_gui.smo.kernels import Kernel
 from smo_gui.smo.native.compiled import compiled, inlined, inner
 from smo_gui.smo.pair_step import TO_THE_PEAK, changes_nothing, new_threshold, plan_step, take_step
-from smo_gui.smo.rules import NOBODY, can_progress, other_partner, worst_violator
-from smo_gui.smo.selection import largest_error_gap
+from smo_gui.smo.rules import can_progress, other_partner, worst_violator
+from smo_gui.smo.selection import NOBODY, largest_error_gap
 
 _QUIET_SWEEPS = 10  # `simplified` rests after this many sweeps without a step
 
@@ -38,7 +40,7 @@ _QUIET_SWEEPS = 10  # `simplified` rests after this many sweeps without a step
 def next_violator(dual: Dual, cursor: Cursor) -> int:
     """Sweep on, over all points or the non-bound, to the next that breaks its KKT condition."""
     for k in range(cursor.position, len(dual.beta)):
-        error = cursor.b - dual.grad[k]
+        error = threshold(cursor, dual, k) - dual.grad[k]
         wants_to_rise = (error < -cursor.tol) & can_rise(dual, k)
         wants_to_fall = (error > cursor.tol) & can_fall(dual, k)
         if (wants_to_rise | wants_to_fall) & ((cursor.full_sweep != 0) | is_free(dual, k)):
@@ -99,7 +101,7 @@ def examine_example(
     moves = not changes_nothing(dual, first, second, move)
     record_plan(record, cursor, dual, first, second, row1[second], move)
     take_step(dual, first, second, move, row1, row2)
-    cursor.b = new_threshold(dual, first, second)
+    set_threshold(cursor, dual, first, new_threshold(dual, first, second))
     record_outcome(record, cursor, dual)
     return moves
 

@@ -7,13 +7,14 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats
 from smo_gui.data.progress import Progress
-from smo_gui.smo.certificate import Certificate, certify
+from smo_gui.smo.certificate import Certificate, PerGroup, certify
 from smo_gui.smo.dual import Dual
-from smo_gui.smo.kernel_sums import add_kernel_sums
+from smo_gui.smo.kernel_sums import add_to_gradient
 from smo_gui.smo.kernels import Kernel
 
 _EPSILON = float(np.finfo(float).eps)
 _SUM_TOLERANCE = 1e-9  # on Σβ, as a share of Σα
+NARROWEST_MARGIN = 1e-6  # of the points' size in feature space. Rounding hides a narrower one
 
 
 class Start(NamedTuple):
@@ -24,28 +25,43 @@ class Start(NamedTuple):
     drift: float = 0.0
 
 
+class Goal(NamedTuple):
+    sums: PerGroup
+    tol: float
+    # The size of f that `tol` is a share of, given G and the thresholds.
+    unit: Callable[[Floats, PerGroup], float]
+
+
 class Referee:
     """Watches the dual that a solver works on. No solver judges its own answer."""
 
-    def __init__(
-        self, dual: Dual, kernel: Kernel, fixed_sum: float, tol: float, progress: Progress
-    ) -> None:
-        self.dual, self.kernel, self.tol, self.progress = dual, kernel, tol, progress
+    def __init__(self, dual: Dual, kernel: Kernel, goal: Goal, progress: Progress) -> None:
+        self.dual, self.kernel, self.goal, self.progress = dual, kernel, goal, progress
         self.drift = 0.0
-        self._fixed_sum, self._largest_value = fixed_sum, float(np.abs(dual.diag).max())
+        self._largest_value = float(np.abs(dual.diag).max())
+        self._largest_p = float(np.abs(dual.p).max())
         self.is_definite = kernel.is_definite
         self._certificate: Certificate | None = None
 
     @property
     def certificate(self) -> Certificate:
         if self._certificate is None:
-            self._certificate = certify(self.dual, self._fixed_sum)
+            self._certificate = certify(self.dual, self.goal.sums)
         return self._certificate
+
+    @property
+    def unit(self) -> float:
+        return self.goal.unit(self.dual.grad, self.certificate.thresholds)
+
+    @property
+    def tol(self) -> float:
+        """The violation that is allowed."""
+        return self.goal.tol * self.unit
 
     def noise(self, earlier_alpha_sum: float = 0.0) -> float:
         """The rounding error of one sum that makes up G. No smaller violation can be seen."""
         alpha_sum = max(self.certificate.alpha_sum, earlier_alpha_sum)
-        return _EPSILON * (1 + alpha_sum * self._largest_value)
+        return _EPSILON * (self._largest_p + alpha_sum * self._largest_value)
 
     def note_change(self, drift: float) -> None:
         self._certificate, self.drift = None, drift
@@ -60,7 +76,7 @@ class Referee:
     def refresh_gradient(self) -> None:
         dual, grad = self.dual, self.dual.p.copy()
         self.progress(0.0)
-        add_kernel_sums(self.kernel, dual.X, -dual.beta, dual.X, grad, self.progress)
+        add_to_gradient(dual, self.kernel, dual.X, -dual.beta, grad, self.progress)
         dual.grad[:] = grad
         self.note_change(drift=0.0)
 
@@ -72,6 +88,21 @@ class Referee:
             return True
         self.refresh_gradient()
         return self._holds(0.0)
+
+    def finds_no_margin(self) -> bool:
+        """w/Σα joins an average of one side's points to an average of the other's, so no margin
+        can be wider than it is long. Any feasible β can prove that.
+        """
+
+        def is_short() -> bool:
+            found = self.certificate
+            least = (NARROWEST_MARGIN * found.alpha_sum) ** 2 * self._largest_value
+            return found.alpha_sum > 0 and found.norm <= least
+
+        if not (self.is_definite and is_short()):
+            return False
+        self.refresh_gradient()
+        return is_short()
 
     def refine(self, change: Callable[[], float]) -> None:
         """Keep a `change` to β, which returns the drift it adds, if β stays converged."""
@@ -90,7 +121,7 @@ class Referee:
         to the error in Σβ. So nothing farther from a bound than that error can be such a crumb.
         """
         beta, low, high = self.dual.beta, self.dual.low, self.dual.high
-        crumb = abs(self.certificate.sum_error) + 64 * _EPSILON * self.certificate.alpha_sum
+        crumb = self.certificate.sum_error + 64 * _EPSILON * self.certificate.alpha_sum
         room = np.minimum(beta - low, high - beta)
         [rows] = ((room > 0) & (room <= crumb)).nonzero()
 
@@ -103,12 +134,10 @@ class Referee:
 
     def _holds(self, drift: float) -> bool:
         found, dual = self.certificate, self.dual
-        is_feasible = abs(found.sum_error) <= _SUM_TOLERANCE * found.alpha_sum
+        is_feasible = found.sum_error <= _SUM_TOLERANCE * found.alpha_sum
         if not (is_feasible and found.violation + 2 * drift <= self.tol):
             return False
         if not self.is_definite:  # the objectives bound nothing
             return True
         doubt = 2 * drift * (dual.high.sum() - dual.low.sum()) if drift else 0.0
-        return found.primal != 0 and found.primal - found.dual + doubt <= self.tol * abs(
-            found.primal
-        )
+        return found.primal - found.dual + doubt <= self.goal.tol * abs(found.primal)

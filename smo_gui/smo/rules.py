@@ -12,9 +12,13 @@ from smo_gui.smo.cursor import Cursor, random_below
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.native.compiled import inlined, inner
 from smo_gui.smo.pair_step import TO_THE_PEAK, changes_nothing, plan_step
-from smo_gui.smo.selection import largest_error_gap, most_violating_pair, second_order_partner
+from smo_gui.smo.selection import (
+    NOBODY,
+    largest_error_gap,
+    most_violating_pair,
+    second_order_partner,
+)
 
-NOBODY = -1
 PLATT, SIMPLIFIED, TEXTBOOK, MAX_VIOLATING, SECOND_ORDER = range(5)
 
 
@@ -54,7 +58,7 @@ BEST_FREE, NEXT_FREE, NEXT_ANY, RANDOM, BEST_ANY, OPPOSITE, BEST_GAIN = range(le
 @inner
 def can_progress(dual: Dual, first: int, second: int, row: Floats, cursor: Cursor) -> bool:
     """Whether the pair can move, counting why not. Errors are compared: α has no natural scale."""
-    if second == first:
+    if second == first or dual.group[second] != dual.group[first]:
         return False
     cursor.work += 10
     if abs(dual.grad[first] - dual.grad[second]) <= cursor.tol:

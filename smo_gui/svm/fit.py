@@ -1,33 +1,28 @@
-"""A solver's state at one moment, and what follows from it for each training point."""
+"""One machine's solver at one moment, and what follows from it for each of its training points."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from smo_gui.data.dataset import Dataset, Floats, Indices, Mask
+from smo_gui.data.dataset import Floats, Indices, Mask
 from smo_gui.data.progress import Progress, no_progress
-from smo_gui.language import tr
-from smo_gui.smo.certificate import Certificate, certify
+from smo_gui.smo.certificate import Certificate, PerGroup, certify
 from smo_gui.smo.cursor import Record
 from smo_gui.smo.steppers.stepper import Counts, Status
 from smo_gui.svm.machine import Machine
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.tasks.scores import Scores
+from smo_gui.svm.tasks.task import Reading, State
 
-
-def kkt_condition(alpha: float, cost: float) -> str:
-    if alpha <= 0:
-        return tr("α = 0 needs y·f ≥ 1")
-    return tr("α = C needs y·f ≤ 1") if alpha >= cost else tr("0 < α < C needs y·f = 1")
+_CONFLICT_SHARE = 1e-4  # of the largest α
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     problem: Problem
-    beta: Floats
+    beta: Floats  # these two have an entry for each variable
     grad: Floats
-    offset: float  # b, for the problem's centred points
+    thresholds: PerGroup  # b, for the problem's centred points
     certificate: Certificate
     status: Status
     counts: Counts = Counts()  # noqa: RUF009
@@ -39,95 +34,136 @@ class Fit:
     def given(cls, problem: Problem, beta: Floats, progress: Progress = no_progress) -> "Fit":
         """For coefficients from elsewhere, with the b that suits them best."""
         grad = problem.gradient(beta, progress)
-        certificate = certify(problem.dual(beta, grad), problem.fixed_sum)
-        return cls(problem, beta, grad, certificate.b, certificate, Status.GIVEN)
+        certificate = certify(problem.dual(beta, grad), problem.sums)
+        return cls(problem, beta, grad, certificate.thresholds, certificate, Status.GIVEN)
 
     def with_bias(self, b: float) -> "Fit":
         """b is in the file's units."""
-        return replace(self, offset=self.offset + b - self.machine.b)
+        first, second = self.thresholds
+        change = (b - self.machine.b) / self.reading.gain
+        return replace(self, thresholds=(first + change, second + change))
+
+    @cached_property
+    def reading(self) -> Reading:
+        problem, state = self.problem, State(self.beta, self.grad, self.thresholds, self.status)
+        return problem.task.reading(problem.terms, state, problem.settings)
 
     @cached_property
     def machine(self) -> Machine:
-        problem = self.problem
-        vectors, coefficients = problem.data.X[self.support], self.beta[self.support]
+        space, problem = self.problem.space, self.problem
         return Machine.centred_at(
-            problem.centre, problem.kernel, problem.scaling, vectors, coefficients, self.offset
+            space.centre,
+            space.kernel,
+            space.scaling,
+            space.data.X[problem.rows[self.support]],
+            self.coefficients[self.support],
+            self.reading.bias,
+            problem.task.is_centred,
         )
 
     @cached_property
+    def _net(self) -> Floats:
+        """Each row's β, or α − α*."""
+        return self.problem.per_row(self.beta).sum(axis=0)
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        return self.reading.gain * self._net
+
+    @cached_property
     def support(self) -> Indices:
-        return np.flatnonzero(self.beta != 0)
+        return np.flatnonzero(self._net != 0)
 
     @cached_property
     def alpha(self) -> Floats:
-        return np.abs(self.beta)
+        return np.abs(self._net)
 
     @cached_property
     def cost(self) -> Floats:
-        """Each point's own C."""
-        return self.problem.terms.high - self.problem.terms.low
+        """Each point's own bound on α."""
+        return (self.problem.terms.high - self.problem.terms.low)[: len(self.problem)]
 
     @cached_property
     def at_bound(self) -> Mask:
         return self.alpha == self.cost
 
     @cached_property
-    def errors(self) -> Floats:
-        """E = f − y."""
-        return self.offset - self.grad
-
-    @cached_property
     def decisions(self) -> Floats:
-        return self.errors + self.problem.terms.p
+        sums = (self.problem.terms.p - self.grad)[: len(self.problem)]
+        return self.reading.gain * sums + self.reading.bias
 
     @cached_property
-    def margins(self) -> Floats:
-        """y·f."""
-        return self.problem.data.y * self.decisions
+    def errors(self) -> Floats:
+        """E for each variable: for two classes, f − y."""
+        first, second = self.thresholds
+        return np.where(self.problem.terms.group, second, first) - self.grad
 
     @cached_property
     def slack(self) -> Floats:
-        return np.maximum(1 - self.margins, 0.0)
+        """How far each point is on the wrong side of its margin, tube or frontier."""
+        beyond = np.where(self.problem.terms.high > 0, -self.errors, self.errors)
+        return self.reading.gain * self.problem.per_row(beyond).max(axis=0).clip(min=0)
 
-    @cached_property
+    @property
+    def margins(self) -> Floats:
+        """y·f, for a pair of classes."""
+        return self.problem.y * self.decisions
+
+    @property
     def misclassified(self) -> Mask:
-        return self.scores.wrong
+        return (self.decisions > 0) != (self.problem.y > 0)
 
-    @cached_property
-    def scores(self) -> Scores:
-        return self.problem.task.scores(self.problem.data, self.decisions)
-
-    def scores_on(self, test: Dataset) -> Scores:
-        return self.problem.task.scores(test, self.machine.decision(test.X))
-
-    @cached_property
+    @property
     def inside_margin(self) -> Mask:
         return (self.slack > self.problem.settings.tol) & ~self.misclassified
 
+    @property
+    def tolerance(self) -> float:
+        """On E."""
+        return self.problem.settings.tol * self.problem.goal.unit(self.grad, self.thresholds)
+
     @cached_property
     def violators(self) -> Mask:
-        return self.breaks_kkt(self.problem.settings.tol)
+        return self.breaks_kkt(self.tolerance)
 
     def breaks_kkt(self, tol: float) -> Mask:
-        """α < C needs y·f ≥ 1, and α > 0 needs y·f ≤ 1."""
-        too_close = (self.alpha < self.cost) & (self.margins < 1 - tol)
-        return too_close | ((self.alpha > 0) & (self.margins > 1 + tol))
+        """A β that can rise needs E ≥ 0, and one that can fall needs E ≤ 0."""
+        terms = self.problem.terms
+        too_low = (self.beta < terms.high) & (self.errors < -tol)
+        too_high = (self.beta > terms.low) & (self.errors > tol)
+        return self.problem.per_row(too_low | too_high).max(axis=0)
+
+    @property
+    def has_failed(self) -> bool:
+        """There is no margin, so there is no machine."""
+        return self.status is self.problem.task.without_margin
+
+    @property
+    def conflict(self) -> Mask:
+        """Points whose averages, one for each class, coincide. No margin can part them."""
+        is_proof = self.status is Status.NOT_SEPARABLE
+        return is_proof & (self.alpha > _CONFLICT_SHARE * self.alpha.max())
 
     @property
     def has_boundary(self) -> bool:
-        return not (self.is_flat or self.is_noise)
+        return not (self.has_failed or self.is_flat or self.is_noise)
+
+    @property
+    def _rounding(self) -> float:
+        """Of f, as a share of its unit, for each unit of float64's own."""
+        size = self.certificate.alpha_sum * self.problem.space.largest_value
+        return size / self.problem.goal.unit(self.grad, self.thresholds)
 
     @property
     def is_noise(self) -> bool:
         """Whether rounding errors in f are as large as the margin, so that lines mean nothing."""
-        return self.certificate.alpha_sum * self.problem.largest_value > 1e16
+        return self._rounding > 1e16 and not self.has_failed
 
     @cached_property
     def is_flat(self) -> bool:
         """w = 0, as far as rounding or the tolerance can tell: there is no boundary."""
-        rise = float(np.ptp(self.decisions))
-        rounding = 1e-13 * self.certificate.alpha_sum * self.problem.largest_value
-        settled_on_one_class = (
-            self.status is Status.CONVERGED and abs(float(self.decisions[0])) > 0.5
-        )
-        return rise <= min(rounding, 0.01) or (settled_on_one_class and rise <= 0.004)
+        unit = self.reading.gain * self.problem.goal.unit(self.grad, self.thresholds)
+        rise = float(np.ptp(self.decisions)) / unit
+        is_settled = self.status is Status.CONVERGED and abs(self.decisions[0]) > 0.5 * unit
+        is_flat = rise <= min(1e-13 * self._rounding, 0.01) or (is_settled and rise <= 0.004)
+        return bool(is_flat) and self.problem.task.may_be_flat

@@ -20,6 +20,7 @@ class Machine:
     vectors: Floats  # in the file's units
     coefficients: Floats  # βᵢ = αᵢyᵢ
     bias: float  # b, for scaled points
+    has_zero_sum: bool = True  # of the coefficients
 
     @classmethod
     def centred_at(
@@ -30,9 +31,10 @@ class Machine:
         vectors: Floats,
         coefficients: Floats,
         bias: float,
+        has_zero_sum: bool,
     ) -> "Machine":
         """From a `bias` that was found with the scaled points moved by −`centre`."""
-        machine = cls(kernel, scaling, vectors, coefficients, bias)
+        machine = cls(kernel, scaling, vectors, coefficients, bias, has_zero_sum)
         if not machine.is_linear:
             return machine
         return replace(machine, bias=bias - float(machine.scaled_w @ centre))
@@ -47,8 +49,9 @@ class Machine:
 
     @cached_property
     def scaled_w(self) -> Floats:
-        """Σβ = 0, so any vector can be the origin; one nearby avoids cancellation."""
-        return self.coefficients @ (self.scaled_vectors - self.scaled_vectors[:1])
+        """If Σβ = 0, any vector can be the origin; one nearby avoids cancellation."""
+        vectors = self.scaled_vectors
+        return self.coefficients @ (vectors - vectors[:1] if self.has_zero_sum else vectors)
 
     @property
     def w(self) -> Floats:
@@ -60,11 +63,13 @@ class Machine:
         return self.bias - float(self.w @ self.scaling.shift) if self.is_linear else self.bias
 
     def decision(self, X: Floats, progress: Progress = no_progress) -> Floats:
-        points = self.scaling.apply(X)
+        return self.scaled_decision(self.scaling.apply(X), progress)
+
+    def scaled_decision(self, points: Floats, progress: Progress = no_progress) -> Floats:
         if self.is_linear:
             return np.einsum("ij,j->i", points, self.scaled_w) + self.bias
-        vectors, f = by_feature(self.scaled_vectors), np.full(len(X), self.bias)
-        for rows in in_chunks(len(X), vectors.size, progress):
+        vectors, f = by_feature(self.scaled_vectors), np.full(len(points), self.bias)
+        for rows in in_chunks(len(points), vectors.size, progress):
             add_kernel_sums(
                 self.kernel, vectors, self.coefficients, by_feature(points[rows]), f[rows]
             )

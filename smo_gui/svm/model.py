@@ -1,48 +1,104 @@
-"""A trained machine with the names that give it meaning: what is saved, loaded and exported."""
+"""Trained machines with the names that give them meaning: what is saved, loaded and exported."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from smo_gui.data.dataset import Dataset, Floats, Indices, Schema
-from smo_gui.smo.steppers.stepper import Status
-from smo_gui.svm.fit import Fit
+from smo_gui.data.dataset import Floats, Indices, Schema, class_code
+from smo_gui.data.progress import Progress, in_chunks, no_progress
+from smo_gui.svm import combining
 from smo_gui.svm.machine import Machine
-from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.tasks.classification import class_costs, terms_at
+from smo_gui.svm.tasks import task_of
+from smo_gui.svm.tasks.task import Task
+
+_COST_OF_A_PAIR = 20  # in feature values. It also bounds the memory that a chunk of rows takes
+
+
+class Member(NamedTuple):
+    """One of a model's machines."""
+
+    machine: Machine
+    rows: Indices  # the training rows of its support vectors
+    costs: tuple[float, float]  # the bound on a negative coefficient, and on a positive one
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    machine: Machine
+    members: tuple[Member, ...]  # for the classes (0, 1), (0, 2) … (1, 2) …; or just one
     schema: Schema
     settings: Settings
-    support: Indices  # the training rows of the support vectors
-    costs: tuple[float, float]  # the bound on α for −1 and for +1: C times the class's weight
     status: str  # how the training run ended
-    weights: Floats | None = None  # each support vector's own, which multiplies its bound
+    targets: Floats  # the y of each row of `support`
+    weights: Floats | None = None  # and its own weight, which multiplies its bound
+    margin: float = 1.0  # for regression, ε
+    sigmoids: Floats | None = None  # each member's slope and offset, for probabilities
 
-    @classmethod
-    def of(cls, fit: Fit) -> Self:
-        problem = fit.problem
-        status = "stopped" if fit.status is Status.RUNNING else fit.status.value
-        data, settings = problem.data, problem.settings
-        costs = class_costs(data, settings)
-        weights = None if data.weights is None else data.weights[fit.support]
-        return cls(fit.machine, data.schema, settings, fit.support, costs, status, weights)
+    @property
+    def task(self) -> Task:
+        return task_of(self.settings)
 
-    def as_fit(self) -> Fit:
-        """The model as a fit of its support vectors alone, so that it can be drawn."""
-        machine, beta = self.machine, self.machine.coefficients
-        data = Dataset(machine.vectors, np.sign(beta), self.schema, self.weights)
-        settings = replace(self.settings, sigma=machine.kernel.gamma**-0.5)
-        problem = replace(
-            Problem.of(data, settings, machine.scaling), terms=terms_at(data, self.costs)
-        )
-        return Fit.given(problem, beta).with_bias(machine.b)
+    @property
+    def machine(self) -> Machine:
+        """The first. All have its kernel and its scaling."""
+        return self.members[0].machine
 
-    def labels(self, decisions: Floats) -> np.ndarray:
-        classes = np.array([self.schema.negative.value, self.schema.positive.value])
-        return classes[(decisions > 0).astype(np.intp)]
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        return list(combinations(range(max(len(self.schema.classes), 2)), 2))
+
+    @cached_property
+    def support(self) -> Indices:
+        """The training rows that are a support vector of any member."""
+        return np.unique(np.concatenate([member.rows for member in self.members]))
+
+    def places_of(self, member: Member) -> Indices:
+        """Of its vectors in `support`."""
+        return np.searchsorted(self.support, member.rows)
+
+    @cached_property
+    def vectors(self) -> Floats:
+        vectors = np.empty((len(self.support), len(self.schema.features)))
+        for member in self.members:
+            vectors[self.places_of(member)] = member.machine.vectors
+        return vectors
+
+    def in_chunks(self, X: Floats, progress: Progress) -> Iterator[tuple[slice, Floats]]:
+        """Some rows, and their f with a column for each member."""
+        machines = [member.machine for member in self.members]
+        visits = sum(m.scaled_w.size if m.is_linear else m.vectors.size for m in machines)
+        cost = min(visits, 100_000) + _COST_OF_A_PAIR * len(machines)
+        for rows in in_chunks(len(X), cost, progress):
+            points, done = self.machine.scaling.apply(X[rows]), rows.start / len(X)
+            f = [m.scaled_decision(points, lambda _, done=done: progress(done)) for m in machines]  # type: ignore[misc]
+            yield rows, np.transpose(f)
+
+    def decisions(self, X: Floats, progress: Progress = no_progress) -> Floats:
+        found = np.empty((len(X), len(self.members)))
+        for rows, f in self.in_chunks(X, progress):
+            found[rows] = f
+        return found
+
+    def merits(self, decisions: Floats) -> np.ndarray:
+        """Of each class: its probability if the model has them, and else its votes."""
+        if self.sigmoids is None:
+            return combining.votes(decisions, len(self.schema.classes))
+        return combining.probabilities(decisions, len(self.schema.classes), self.sigmoids)
+
+    def y_of(self, decisions: Floats) -> Floats:
+        """Coded as in a Dataset. A tie goes to the first class."""
+        if not self.schema.classes:
+            return decisions[:, 0]
+        return class_code(self.merits(decisions).argmax(axis=1))
+
+    def predicted(self, X: Floats, progress: Progress = no_progress) -> Floats:
+        return np.concatenate([[], *(self.y_of(f) for _, f in self.in_chunks(X, progress))])
+
+    def probabilities(self, X: Floats, progress: Progress = no_progress) -> Floats:
+        """With a column for each class, in the schema's order."""
+        none = np.empty((0, len(self.schema.classes)))
+        return np.vstack([none, *(self.merits(f) for _, f in self.in_chunks(X, progress))])

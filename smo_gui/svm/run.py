@@ -1,4 +1,4 @@
-"""A training run that advances in short slices. Play, step, the API and the tests all drive it."""
+"""One machine's training run. It advances in short slices, for play, step and the API alike."""
 
 import math
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from smo_gui.smo.steppers.stepper import FOREVER, Counts, Status, Stepper
 from smo_gui.smo.steppers.working_sets import WorkingSetStepper
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
+from smo_gui.svm.warm_start import warm_start
 
 HAND_OVER_WORK = 5_000_000_000  # then `fast` finishes for Platt
 HAND_OVER_WORK_PER_POINT = 10_000_000  # or sooner, on a few points: some 15,000 steps for each
@@ -41,13 +42,11 @@ class Run:
         dual = problem.dual(beta.copy(), grad.copy())
         self.problem, self.progress = problem, progress
         self.status = self._outcome = Status.RUNNING
-        self._referee = Referee(
-            dual, problem.kernel, problem.fixed_sum, problem.settings.tol, progress
-        )
+        self._referee = Referee(dual, problem.kernel, problem.goal, progress)
         self._referee.note_change(drift)
         self._fast = WorkingSetStepper(self._referee, watched)
         self._stepper = self._choose_stepper(race_budget)
-        self._polishes = polish and not race_budget and len(beta) <= _MOST_POLISHED
+        self._polishes = polish and not race_budget and len(problem) <= _MOST_POLISHED
 
     @property
     def counts(self) -> Counts:
@@ -68,7 +67,8 @@ class Run:
             outcome = self._stepper.advance(until_step, min(until_iteration, limit))
             if outcome is Status.RUNNING and self.counts.iterations >= limit:
                 outcome = Status.CONVERGED if self._referee.has_converged() else Status.LIMIT
-            self._outcome = outcome
+            failure = self.problem.task.without_margin
+            self._outcome = failure if failure and self._has_no_margin(outcome) else outcome
         if self.is_running and self._outcome is Status.CONVERGED:  # the same, whoever found it
             if self._polishes and self._referee.is_definite:
                 self._fast.polish()
@@ -76,23 +76,23 @@ class Run:
         self.status = self._outcome  # last, so that a cancelled finish is taken up again
 
     def finish(self) -> Fit:
-        tol = min(self.problem.settings.tol, 1)
+        tol, referee = min(self.problem.settings.tol, 1), self._referee
         while self.is_running:
             self.advance()
             if self.is_running:  # the violation falls from about 2 to the tolerance
-                violation = min(max(self._referee.certificate.violation, tol), 2)
+                violation = min(max(referee.certificate.violation / referee.unit, tol), 2)
                 self.progress(math.log(2 / violation) / math.log(2 / tol))
         return self.fit()
 
     def fit(self) -> Fit:
-        (beta, grad, drift), certificate, b, record, handed_over = self._stepper.snapshot(
+        (beta, grad, drift), certificate, thresholds, record, handed_over = self._stepper.snapshot(
             not self.is_running
         )
         return Fit(
             self.problem,
             beta,
             grad,
-            b,
+            thresholds,
             certificate,
             self.status,
             self.counts,
@@ -109,12 +109,31 @@ class Run:
         self._referee.restore(checkpoint.start)
         self._stepper.restore(checkpoint.memory)
 
+    def _has_no_margin(self, outcome: Status) -> bool:
+        first, second = self._referee.certificate.thresholds
+        have_crossed = self.problem.task.n_groups == 2 and first >= second
+        return (outcome is Status.CONVERGED and have_crossed) or self._referee.finds_no_margin()
+
     def _choose_stepper(self, race_budget: int | None) -> Stepper:
         settings = self.problem.settings
         if settings.solver not in RULES:
             return self._fast
         is_aided = settings.solver == "platt" and not race_budget
-        budget = min(HAND_OVER_WORK, HAND_OVER_WORK_PER_POINT * len(self.problem.data))
+        budget = min(HAND_OVER_WORK, HAND_OVER_WORK_PER_POINT * len(self.problem))
         budget = race_budget or budget * (1 if is_aided else UNAIDED_FACTOR)
         pairs = PairStepper(self._referee, RULES[settings.solver], settings.seed, budget)
         return HandOver(pairs, self._fast) if is_aided else pairs
+
+
+def solve(
+    problem: Problem,
+    earlier: Fit | None = None,
+    progress: Progress = no_progress,
+    polish: bool = True,
+) -> Fit:
+    """Run to the end, from an `earlier` fit of similar points where that helps."""
+    start = warm_start(problem, earlier, progress) if earlier else None
+    fit = Run(problem, start, progress, polish=polish).finish()
+    if start and fit.status is Status.STALLED:  # the earlier fit may have led it astray
+        return solve(problem, None, progress, polish)
+    return fit

@@ -1,5 +1,6 @@
 """Everything that the user chooses about a training run."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
@@ -13,6 +14,8 @@ from smo_gui.smo.rules import RULES
 
 SOLVERS = {name: rule.description for name, rule in RULES.items()}
 SOLVERS["fast"] = mark("working sets of second-order steps, with Newton steps")
+TASK_NAMES = ("classify", "regress", "novelty")
+NU_RANGE, USUAL_NU = (1e-9, 1.0), 0.1
 C_RANGE = (1e-30, 1e30)
 SIGMA_RANGE = (1e-120, 1e120)
 _DEFAULT_PARAMETERS = {key: parameter.default for key, parameter in PARAMETERS.items()}
@@ -31,7 +34,7 @@ def check_number(name: str, value: Any, low: float, high: float, whole: bool = F
     raise InputError(tr(message, name=name, low=low, high=high, value=value))
 
 
-def _check_choice(name: str, value: object, choices: Collection[str]) -> None:
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(
             tr(
@@ -43,6 +46,10 @@ def _check_choice(name: str, value: object, choices: Collection[str]) -> None:
         )
 
 
+def only_given(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
 def sigma_from_gamma(gamma: float) -> float:
     check_number("gamma", gamma, SIGMA_RANGE[1] ** -2, SIGMA_RANGE[0] ** -2)
     return float(gamma) ** -0.5
@@ -51,7 +58,7 @@ def sigma_from_gamma(gamma: float) -> float:
 @dataclass(frozen=True)
 class Settings:
     kernel: str = "rbf"
-    C: float = 1.0
+    C: float = 1.0  # infinite for a hard margin
     sigma: float | None = None  # in scaled units; None takes the data's spread
     scale: str = "none"
     class_weight: float | str = 1.0  # C for +1 over C for −1, or "balanced"
@@ -61,12 +68,25 @@ class Settings:
     seed: int = 0
     # Of every kernel, so that a value survives trying another kernel.
     parameters: Mapping[str, float] = field(default_factory=dict)
+    task: str = "classify"
+    epsilon: float = 0.1  # in the target's units
+    nu: float | None = None  # it takes the place of C for classes, and of ε for regression
+    probability: bool = False
 
     def __post_init__(self) -> None:
-        _check_choice("kernel", self.kernel, KERNELS)
-        _check_choice("scale", self.scale, SCALINGS)
-        _check_choice("solver", self.solver, SOLVERS)
-        check_number("C", self.C, *C_RANGE)
+        check_choice("kernel", self.kernel, KERNELS)
+        check_choice("scale", self.scale, SCALINGS)
+        check_choice("solver", self.solver, SOLVERS)
+        check_choice("task", self.task, TASK_NAMES)
+        if math.inf != self.C:
+            check_number("C", self.C, *C_RANGE)
+        check_number("epsilon", self.epsilon, 0, 1e102)
+        if self.nu is not None:
+            check_number("nu", self.nu, *NU_RANGE)
+        elif self.task == "novelty":
+            object.__setattr__(self, "nu", USUAL_NU)
+        if self.task != "classify":
+            self._refuse_what_needs_classes()
         check_number("tol", self.tol, 1e-15, 1)
         check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
         if self.sigma is not None:
@@ -76,10 +96,18 @@ class Settings:
         if self.max_iter is not None:
             check_number(tr("the iteration limit"), self.max_iter, 1, 10**15, whole=True)
         for key, value in self.parameters.items():
-            _check_choice(tr("a kernel's parameter"), key, PARAMETERS)
+            check_choice(tr("a kernel's parameter"), key, PARAMETERS)
             parameter = PARAMETERS[key]
             check_number(key, value, parameter.low, parameter.high, parameter.is_whole)
         object.__setattr__(self, "parameters", {**_DEFAULT_PARAMETERS, **self.parameters})
+
+    def _refuse_what_needs_classes(self) -> None:
+        if math.inf == self.C:
+            raise InputError(tr("Only classification has a hard margin: C must be finite."))
+        if self.class_weight != 1:
+            raise InputError(tr("Only classification has class weights."))
+        if self.probability:
+            raise InputError(tr("Only classification has probabilities."))
 
     @classmethod
     def of(cls, **values: Any) -> "Settings":

@@ -1,25 +1,47 @@
-"""Solve a problem to the end, in one call."""
+"""Solve every machine of a plan to the end, in one call."""
+
+from functools import partial
+
+import numpy as np
 
 from smo_gui.data.progress import Progress, no_progress
-from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.calibration import sigmoid_of
 from smo_gui.svm.fit import Fit
+from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Run
-from smo_gui.svm.warm_start import warm_start
+from smo_gui.svm.run import solve
+from smo_gui.svm.solution import Solution
+from smo_gui.svm.warm_start import unchanged
 
 
-def solve(
-    problem: Problem,
-    earlier: Fit | None = None,
+def solve_all(
+    plan: Plan,
+    earlier: Solution | None = None,
     progress: Progress = no_progress,
     polish: bool = True,
-) -> Fit:
-    """Run to the end, from an `earlier` fit of similar points where that helps."""
-    start = warm_start(problem, earlier, progress) if earlier else None
-    fit = Run(problem, start, progress, polish=polish).finish()
-    if start and fit.status is Status.STALLED:  # the earlier fit may have led it astray
-        return solve(problem, None, progress, polish)
-    return fit
+) -> Solution:
+    """From an `earlier` solution for similar points, where that helps."""
+    known = {fit.problem.pair: k for k, fit in enumerate(earlier.fits)} if earlier else {}
+    fits, sigmoids = [], []
+
+    def report(number: int, done: float) -> None:
+        progress((number + done) / len(plan.problems))
+
+    for number, problem in enumerate(plan.problems):
+        own, place = partial(report, number), known.get(problem.pair)
+        if number:
+            own(0.0)
+        before = earlier.fits[place] if earlier and place is not None else None
+        # Moving a point leaves most pairs of classes as they were.
+        same = unchanged(problem, before) if before and len(known) > 1 else None
+        fits.append(fit := same or solve(problem, before, own, polish))
+        if not plan.settings.probability or fit.has_failed:
+            continue
+        if same and earlier and earlier.sigmoids is not None:
+            sigmoids.append(earlier.sigmoids[place])
+        else:
+            sigmoids.append(np.array(sigmoid_of(fit, own)))
+    return Solution(plan, tuple(fits), np.array(sigmoids) if len(sigmoids) == len(fits) else None)
 
 
 def best_known(problem: Problem, progress: Progress = no_progress) -> Fit:

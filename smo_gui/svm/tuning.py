@@ -1,4 +1,4 @@
-"""Cross-validation over a logarithmic grid of C × σ."""
+"""Cross-validation over a logarithmic grid of C × σ, or of ν × σ."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -7,17 +7,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats
+from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Cancelled, Progress, no_progress
 from smo_gui.data.splits import fold_numbers
+from smo_gui.language import tr
 from smo_gui.smo.kernel_sums import CORES
 from smo_gui.smo.kernels import KERNELS
-from smo_gui.svm.problem import Problem, default_sigma
-from smo_gui.svm.settings import C_RANGE, Settings
-from smo_gui.svm.solve import solve
+from smo_gui.svm.plan import Plan
+from smo_gui.svm.problem import Space, default_sigma
+from smo_gui.svm.settings import C_RANGE, Settings, check_choice
+from smo_gui.svm.solve import solve_all
+from smo_gui.svm.tasks import task_of
+from smo_gui.svm.tasks.scores import Answers, Measure, Scores
 
 GRID_SIZE = 15
-_C_DECADES = (-2.0, 3.6)
 _SIGMA_DECADES = (-1.3, 0.8)  # around the data's spread
+
+Cell = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,45 +31,90 @@ class TuningMap:
     data: Dataset
     settings: Settings
     folds: int
-    Cs: Floats
-    sigmas: Floats | None  # None for a kernel without σ; `accuracy` then has one row
-    accuracy: Floats  # a row for each σ and a column for each C; NaN until computed
-
-    def setting(self, row: int, column: int) -> tuple[float, float | None]:
-        return float(self.Cs[column]), None if self.sigmas is None else float(self.sigmas[row])
-
-    def nearest(self, settings: Settings) -> tuple[int, int]:
-        row = (
-            0
-            if self.sigmas is None
-            else np.abs(np.log(self.sigmas / (settings.sigma or 1))).argmin()
-        )
-        return int(row), int(np.abs(np.log(self.Cs / settings.C)).argmin())
+    aim: str  # the name of a measure
+    values: Floats  # of the task's first dial, from the smoothest model on
+    sigmas: Floats | None  # None for a kernel without σ; `scores` then has one row
+    scores: Floats  # a row for each σ and a column for each value; NaN until computed
 
     @property
-    def best(self) -> tuple[int, int]:
-        """The most accurate cell. A tie goes to the smoother model: larger σ, then smaller C."""
-        rows, columns = np.nonzero(self.accuracy == np.nanmax(self.accuracy))
+    def dial(self) -> str:
+        return task_of(self.settings).dials[0]
+
+    @property
+    def measure(self) -> Measure:
+        return task_of(self.settings).measures[self.aim]
+
+    def setting(self, row: int, column: int) -> dict[str, float]:
+        sigma = {} if self.sigmas is None else {"sigma": float(self.sigmas[row])}
+        return {self.dial: float(self.values[column]), **sigma}
+
+    def nearest(self, settings: Settings) -> Cell:
+        def place(axis: Floats | None, value: float) -> int:
+            return 0 if axis is None else int(np.abs(np.log(axis / min(value, 1e300))).argmin())
+
+        value = getattr(settings, self.dial) or 1
+        return place(self.sigmas, settings.sigma or 1), place(self.values, value)
+
+    @property
+    def best(self) -> Cell:
+        """A tie goes to the smoother model: larger σ, then smaller C."""
+        merits = self.scores if self.measure.is_share else -self.scores
+        rows, columns = np.nonzero(merits == np.nanmax(merits))
         return int(rows.max()), int(columns[rows == rows.max()].min())
 
     @property
+    def is_finished(self) -> bool:
+        return not np.isnan(self.scores).any()
+
+    @property
     def filled(self) -> Floats:
-        """The accuracies, with the nearest computed row standing in for each missing one."""
-        done = np.flatnonzero(~np.isnan(self.accuracy[:, 0]))
-        nearest = np.abs(np.arange(len(self.accuracy))[:, None] - done).argmin(axis=1)
-        return self.accuracy[done[nearest]]
+        """The scores, with the nearest computed row standing in for each missing one."""
+        done = np.flatnonzero(~np.isnan(self.scores[:, 0]))
+        nearest = np.abs(np.arange(len(self.scores))[:, None] - done).argmin(axis=1)
+        return self.scores[done[nearest]]
 
     def describes(self, data: Dataset, settings: Settings) -> bool:
-        """Whether it is up to date: nothing but C, σ and the playback has changed."""
-        mine = self.settings
-        same = replace(
-            settings, C=mine.C, sigma=mine.sigma, solver=mine.solver, max_iter=mine.max_iter
-        )
-        return data is self.data and same == mine
+        """Whether it is up to date: nothing has changed but what it searches, and the playback."""
+        free = (self.dial, "sigma", "solver", "max_iter", "probability")
+        is_alike = data is self.data and settings.task == self.settings.task
+        if not is_alike or task_of(settings).dials != task_of(self.settings).dials:
+            return False
+        mine = {name: getattr(self.settings, name) for name in free}
+        return replace(settings, **mine) == self.settings
 
 
-def _axis(centre: float, decades: tuple[float, float]) -> Floats:
-    values = centre * np.logspace(*decades, GRID_SIZE)
+def why_not_tunable(settings: Settings) -> str:
+    if task_of(settings).measures:
+        return ""
+    return tr("Without a target there are no right answers, so settings cannot be scored.")
+
+
+def usual_aim(data: Dataset, settings: Settings) -> str:
+    measures = task_of(settings).measures
+    if "balanced" in measures and len(data):
+        counts = np.unique(data.y, return_counts=True)[1]
+        if 5 * counts.min() < counts.mean():  # accuracy would hardly notice that class
+            return "balanced"
+    return next(iter(measures))
+
+
+def fold_plan(data: Dataset, settings: Settings) -> Plan:
+    """Scaling is fitted on the fold's own training rows."""
+    quick = replace(settings, solver="fast", max_iter=None)
+    return Plan(Space.of(data, quick), quick)
+
+
+def measured(parts: list[Scores], aim: str) -> float:
+    """Over all the folds' rows together. But two folds' f have no common scale, as AUC needs."""
+    if aim == "auc":
+        areas = [area for part in parts if (area := part.measure(aim)) is not None]
+        return float(np.mean(areas)) if areas else 0.5
+    truth = np.concatenate([part.data.y for part in parts])
+    pooled = Dataset(np.empty((len(truth), 0)), truth, parts[0].data.schema)
+    return type(parts[0])(pooled, Answers.joined([part.answers for part in parts])).measure(aim)
+
+
+def _rounded(values: Floats) -> Floats:
     return np.array([float(f"{value:.3g}") for value in values])
 
 
@@ -73,45 +124,59 @@ def _coarse_first(count: int) -> list[int]:
 
 
 def tune(
-    data: Dataset, settings: Settings, folds: int = 5, progress: Progress = no_progress
+    data: Dataset,
+    settings: Settings,
+    folds: int = 5,
+    progress: Progress = no_progress,
+    aim: str | None = None,
 ) -> Iterator[TuningMap]:
     """Yields the map each time another σ is finished. `progress` is called from several threads."""
-    fold_of = fold_numbers(data.y, folds, settings.seed)
-    scale = default_sigma(data.X, settings.scale)
+    if reason := why_not_tunable(settings):
+        raise InputError(reason)
+    task, aim = task_of(settings), aim or usual_aim(data, settings)
+    check_choice(tr("the score"), aim, task.measures)
+    fold_of = fold_numbers(data.strata, folds, settings.seed)
+    scale, values = (
+        default_sigma(data.X, settings.scale),
+        task.tuning_values(data, settings, GRID_SIZE),
+    )
+    sigmas = None
     if KERNELS[settings.kernel].has_sigma:
-        Cs, sigmas = _axis(1.0, _C_DECADES), _axis(scale, _SIGMA_DECADES)
-    else:  # without σ, it is C‖x‖² that counts
-        Cs, sigmas = _axis(scale**-2, _C_DECADES).clip(*C_RANGE), None
-    accuracy = np.full((1 if sigmas is None else len(sigmas), len(Cs)), np.nan)
-    blank = TuningMap(data, settings, folds, Cs, sigmas, accuracy)
+        sigmas = _rounded(scale * np.logspace(*_SIGMA_DECADES, GRID_SIZE))
+    elif task.dials[0] == "C":  # without σ, it is C‖x‖² that counts
+        values = values / scale**2
+    scores = np.full((1 if sigmas is None else len(sigmas), len(values)), np.nan)
+    blank = TuningMap(data, settings, folds, aim, _rounded(values).clip(*C_RANGE), sigmas, scores)
+    first = settings.changed(**blank.setting(0, 0), probability=False)
+    task_of(first).check(data, first)
     finished: list[None] = []  # an entry for each fit; appending is thread-safe
     abandoned = False
 
     def report(_: float) -> None:
         if abandoned:
             raise Cancelled
-        progress(len(finished) / (accuracy.size * folds))
+        progress(len(finished) / (scores.size * folds))
 
-    def errors_along_C(row: int, fold: int) -> list[int]:
+    def along_the_dial(row: int, fold: int) -> list[Scores]:
         report(0)
-        held = data.take(fold_of == fold)
-        quick = replace(settings, sigma=blank.setting(row, 0)[1], solver="fast", max_iter=None)
-        problem, fit, errors = Problem.of(data.take(fold_of != fold), quick), None, []
-        for C in Cs.tolist():
-            fit = solve(problem.with_settings(C=C), fit, report, polish=False)
-            errors.append(fit.scores_on(held).errors)
+        held, solution, found = data.take(fold_of == fold), None, []
+        plan = fold_plan(data.take(fold_of != fold), first.changed(**blank.setting(row, 0)))
+        for value in blank.values.tolist():
+            solution = solve_all(plan.with_settings(**{blank.dial: value}), solution, report, False)
+            found.append(solution.scores_on(held, report))
             finished.append(None)
             report(0)
-        return errors
+        return found
 
     with ThreadPoolExecutor(CORES) as pool:
         try:
             jobs = {
-                row: [pool.submit(errors_along_C, row, fold) for fold in range(folds)]
-                for row in _coarse_first(len(accuracy))
+                row: [pool.submit(along_the_dial, row, fold) for fold in range(folds)]
+                for row in _coarse_first(len(scores))
             }
-            for row, results in jobs.items():
-                accuracy[row] = 1 - np.sum([job.result() for job in results], axis=0) / len(data)
-                yield replace(blank, accuracy=accuracy.copy())
+            for row in list(jobs):
+                by_fold = [job.result() for job in jobs.pop(row)]
+                scores[row] = [measured(list(parts), aim) for parts in zip(*by_fold, strict=True)]
+                yield replace(blank, scores=scores.copy())
         finally:
             abandoned = True

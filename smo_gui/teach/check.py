@@ -5,15 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from smo_gui.data.dataset import Floats, Indices
+from smo_gui.data.dataset import Indices
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress, no_progress
 from smo_gui.language import tr
 from smo_gui.smo.referee import Start
-from smo_gui.svm.fit import Fit, kkt_condition
+from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
+from smo_gui.svm.settings import Settings
 from smo_gui.svm.solve import best_known
-from smo_gui.svm.warm_start import restore_sum
+from smo_gui.svm.tasks import task_of
+from smo_gui.svm.tasks.classification import Classification
+from smo_gui.svm.warm_start import restore_sums
 from smo_gui.teach.diagnosis import Hints, diagnose
 from smo_gui.teach.judgement import Printed, judge
 
@@ -35,16 +38,17 @@ class Verdict:
         return self.given.certificate.dual / self.optimum.certificate.dual
 
     @cached_property
-    def places_at_fault(self) -> Floats | None:
-        return self.given.problem.data.X[self.violators] if len(self.violators) else None
+    def rows_at_fault(self) -> Indices | None:
+        """Among all the training points."""
+        return self.given.problem.rows[self.violators] if len(self.violators) else None
 
     def broken_condition(self, row: int) -> str:
-        alpha, cost = self.given.beta[row] * self.given.problem.data.y[row], self.given.cost[row]
+        alpha, cost = self.given.beta[row] * self.given.problem.y[row], self.given.cost[row]
         if row in self.outside_box:
             return tr("α = {alpha:.6g} is outside [0, {cost:.6g}]", alpha=alpha, cost=cost)
         return tr(
             "{condition}, but it has {margin:.4g}",
-            condition=kkt_condition(alpha, cost),
+            condition=self.given.problem.task.notation.condition(alpha, cost),
             margin=self.given.margins[row],
         )
 
@@ -53,24 +57,36 @@ def _start_from(given: Fit, progress: Progress) -> Start:
     """With the printing's rounding taken out of the box and the sum."""
     problem = given.problem
     beta = given.beta.clip(problem.terms.low, problem.terms.high)
-    restore_sum(beta, given.grad)
+    restore_sums(problem, beta, given.grad)
     return problem.start_from(beta, progress)
+
+
+def why_not_checkable(settings: Settings) -> str:
+    """Empty for the machine of the textbooks."""
+    if isinstance(task := task_of(settings), Classification) and task.n_groups == 1:
+        return ""
+    return tr(
+        "Check knows the mistakes that people make in Platt's SMO, which is for two classes and C. "
+        "It does not apply to regression, novelty detection or ν."
+    )
 
 
 def check(
     problem: Problem, alphas: Printed, bias: Printed | None = None, progress: Progress = no_progress
 ) -> Verdict:
-    if len(alphas.values) != len(problem.data):
+    if reason := why_not_checkable(problem.settings):
+        raise InputError(reason)
+    if len(alphas.values) != len(problem):
         raise InputError(
             tr(
                 "There are {alphas:,} alphas for {points:,} points. "
                 "Give one for every training point, zeros included, in the order of the data.",
                 alphas=len(alphas.values),
-                points=len(problem.data),
+                points=len(problem),
             )
         )
     found = judge(problem, alphas, progress)
-    given, polished = Fit.given(problem, alphas.values * problem.data.y, progress), found.fit
+    given, polished = Fit.given(problem, alphas.values * problem.y, progress), found.fit
     optimal = found.optimal
     if bias is not None:
         b = float(bias.values[0])

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -64,7 +63,7 @@ def _hint(name: str, **numbers: float) -> Hints:
 def diagnose(
     problem: Problem, alphas: Printed, bias: Printed | None, found: Judgement, progress: Progress
 ) -> Hints:
-    signs = (np.sign(alphas.values) * problem.data.y)[np.abs(alphas.values) > alphas.doubt()]
+    signs = (np.sign(alphas.values) * problem.y)[np.abs(alphas.values) > alphas.doubt()]
     if len(found.outside_box) and alphas.values.min() < 0 and abs(signs.sum()) == len(signs):
         unsigned = alphas._replace(values=np.abs(alphas.values))
         return _hint("signed") | diagnose(
@@ -89,12 +88,12 @@ def _other_problems(
     problem: Problem, alphas: Printed, found: Judgement
 ) -> Iterator[tuple[Hints, Problem]]:
     """Problems that people solve by mistake."""
-    settings, sigma, X = problem.settings, problem.sigma, problem.data.X
-    C = settings.C * float((alphas.values / found.fit.cost).max())
+    settings, sigma, X = problem.settings, problem.space.sigma, problem.points
+    C = problem.terms.size * float((alphas.values / found.fit.cost).max())
     if found.sum_is_zero and C_RANGE[0] <= C <= C_RANGE[1] and not math.isclose(C, settings.C):
         yield _hint("other_C", C=C), problem.with_settings(C=C)
     if found.feasible and settings.scale != "none":
-        yield _hint("unscaled"), Problem.of(problem.data, replace(settings, scale="none"))
+        yield _hint("unscaled"), problem.in_space(scale="none")
     if not found.feasible or not problem.kernel.type.has_sigma:
         return
     widths = [
@@ -105,8 +104,8 @@ def _other_problems(
     ]
     for name, width in widths:
         if SIGMA_RANGE[0] <= width <= SIGMA_RANGE[1]:
-            yield _hint(name, sigma=width), Problem.of(problem.data, replace(settings, sigma=width))
-    yield _hint("linear"), Problem.of(problem.data, replace(settings, kernel="linear"))
+            yield _hint(name, sigma=width), problem.in_space(sigma=width)
+    yield _hint("linear"), problem.in_space(kernel="linear")
 
 
 def _about_bias(found: Judgement, bias: Printed | None) -> Hints:

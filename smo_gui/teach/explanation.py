@@ -1,5 +1,6 @@
 """The solver's record of a pair step, in a textbook's terms: α, y, E, η, L, H and b."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,14 +8,17 @@ import numpy as np
 from smo_gui.data.words import number
 from smo_gui.language import mark, tr
 from smo_gui.smo.rules import HEURISTICS, RULES
-from smo_gui.svm.fit import Fit, kkt_condition
+from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.fit import Fit
 from smo_gui.svm.machine import Machine
+from smo_gui.svm.tasks.task import Notation
 
 
 @dataclass(frozen=True)
 class PairPoint:
-    row: int
-    y: float
+    row: int  # among all the training points
+    y: float  # the sign of its β
+    target: float  # what f should be there if it is free: y, y ∓ ε or 0
     cost: float  # its C
     old_alpha: float
     new_alpha: float
@@ -23,9 +27,8 @@ class PairPoint:
     b: float  # the b that makes its error 0 after the step
 
     @property
-    def old_margin(self) -> float:
-        """y·f before the step."""
-        return 1 + self.y * self.error
+    def old_f(self) -> float:
+        return self.target + self.error
 
     @property
     def is_free(self) -> bool:
@@ -46,6 +49,20 @@ class PairStep:
     why_first: str
     why_second: str
     before: Machine
+    notation: Notation
+
+    @property
+    def has_top(self) -> bool:
+        return self.notation.bound != "∞" or self.first.y == self.second.y
+
+    def within_reach(self) -> "PairStep":
+        """For a chart: with a far box in place of a hard margin's endless one."""
+        if math.isfinite(self.first.cost):
+            return self
+        points = (self.first, self.second)
+        largest = max(max(each.old_alpha, each.new_alpha) for each in points)
+        first, second = (replace(each, cost=100 * largest) for each in points)
+        return replace(self, first=first, second=second, H=min(self.H, 2 * largest))
 
     def gain(self, alpha2: np.ndarray) -> np.ndarray:
         """How far the dual rises when α₂ moves from its old value to `alpha2`."""
@@ -53,7 +70,7 @@ class PairStep:
         return t * (self.first.error - self.second.error - self.eta * t / 2)
 
 
-def _why_second(fit: Fit) -> str:
+def _why_second(fit: Fit, second: PairPoint) -> str:
     record = fit.record
     assert record is not None
     blocked, level = int(record["passed_blocked"]), int(record["passed_level"])
@@ -68,21 +85,28 @@ def _why_second(fit: Fit) -> str:
         passed = mark("Passed over before it: {level:,} with the same error as point 1.")
     else:
         passed = mark("None was passed over.")
-    chosen = tr(HEURISTICS[record["heuristic"]], row=record["second"] + 1)
+    chosen = tr(HEURISTICS[record["heuristic"]], row=second.row + 1)
     return f"{chosen} {tr(passed, blocked=blocked, level=level)}"
 
 
 def _why_first(fit: Fit, first: PairPoint) -> str:
     if RULES[fit.problem.settings.solver].sweeps:
-        why = mark("Point 1 (row {row}) broke its KKT condition: {condition}, but it had {margin}.")
+        why = mark("Point 1 (row {row}) broke its KKT condition: {condition}, but it had {had}.")
     else:
         why = mark(
-            "Point 1 (row {row}) has the lowest error of the points whose αy can rise, so it "
+            "Point 1 (row {row}) has the lowest error of the points that can raise f, so it "
             "bounds the "
-            "worst KKT violation: {condition}, and it had {margin}."
+            "worst KKT violation: {condition}, and it had {had}."
         )
-    condition = kkt_condition(first.old_alpha, first.cost)
-    return tr(why, row=first.row + 1, condition=condition, margin=number(first.old_margin))
+    notation, error = fit.problem.task.notation, first.error
+    had = {"y·f": first.y * first.old_f, "f": first.old_f, "E": error}[notation.tested]
+    condition = notation.condition(first.old_alpha, first.cost)
+    return tr(why, row=first.row + 1, condition=condition, had=f"{notation.tested} = {number(had)}")
+
+
+def _without_dust(value: float, size: float) -> float:
+    """1e-17 is how a computer spells 0."""
+    return 0.0 if abs(value) < 1e-13 * size else value
 
 
 def explain(fit: Fit) -> PairStep | None:
@@ -90,27 +114,37 @@ def explain(fit: Fit) -> PairStep | None:
     record, problem = fit.record, fit.problem
     if record is None:
         return None
-    rows = [int(record["first"]), int(record["second"])]
-    old_beta = fit.beta.copy()
-    old_beta[rows] = record["old1"], record["old2"]
-    before = replace(fit, beta=old_beta, offset=float(record["old_b"])).machine
+    variables, terms = [int(record["first"]), int(record["second"])], problem.terms
+    old_beta, group = fit.beta.copy(), int(terms.group[variables[0]])
+    old_beta[variables] = record["old1"], record["old2"]
+    old_b = [*fit.thresholds]
+    old_b[group] = float(record["old_b"])
+    thresholds = old_b[0], old_b[problem.task.n_groups - 1]
+    before = replace(fit, beta=old_beta, thresholds=thresholds, status=Status.RUNNING)
 
-    # The solver centres linear problems. Move K and b back to the origin that the user sees.
-    centre = problem.centre
-    lifts = centre @ problem.X[: len(centre), rows] + centre @ centre / 2
-    b_shift = fit.machine.bias - fit.offset
+    # The solver centres linear problems, and any target. Move K and b back to the user's origin.
+    space, rows = problem.space, problem.rows_of(variables)
+    centre = space.centre
+    lifts = centre @ space.X[: len(centre), rows] + centre @ centre / 2
+
+    def b_shift(state: Fit) -> float:
+        along = float(state.machine.scaled_w @ centre) if centre.any() else 0.0
+        return terms.origin - along / state.reading.gain
+
+    shift = b_shift(fit)
     first, second = (
         PairPoint(
-            row,
-            float(problem.data.y[row]),
-            float(fit.cost[row]),
+            int(row),
+            1.0 if terms.high[k] > 0 else -1.0,
+            float(terms.p[k] + terms.origin),
+            math.inf if problem.task.notation.bound == "∞" else float(terms.high[k] - terms.low[k]),
             abs(float(record[f"old{index}"])),
             abs(float(record[f"new{index}"])),
-            round(float(record[f"error{index}"]), 13) + 0.0,  # 1e-17 is how a computer spells 0
-            float(problem.diag[row] + 2 * lift),
-            float(record[f"b{index}"] + b_shift),
+            _without_dust(float(record[f"error{index}"]), terms.unit),
+            float(space.diag[row] + 2 * lift),
+            float(record[f"b{index}"] + shift),
         )
-        for index, row, lift in zip((1, 2), rows, lifts, strict=True)
+        for index, k, row, lift in zip((1, 2), variables, rows, lifts, strict=True)
     )
     L, H = sorted(float(second.y * record[end]) + 0.0 for end in ("lowest", "highest"))
     return PairStep(
@@ -119,11 +153,12 @@ def explain(fit: Fit) -> PairStep | None:
         float(record["k12"] + lifts.sum()),
         float(record["eta"]),
         L,
-        H,
+        math.inf if math.isinf(second.cost) and first.y != second.y else H,
         float(second.y * record["unclipped"]) if record["eta"] > 0 else None,
-        before.bias,
-        float(record["new_b"] + b_shift),
+        float(record["old_b"] + b_shift(before)),
+        float(record["new_b"] + shift),
         _why_first(fit, first),
-        _why_second(fit),
-        before,
+        _why_second(fit, second),
+        before.machine,
+        problem.task.notation,
     )

@@ -5,12 +5,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from smo_gui.data.progress import Progress, no_progress
-from smo_gui.smo.referee import Start
 from smo_gui.smo.rules import RULES
 from smo_gui.smo.steppers.stepper import FOREVER, Counts
 from smo_gui.svm.fit import Fit
-from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Run
+from smo_gui.svm.relay import Course, Relay
+from smo_gui.svm.solution import Solution
 
 MAX_CHECKPOINT_BYTES = 40_000_000
 _CHECKPOINT_WORK = 20_000_000  # about 10 ms of replay
@@ -42,19 +41,13 @@ def phase_of(fit: Fit) -> Phase:
     return Phase.FULL_SWEEP if fit.record["full_sweep"] else Phase.NON_BOUND_SWEEP
 
 
-def sample_of(fit: Fit) -> Sample:
-    counts, bounds = fit.counts, fit.certificate
-    return Sample(
-        counts.steps,
-        counts.pair_steps,
-        counts.evaluations,
-        bounds.dual,
-        bounds.primal,
-        phase_of(fit),
-    )
+def sample_of(solution: Solution) -> Sample:
+    steps, _, pair_steps, evaluations, _ = solution.counts
+    phase = phase_of(solution.fits[solution.active or 0])
+    return Sample(steps, pair_steps, evaluations, solution.dual, solution.primal, phase)
 
 
-def advance_and_sample(run: Run, samples: list[Sample]) -> None:
+def advance_and_sample(run: Relay, samples: list[Sample]) -> None:
     """One slice of `run`. Samples thin out as it goes on, so a million steps leave about 1,500."""
     last, iterations = samples[-1].step, run.counts.iterations
     due = last + 1 + last // _SAMPLE_GROWTH
@@ -62,20 +55,17 @@ def advance_and_sample(run: Run, samples: list[Sample]) -> None:
     counts = run.counts
     ended_early_iteration = iterations < min(counts.iterations, _SAMPLED_ITERATIONS)
     if counts.steps >= due or (ended_early_iteration and counts.steps > last) or not run.is_running:
-        samples.append(sample_of(run.fit()))
+        samples.append(sample_of(run.solution()))
 
 
 class History:
     """`record` runs ahead; the seeks replay any part of what it has covered."""
 
-    def __init__(
-        self, problem: Problem, start: Start | None = None, progress: Progress = no_progress
-    ) -> None:
-        self.front = Run(problem, start, progress, watched=True)
-        self._replay = Run(problem, start, progress, watched=True)
+    def __init__(self, course: Course, progress: Progress = no_progress) -> None:
+        self.front, self._replay = Relay(course, progress), Relay(course, progress)
         self._checkpoints = [self.front.checkpoint()]
         self._spacing = _CHECKPOINT_WORK
-        self.samples = [sample_of(self.front.fit())]
+        self.samples = [sample_of(self.front.solution())]
 
     @property
     def is_complete(self) -> bool:
@@ -83,7 +73,7 @@ class History:
 
     @property
     def checkpoint_bytes(self) -> int:
-        return len(self._checkpoints) * 2 * self._checkpoints[0].start.beta.nbytes
+        return len(self._checkpoints) * 2 * self._checkpoints[0].run.start.beta.nbytes
 
     def record(self) -> None:
         advance_and_sample(self.front, self.samples)
@@ -92,14 +82,14 @@ class History:
             if self.checkpoint_bytes > MAX_CHECKPOINT_BYTES:
                 self._checkpoints, self._spacing = self._checkpoints[::2], 2 * self._spacing
 
-    def at_step(self, step: int) -> Fit:
+    def at_step(self, step: int) -> Solution:
         """The state right after that step; for the last one, the run's final state."""
         return self._seek("steps", step)
 
-    def at_iteration(self, iteration: int) -> Fit:
+    def at_iteration(self, iteration: int) -> Solution:
         return self._seek("iterations", iteration)
 
-    def _seek(self, unit: str, target: int) -> Fit:
+    def _seek(self, unit: str, target: int) -> Solution:
         def place(counts: Counts) -> int:
             return getattr(counts, unit)
 
@@ -107,11 +97,11 @@ class History:
             self.front.progress(0.0)
             self.record()
         if target >= place(self.front.counts):
-            return self.front.fit()
+            return self.front.solution()
         before = bisect_left(self._checkpoints, target, key=lambda saved: place(saved.counts))
         nearest, replay = self._checkpoints[max(before - 1, 0)], self._replay
         if place(replay.counts) >= target or replay.counts.work < nearest.counts.work:
             replay.restore(nearest)
         while place(replay.counts) < target and replay.is_running:
             replay.advance(*((target, FOREVER) if unit == "steps" else (FOREVER, target)))
-        return replay.fit()
+        return replay.solution()

@@ -47,7 +47,9 @@ class Judgement(NamedTuple):
     def tolerance(self) -> float:
         """Platt's own test allows twice the tolerance, and LIBSVM keeps K in single precision."""
         problem = self.fit.problem
-        uncentred = diagonal(problem.kernel, by_feature(problem.scaling.apply(problem.data.X)))
+        uncentred = diagonal(
+            problem.kernel, by_feature(problem.space.scaling.apply(problem.points))
+        )
         allowance = _SINGLE_PRECISION * np.linalg.norm(self.fit.beta) * np.abs(uncentred).max()
         return 2 * problem.settings.tol + min(float(allowance), _MOST_ALLOWANCE)
 
@@ -59,15 +61,15 @@ class Judgement(NamedTuple):
         """An error in w within the tolerance moves b by more, the farther away the origin is."""
         problem, leverage = self.fit.problem, 0.0
         if self.fit.machine.is_linear:
-            spreads = problem.data.X.std(axis=0)
+            spreads = problem.points.std(axis=0)
             leverage = (
-                np.abs(problem.data.X.mean(axis=0))[spreads > 0] / spreads[spreads > 0]
+                np.abs(problem.points.mean(axis=0))[spreads > 0] / spreads[spreads > 0]
             ).sum()
         return not self.fit.with_bias(b).breaks_kkt(self.tolerance * (2 + leverage) + doubt).any()
 
 
 def judge(problem: Problem, alphas: Printed, progress: Progress) -> Judgement:
-    y, doubt = problem.data.y, alphas.doubt()
+    y, doubt = problem.y, alphas.doubt()
     beta = alphas.values * y
     outside = np.flatnonzero(
         (beta + doubt < problem.terms.low) | (beta - doubt > problem.terms.high)
@@ -87,11 +89,11 @@ def judge(problem: Problem, alphas: Printed, progress: Progress) -> Judgement:
     beta = (beta + room * min(abs(beta.sum()) / (abs(room.sum()) or 1), 1)).clip(low, high)
     dual = problem.dual(beta, problem.gradient(beta, progress))._replace(low=low, high=high)
     tol = problem.settings.tol / 10
-    solver = FastSolver(dual, problem.kernel, tol, progress)
+    solver = FastSolver(dual, problem.kernel, progress)
     for _ in range(_POLISH_ROUNDS):
         progress(0.0)
-        state = certify(dual, problem.fixed_sum)
+        state = certify(dual, problem.sums)
         if state.violation <= tol:
             break
-        solver.improve(state, is_first=False)
+        solver.improve(state, tol, is_first=False)
     return Judgement(outside, True, Fit.given(problem, beta, progress))

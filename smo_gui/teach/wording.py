@@ -1,15 +1,16 @@
 """Results in words, the same in the window, the reports and the figures."""
 
-from smo_gui.data.dataset import Schema
 from smo_gui.data.words import class_name, number, percent
 from smo_gui.language import mark, tr, trn
 from smo_gui.smo.steppers.stepper import Status
-from smo_gui.svm.fit import Fit
-from smo_gui.svm.problem import Problem
-from smo_gui.svm.tasks.scores import Performance, Scores
-from smo_gui.svm.tuning import TuningMap
+from smo_gui.svm.plan import Plan
+from smo_gui.svm.solution import Solution
+from smo_gui.svm.tasks.class_scores import ClassScores
+from smo_gui.svm.tasks.scores import Scores
+from smo_gui.svm.tuning import Cell, TuningMap
 from smo_gui.teach.check import Verdict
 
+SYMBOLS = {"C": "C", "nu": "ν", "epsilon": "ε", "sigma": "σ"}
 SCALING_TITLES = {"none": mark("None"), "standard": mark("Standard"), "range": mark("Range")}
 _SCALED = {"standard": mark("standard scaling"), "range": mark("range scaling")}
 STATUS_TITLES = {
@@ -17,17 +18,22 @@ STATUS_TITLES = {
     Status.CONVERGED: mark("Converged"),
     Status.STALLED: mark("Stalled"),
     Status.LIMIT: mark("Limit reached"),
+    Status.NOT_SEPARABLE: mark("Not separable"),
+    Status.NO_MARGIN: mark("No margin"),
     Status.GIVEN: mark("Loaded model"),
 }
 
 
-def parameters_of(problem: Problem) -> str:
-    settings, kernel = problem.settings, problem.kernel
-    parts = [tr("{name} kernel", name=tr(kernel.type.title)), f"C = {number(settings.C)}"]
-    parts += [f"σ = {number(problem.sigma)}"] * kernel.type.has_sigma
-    parts += [
-        f"{each.symbol} = {number(kernel.values[each.key])}" for each in kernel.type.parameters
-    ]
+def _equations(values: dict[str, float]) -> list[str]:
+    return [f"{SYMBOLS.get(name, name)} = {number(value)}" for name, value in values.items()]
+
+
+def parameters_of(plan: Plan) -> str:
+    settings, kernel = plan.settings, plan.space.kernel
+    values = {name: getattr(settings, name) for name in plan.task.dials}
+    values |= {"sigma": plan.space.sigma} if kernel.type.has_sigma else {}
+    values |= {each.symbol: kernel.values[each.key] for each in kernel.type.parameters}
+    parts = [tr("{name} kernel", name=tr(kernel.type.title)), *_equations(values)]
     if settings.scale != "none":
         parts.append(tr(_SCALED[settings.scale]))
     if isinstance(weight := settings.class_weight, str):
@@ -37,65 +43,76 @@ def parameters_of(problem: Problem) -> str:
     return ", ".join(parts)
 
 
-def summary_of(fit: Fit, test: Scores | None) -> str:
-    parts = [trn("{count:,} support vector", "{count:,} support vectors", len(fit.support))]
-    if fit.status is not Status.GIVEN:  # a loaded model lacks the rest of its training points
-        parts.append(
-            tr("{errors:,} of {count:,} wrong", errors=fit.scores.errors, count=len(fit.beta))
+def pair_title(plan: Plan, pair: tuple[int, int]) -> str:
+    first, second = (class_name(plan.data.schema, number) for number in pair)
+    return tr("{second} against {first}", first=first, second=second)
+
+
+def summary_of(solution: Solution, test: Scores | None) -> str:
+    if solution.has_failed:
+        count = int(solution.rows_where("conflict").sum())
+        return trn("{count:,} point in conflict", "{count:,} points in conflict", count) * bool(
+            count
         )
+    parts = [trn("{count:,} support vector", "{count:,} support vectors", len(solution.support))]
+    if not solution.given:  # a loaded model lacks the rest of its training points
+        parts.append(solution.scores.summary)
     if test:
-        parts.append(
-            tr("test: {errors:,} of {count:,} wrong", errors=test.errors, count=len(test.y))
-        )
+        parts.append(tr("test: {summary}", summary=test.summary))
     return " · ".join(parts)
 
 
-def caption_of(fit: Fit, test: Scores | None) -> str:
-    parts = [parameters_of(fit.problem), summary_of(fit, test)]
-    if fit.status is Status.RUNNING:
-        parts.append(tr("iteration {number:,}", number=fit.counts.iterations))
-    elif fit.status is not Status.CONVERGED:
-        parts.append(tr(STATUS_TITLES[fit.status]))
-    return " · ".join(parts)
+def caption_of(solution: Solution, test: Scores | None) -> str:
+    parts = [parameters_of(solution.plan), summary_of(solution, test)]
+    if solution.status is Status.RUNNING:
+        parts.append(tr("iteration {number:,}", number=solution.counts.iterations))
+    elif solution.status is not Status.CONVERGED:
+        parts.append(tr(STATUS_TITLES[solution.status]))
+    return " · ".join(filter(None, parts))
 
 
-def headline_of(performance: Performance) -> str:
-    share = percent(performance.leading.accuracy)
-    if performance.test:
-        return tr("{share} right on the test points", share=share)
-    return tr("{share} right on the training points", share=share)
+def basis_of(test: Scores | None) -> str:
+    return tr("On the test points.") if test else tr("On the training points.")
 
 
-def baseline_of(performance: Performance, schema: Schema) -> str:
-    return tr(
-        "Always answering {name} gets {share}.",
-        name=class_name(schema, performance.commonest),
-        share=percent(performance.baseline),
-    )
-
-
-def one_class_warning(fit: Fit) -> str:
+def one_class_warning(solution: Solution) -> str:
     """With what to try. Empty unless a finished model gives all its training points one class."""
-    answer = Performance(fit.scores, None).only_answer
-    if answer is None or fit.status in (Status.RUNNING, Status.GIVEN):
+    if solution.has_failed or solution.status in (Status.RUNNING, Status.GIVEN):
         return ""
-    data, settings = fit.problem.data, fit.problem.settings
-    name, is_uneven = class_name(data.schema, answer), abs(data.y.mean()) > 0.05
-    if fit.status is not Status.CONVERGED:
+    scores, settings = solution.scores, solution.plan.settings
+    if not isinstance(scores, ClassScores) or scores.only_answer is None:
+        return ""
+    name = class_name(scores.data.schema, scores.only_answer)
+    is_uneven = scores.baseline(scores) * len(solution.plan.classes) > 1.05
+    if solution.status is not Status.CONVERGED:
         return tr("Every point is called {name}: the run must get further.", name=name)
     if settings.class_weight != "balanced" and (is_uneven or settings.class_weight != 1):
         return tr(
             "Every point is called {name}: try balanced class weights, or a larger C.", name=name
         )
-    if fit.machine.is_linear:
+    if solution.plan.space.kernel.type.is_linear:
         return tr("Every point is called {name}: try a larger C, or the RBF kernel.", name=name)
     return tr("Every point is called {name}: try a larger C, or a smaller σ.", name=name)
 
 
-def remark_on(fit: Fit) -> str:
+def failure_of(solution: Solution) -> str:
+    """Why there is no machine."""
+    fit = next(fit for fit in solution.fits if fit.has_failed)
+    about = f"{pair_title(solution.plan, fit.problem.pair)}: " if len(solution.fits) > 1 else ""
+    if fit.status is Status.NOT_SEPARABLE:
+        return about + tr(
+            "These classes are not separable with this kernel, by any margin that rounding would "
+            "not hide. Lower C, or remove points that conflict."
+        )
+    return about + tr(fit.problem.task.advice_without_margin)
+
+
+def remark_on(solution: Solution) -> str:
     """What the status alone does not say."""
-    solver, remarks = fit.problem.settings.solver, []
-    if fit.handed_over:
+    if solution.has_failed:
+        return failure_of(solution)
+    fit, solver, remarks = solution.worst, solution.plan.settings.solver, []
+    if any(each.handed_over for each in solution.fits):
         remarks.append(
             tr("Platt's rule was crawling, so the fast solver took over from its alphas.")
         )
@@ -121,7 +138,9 @@ def remark_on(fit: Fit) -> str:
                 "optimum may be local."
             )
         )
-    if fit.status is Status.CONVERGED and fit.is_flat:
+    if fit.status is Status.CONVERGED and not len(solution.support):
+        remarks.append(tr("The tube holds every point, so f is the constant b. Lower ε."))
+    if fit.status is Status.CONVERGED and all(each.is_flat for each in solution.fits):
         remarks.append(
             tr(
                 "w = 0, so there is no boundary: with this kernel, none does better than giving "
@@ -161,22 +180,31 @@ def verdict_details(verdict: Verdict, most_points: int) -> list[str]:
         )
         for row in verdict.violators[:most_points].tolist():
             lines.append(
-                "  " + tr("row {row}: {fault}", row=row + 1, fault=verdict.broken_condition(row))
+                "  "
+                + tr(
+                    "row {row}: {fault}",
+                    row=given.problem.rows[row] + 1,
+                    fault=verdict.broken_condition(row),
+                )
             )
         if count > most_points:
             lines.append("  " + tr("and {count:,} more", count=count - most_points))
     return lines
 
 
-def setting_of(tuning: TuningMap, cell: tuple[int, int]) -> str:
-    C, sigma = tuning.setting(*cell)
-    return f"C = {number(C)}" + ("" if sigma is None else f", σ = {number(sigma)}")
+def setting_of(tuning: TuningMap, cell: Cell) -> str:
+    return ", ".join(_equations(tuning.setting(*cell)))
+
+
+def score_of(tuning: TuningMap, score: float) -> str:
+    return percent(score) if tuning.measure.is_share else number(score)
 
 
 def best_of(tuning: TuningMap) -> str:
     return tr(
-        "Best: {setting}, with {share} right in {folds} folds.",
+        "Best: {setting}, with {measure} {score} in {folds} folds.",
         setting=setting_of(tuning, tuning.best),
-        share=percent(tuning.accuracy[tuning.best]),
+        measure=tr(tuning.measure.title),
+        score=score_of(tuning, tuning.scores[tuning.best]),
         folds=tuning.folds,
     )

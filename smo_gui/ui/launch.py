@@ -19,8 +19,8 @@ from smo_gui.data.generators import generate
 from smo_gui.formats.stored.project import read_project
 from smo_gui.language import tr, trn
 from smo_gui.svm.problem import Problem
+from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.solve import solve
 from smo_gui.ui.dialogs.prompts import TITLE, Answer
 from smo_gui.ui.window import Window
 from smo_gui.ui.work.recovery import leftovers

@@ -18,6 +18,8 @@ from smo_gui.picture.scene import HIDDEN_AT_FIRST, Scene
 from smo_gui.smo.native.compiled import compiling
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.fit import Fit
+from smo_gui.svm.solution import Solution
+from smo_gui.svm.tasks import task_of
 from smo_gui.teach.explanation import explain
 from smo_gui.ui.threads.frame_builder import FrameBuilder
 from smo_gui.ui.threads.jobs import Jobs
@@ -47,7 +49,7 @@ class Session(QObject):
         self.hidden = HIDDEN_AT_FIRST
         self.selection: Indices = NO_ROWS  # rows of the document's points
 
-        self.solver.fitted.connect(self._take_fit)
+        self.solver.fitted.connect(self._take_solution)
         self.solver.played.connect(self._take_moment)
         self.solver.progress.connect(self._take_progress)
         self.solver.working.connect(self._take_share)
@@ -87,14 +89,19 @@ class Session(QObject):
         return self.jobs.close()
 
     @property
+    def solution(self) -> Solution | None:
+        """The one that is drawn."""
+        return self.frames.frame.subject.solution if self.frames.frame else None
+
+    @property
     def fit(self) -> Fit | None:
-        """The fit that is drawn."""
+        """The machine that is drawn alone, if one is."""
         return self.frames.frame.subject.fit if self.frames.frame else None
 
     @property
-    def current_fit(self) -> Fit | None:
-        """The fit that is drawn, if it is of the present points and settings."""
-        return self.fit if self.fit and self.state.is_current(self.fit) else None
+    def current(self) -> Solution | None:
+        """The solution that is drawn, if it is of the present points and settings."""
+        return self.solution if self.solution and self.state.is_current(self.solution) else None
 
     @property
     def is_settled(self) -> bool:
@@ -107,7 +114,7 @@ class Session(QObject):
 
     @property
     def is_out_of_date(self) -> bool:
-        return self.state.has_left_behind(self.fit)
+        return self.state.has_left_behind(self.solution)
 
     @property
     def status(self) -> StatusLine:
@@ -116,8 +123,11 @@ class Session(QObject):
     @property
     def scene(self) -> Scene:
         points, frame, verdict = self.document.points, self.frames.frame, self.state.verdict
-        at_fault = verdict.places_at_fault if verdict else None
-        return Scene(points, frame, self.is_out_of_date, self.selection, at_fault, self.hidden)
+        at_fault = verdict.rows_at_fault if verdict else None
+        target = task_of(self.document.project.settings).target
+        return Scene(
+            points, frame, self.is_out_of_date, self.selection, at_fault, self.hidden, target
+        )
 
     def select(self, rows: Indices) -> None:
         self.selection = rows
@@ -130,36 +140,41 @@ class Session(QObject):
     def _follow_document(self) -> None:
         project, origin = self.document.project, self.document.origin
         is_another, self._origin = origin is not self._origin, origin
+        if project.settings.task != self.state.project.settings.task:
+            self.frames.clear()
         is_renumbered = is_another or len(project.points) != len(self.state.project.points)
         if is_renumbered:
             self.selection = NO_ROWS
         if is_another:
             self.frames.clear()
             self.opened.emit()
-            self.do(SessionState.open, project, origin.model_fit)
+            self.do(SessionState.open, project, origin.model)
         else:
             self.do(SessionState.edit, project)
         if is_renumbered:
             self.selection_changed.emit()
 
     def _draw(self, state: SessionState) -> None:
-        fit, moment, given = state.fit, state.moment, state.verdict and state.verdict.given
-        if fit is None:
-            return self.frames.clear()
-        has_ghost = moment and fit.status is not Status.CONVERGED and moment.optimum.has_boundary
-        step = explain(fit) if moment and state.playhead and state.playhead.shows_step else None
-        self.frames.show(
-            Subject(
-                fit,
-                state.project.points.test,
-                optimum=moment.optimum.machine if moment and has_ghost else None,
-                previous=step.before if step else None,
-                theirs=given.machine if given and not given.is_flat else None,
-            )
+        solution, moment, given = (
+            state.solution,
+            state.moment,
+            state.verdict and state.verdict.given,
         )
+        if solution is None:
+            return self.frames.clear()
+        subject = Subject(solution, state.project.points.test, pair=state.pair)
+        stepped = solution.fit_of(state.pair)
+        is_numbered = moment and state.playhead and state.playhead.shows_step
+        has_a_last_step = subject.fit or solution.status is Status.RUNNING  # else show the vote
+        if stepped and is_numbered and has_a_last_step and (step := explain(stepped)):
+            pair = stepped.problem.pair if state.pairs else None
+            subject = subject._replace(previous=step.before, pair=pair)
+        if given and not given.is_flat:
+            subject = subject._replace(theirs=given.machine)
+        self.frames.show(subject.closing_in_on(moment.optimum) if moment else subject)
 
-    def _take_fit(self, request: Request, fit: Fit) -> None:
-        self.do(SessionState.take_fit, request, fit)
+    def _take_solution(self, request: Request, solution: Solution) -> None:
+        self.do(SessionState.take_solution, request, solution)
 
     def _take_moment(self, request: Request, moment: Moment) -> None:
         self.solver.take_moment()
@@ -190,5 +205,13 @@ class Session(QObject):
 def _drawn_from(state: SessionState) -> tuple[object, ...]:
     """A frame is built when one of these changes. A refit brings its own test points."""
     is_numbered = state.moment and state.playhead and state.playhead.shows_step
-    test = state.project.points.test if state.fit is state.model else None
-    return state.fit, state.verdict, bool(state.moment), bool(is_numbered), test, state.model
+    test = state.project.points.test if state.solution is state.model else None
+    return (
+        state.solution,
+        state.pair,
+        state.verdict,
+        bool(state.moment),
+        bool(is_numbered),
+        test,
+        state.model,
+    )

@@ -22,6 +22,7 @@ from smo_gui.ui.menus.toolbar import Toolbar
 from smo_gui.ui.panels.data import DataPanel
 from smo_gui.ui.panels.model import ModelPanel
 from smo_gui.ui.panels.status_bar import StatusBar
+from smo_gui.ui.panels.task import TaskPanel
 from smo_gui.ui.panels.timeline import Timeline
 from smo_gui.ui.tabs.tabs import Tabs
 from smo_gui.ui.work.workbench import Workbench
@@ -45,6 +46,7 @@ class Window(QMainWindow):
         self.work = work = Workbench(self, Document(project, origin), home)
         self.document, self.session, self.canvas = work.document, work.session, work.canvas
         self.data_panel, self.model_panel, self.tabs = DataPanel(work), ModelPanel(work), Tabs(work)
+        self.task_panel = TaskPanel(work)
         self.status, self.note = StatusBar(work.session), label(role="note")
         self.timeline: Timeline | None = None
         self.commands = Menus(self, work, self.show_tab, self.present).commands
@@ -60,13 +62,11 @@ class Window(QMainWindow):
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
-        settings, self._middle = (
-            column(self.data_panel, self.model_panel),
-            column(self.note, self.canvas),
-        )
+        settings = column(self.data_panel, self.task_panel, self.model_panel)
+        self._middle = column(self.note, self.canvas)
         for layout in (settings, self._middle):
             layout.setSpacing(0)
-            layout.setStretch(1, 1)
+            layout.setStretch(layout.count() - 1, 1)
         self._settings = scrolling(holder(settings))
         self._settings.setMinimumWidth(_SIDE_WIDTHS[0])
         self._splitter = QSplitter(handleWidth=1)
@@ -114,7 +114,7 @@ class Window(QMainWindow):
         work.exporting.done.connect(self.status.say)
         work.recovery.failed.connect(self.status.say)
         self.tabs.built.connect(self._focus.watch)
-        for panel in (self.data_panel, self.model_panel):
+        for panel in (self.data_panel, self.task_panel, self.model_panel):
             self._focus.watch(panel)
 
     def show_tab(self, name: str) -> None:
@@ -156,7 +156,7 @@ class Window(QMainWindow):
                 )
 
     def _fit_view(self) -> None:
-        self.canvas.fit_to(self.document.points.all.X, self.document.origin.view)
+        self.canvas.fit_to(self.document.points.kept.X, self.document.origin.view)
 
     def _show_timeline(self) -> None:
         """It comes with the first run and then stays, so that the plot holds still."""

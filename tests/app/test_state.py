@@ -13,8 +13,9 @@ from smo_gui.app.requests import Refit, Train, Verb
 from smo_gui.app.state import Mode, SessionState
 from smo_gui.data.generators import generate
 from smo_gui.data.progress import no_progress
-from smo_gui.svm.problem import Problem
-from smo_gui.svm.solve import solve
+from smo_gui.svm.plan import Plan
+from smo_gui.svm.relay import Course
+from smo_gui.svm.solve import solve_all
 
 PROJECT = scene(generate("moons", 20))
 
@@ -43,16 +44,15 @@ class Bench:
     def answer(self):
         request = self.waiting.pop(0) if self.waiting else None
         if isinstance(request, Refit | Train):
-            problem = Problem.of(request.data, request.settings)
-            fit = solve(problem.with_settings(solver="fast"))
-            self.playback = Playback(problem, None, fit, no_progress)
+            optimum = solve_all(Plan.of(request.data, request.settings.changed(solver="fast")))
+            self.playback = Playback(Course.to(optimum, request.settings), no_progress)
             if isinstance(request, Refit):
-                self.do(SessionState.take_fit, request, fit)
+                self.do(SessionState.take_solution, request, optimum)
         elif request and request.verb is not Verb.FORGET:
             steps = (
                 10**6
                 if request.verb is Verb.PLAY
-                else self.playback.fit.counts.steps + request.amount
+                else self.playback.solution.counts.steps + request.amount
             )
             self.playback.go_to(self.playback.history.at_step(max(steps, 0)))
             self.do(SessionState.take_moment, request, self.playback.moment())
@@ -85,7 +85,11 @@ def after(*events):
 
 
 def shows_the_optimum(state):
-    return state.fit is not None and state.is_current(state.fit) and state.fit.status == "converged"
+    return (
+        state.solution is not None
+        and state.is_current(state.solution)
+        and state.solution.status == "converged"
+    )
 
 
 @settings(max_examples=500)
@@ -96,8 +100,8 @@ def test_in_any_order_of_events_live_fit_ends_at_the_optimum_or_in_a_run(events)
     if state.mode is Mode.LIVE:
         assert shows_the_optimum(state) or not state.is_live
     else:
-        assert state.fit is state.moment.fit
-        assert state.is_current(state.fit)
+        assert state.solution is state.moment.solution
+        assert state.is_current(state.solution)
 
 
 def test_stopping_a_run_that_has_not_begun_returns_to_live_fit():
@@ -113,7 +117,7 @@ def test_stopping_a_slow_refit_turns_live_fit_off():
 
 def test_a_stopped_run_stays_until_live_fit_is_turned_on():
     stopped = ("step", "settle", "stop", "settle")
-    assert (after(*stopped).mode, after(*stopped).fit.counts.steps) == (Mode.STOPPED, 1)
+    assert (after(*stopped).mode, after(*stopped).solution.counts.steps) == (Mode.STOPPED, 1)
     assert shows_the_optimum(after(*stopped, "live off", "live on"))
 
 

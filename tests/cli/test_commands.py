@@ -54,7 +54,7 @@ def test_public_files_reach_their_certified_optima(case, solver, public_data, ru
 
 @pytest.mark.parametrize(
     ("name", "advice"),
-    [("R15_unlabelled.txt", "--label"), ("R15.arff", "--positive"), ("R_satdata.csv", "--label")],
+    [("R15_unlabelled.txt", "--label"), ("R_satdata.csv", "--label")],
 )
 def test_ambiguous_public_files_name_the_option(name, advice, public_data, run):
     assert advice in run("train", public_data / name, status=2)
@@ -115,8 +115,9 @@ def test_the_report_leads_with_the_baseline_and_owns_up_to_one_class(run, tmp_pa
     rows = [f"{a},{b},{'bad' if k < 28 else 'good'}" for k, (a, b) in enumerate(X)]
     (tmp_path / "loans.csv").write_text("\n".join(["a,b,status", *rows]))
     words = ("train", tmp_path / "loans.csv", "-C", 0.01)
-    first, second, *_ = run(*words).splitlines()
-    assert first == "72.0% right on the training points. Always answering “good” gets 72.0%."
+    first, second, third, *_ = run(*words).splitlines()
+    assert first == "72.0% right. On the training points."
+    assert third.split() == ["Always", "answering", "“good”", "72.0%"]
     assert second.startswith("Every point is called “good”: try balanced class weights")
     report = run(*words, "--json")
     assert (report["target"], report["classes"], report["baseline"]) == (

@@ -8,14 +8,16 @@ from smo_gui.data.generators import SHAPES, generate
 from smo_gui.data.points import Points
 from smo_gui.data.scaling import Scaling, resolve_scale, spread
 from smo_gui.data.splits import fold_numbers, hold_out
+from smo_gui.data.targets import Target
 from smo_gui.formats.points import data_txt
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_generators_repeat_from_their_seed(shape):
     first, again, other = (generate(shape, 101, seed=seed) for seed in (3, 3, 4))
-    assert first.X.shape == (101, 2)
-    assert set(first.y) == {-1, 1}
+    assert Points.of(first).kept.X.shape == (101, 2)
+    if SHAPES[shape].target is Target.CLASSES:
+        assert first.present_classes == list(range(len(first.schema.classes)))
     assert np.array_equal(first.X, again.X)
     assert not np.array_equal(first.X, other.X)
 

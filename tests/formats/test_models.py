@@ -12,6 +12,7 @@ from smo_gui.data.dataset import ClassName, Dataset, Schema
 from smo_gui.data.generators import generate
 from smo_gui.formats.points import write_points
 from smo_gui.smo.kernels import KERNELS
+from smo_gui.svm.reopening import solution_of
 
 MOONS = generate("moons", 90)
 X, y = MOONS.X * [1, 4] + [3, -2], np.where(np.arange(90) < 30, -1, MOONS.y)  # b is far from 0
@@ -42,7 +43,7 @@ def test_json_reloads_to_identical_decision_values(model, tmp_path):
         model.b,
         list(model.support),
     )
-    assert again.as_fit().machine.decision(QUERIES) == pytest.approx(
+    assert solution_of(again).fits[0].machine.decision(QUERIES) == pytest.approx(
         model.decision_function(QUERIES)
     )
 
@@ -96,7 +97,7 @@ def test_the_numpy_module_stands_alone(model, tmp_path):
 
 def test_names_stay_text_in_the_numpy_module(tmp_path):
     name = 'é\'"""]\nraise SystemExit({bias})'
-    schema = Schema((name, "y"), name, ClassName("no", "no"), ClassName(name, name))
+    schema = Schema((name, "y"), name, (ClassName("no", "no"), ClassName(name, name)))
     replace(smo_gui.train(X, y), schema=schema).save(tmp_path / "m.py")
     module = runpy.run_path(tmp_path / "m.py")
     assert module["FEATURES"][0] == name

@@ -22,9 +22,7 @@ def read_back(text, **options):
 
 
 def classes(positive, negative):
-    return Schema(
-        positive=ClassName(positive, str(positive)), negative=ClassName(negative, str(negative))
-    )
+    return Schema(classes=(ClassName(negative, str(negative)), ClassName(positive, str(positive))))
 
 
 def test_the_three_forms():
@@ -47,13 +45,13 @@ def test_numbers_read_back_bit_for_bit(write, points):
     ["=1+1", "+a", "-a", "@SUM(A1)", "#a", "% fat", "'=a", "'a", 'a "b", c', "a;b", "NA", "是"],
 )
 def test_text_stays_text(text):
-    schema = Schema((text, "b"), "kind", ClassName("cat", "cat"), ClassName(text, text))
+    schema = Schema((text, "b"), "kind", (ClassName("cat", "cat"), ClassName(text, text)))
     written = points_csv(Dataset(X, Y, schema))
     header, first, _ = csv.reader(written.removeprefix("\ufeff").splitlines())
     assert not header[0].startswith(tuple("=+-@")) and first[2] == header[0]
     assert written.startswith("\ufeff") == (text == "是")  # Excel needs it, and only then
     again = read_back(written, positive=text).schema
-    assert (again.features, again.positive) == (schema.features, schema.positive)
+    assert (again.features, again.classes[1]) == (schema.features, schema.classes[1])
 
 
 @pytest.mark.parametrize(
@@ -68,4 +66,4 @@ def test_text_stays_text(text):
     ],
 )
 def test_libsvm_labels(positive, negative, labels):
-    assert libsvm_labels(classes(positive, negative)) == labels
+    assert libsvm_labels(classes(positive, negative))[::-1] == list(labels)

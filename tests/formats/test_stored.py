@@ -18,8 +18,8 @@ from smo_gui.formats.files import write_atomically
 from smo_gui.formats.stored.model import read_model, write_json_model
 from smo_gui.formats.stored.project import read_project, write_project
 from smo_gui.svm.problem import Problem
+from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.solve import solve
 from tests.reference import gram
 
 MODEL, PROJECT = (
@@ -46,7 +46,7 @@ def test_a_version_1_project_opens_whole_and_saves_the_same(tmp_path):
     points = project.points
     assert points.all.X.tolist() == [[4, 25], [5, 23], [20, 50], [0.1, 1e-9]]
     assert (points.all.y.tolist(), points.roles.tolist()) == ([-1, -1, 1, 1], [0, 1, 0, 2])
-    assert (points.all.schema.features, points.all.schema.positive.text) == (
+    assert (points.all.schema.features, points.all.schema.classes[1].text) == (
         ("mass", "höhe"),
         "dog",
     )
@@ -88,7 +88,7 @@ def test_released_projects_give_their_fits(name):
     )
     assert (len(fit.beta), len(project.points.test)) == (expected["n_points"], expected["n_test"])
     assert fit.certificate.dual == pytest.approx(expected["dual"], rel=2e-4)
-    assert fit.scores.errors == expected["train_errors"]
+    assert fit.misclassified.sum() == expected["train_errors"]
     assert (project.note, view and list(view)) == (stored["note"], stored["view"])
     assert project.settings.scale == stored["settings"]["scale"]
 

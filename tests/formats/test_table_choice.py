@@ -7,6 +7,7 @@ import pytest
 
 from smo_gui.data.dataset import ClassName, Layout, Schema
 from smo_gui.data.errors import InputError
+from smo_gui.data.targets import Target
 from smo_gui.formats.tables import (
     Choice,
     best_guess,
@@ -48,9 +49,9 @@ def test_the_class_column(text, label):
 def test_numbers_are_classes_by_value():
     text = ".1,10\n.2,9\n.3,+10\n.4,9.0"
     assert table(text).columns[1].classes() == ["9", "10"]
-    assert schema_of(text).positive == ClassName(10, "10")
-    assert schema_of(text, positive="9.00").negative == ClassName(10, "10")
-    assert schema_of(text, negative="10").positive == ClassName(9, "9")
+    assert schema_of(text).classes[1] == ClassName(10, "10")
+    assert schema_of(text, positive="9.00").classes[0] == ClassName(10, "10")
+    assert schema_of(text, negative="10").classes[1] == ClassName(9, "9")
 
 
 def test_one_class_against_the_rest():
@@ -60,8 +61,7 @@ def test_one_class_against_the_rest():
     assert extraction.dataset.schema == Schema(
         ("b", "a"),
         "kind",
-        ClassName("not dog", "not dog"),
-        ClassName("dog", "dog"),
+        (ClassName("not dog", "not dog"), ClassName("dog", "dog")),
         against_rest=True,
         layout=Layout((2, 1), 4, 5, named=True),
         others=("cat", "eel"),
@@ -83,7 +83,7 @@ def test_one_class_against_another():
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (PETS, {}, "3 classes: cat, dog, eel.*--positive"),
+        (PETS, {"negative": "cat"}, "--negative needs --positive"),
         (PETS, {"positive": "fox"}, "--positive 'fox' is no class"),
         (PETS, {"positive": "cat", "negative": "cat"}, "both positive and negative"),
         (PETS, {"features": "a,z"}, "--features 'z'"),
@@ -100,7 +100,8 @@ def test_one_class_against_another():
             {},
             "line 4 has 'Cat'.*another way",
         ),
-        ("x,target\n1,2.5\n2,3.5\n3,25.0", {}, "measurements"),
+        ("x,target\n1,2.5\n2,3.5\n3,25.0", {"target": Target.CLASSES}, "measurements"),
+        (PETS, {"target": Target.QUANTITY}, "regression needs a target of numbers.*cat, dog"),
         ("a,b,class\n1,,x\n,2,y\n1,2,x\n3,,y\n,4,x", {}, "80% of the rows lack a value.*a, b"),
         (".1,.2\n.3,.4\n.5,.6", {}, "--label"),
         ("1\t2\t1\n3\t4\t1", {}, "only the class '1'"),
@@ -128,9 +129,11 @@ def test_data_txt_with_one_class_keeps_its_sign(sign, n):
 
 def test_best_guess():
     assert not is_plain(table(PETS))
-    assert best_guess(table(PETS)) == Choice((1, 2), 4, "cat", None)
+    assert best_guess(table(PETS)) == Choice((1, 2), 4)
     assert best_guess(table("sex,x,y,n\nF,.1,.2,1\nM,.2,.1,2\nF,.4,.1,3\nM,.5,.2,1")).label is None
-    assert best_guess(table("a,b,target\n1,1,2.5\n2,1,3.5\n3,2,25")) == ((0, 1), 2, None, None)
+    assert best_guess(table("a,b,target\n1,1,2.5\n2,1,3.5\n3,2,25")) == Choice(
+        (0, 1), 2, target=Target.QUANTITY
+    )
     with pytest.raises(InputError, match="two columns of numbers"):
         best_guess(table(".1,a\n.2,b"))
 
@@ -154,7 +157,7 @@ def test_a_test_file_uses_the_training_columns(text):
     ("text", "message"),
     [
         ("a,kind\n1,dog", "lacks columns that the model uses: c"),
-        ("a,c\n1,2", "needs the class column"),
+        ("a,c\n1,2", "needs the target"),
         ("a,c,kind\n1,2,cat\n1,2,0", "line 3 has '0'.*none of the training classes"),
         ("9,1,2,3,0.5\n8,1,2,3,0.7", "column 5 held the classes"),
         ("1,2,3,4,5,6", "6 columns, but the training file had 5"),

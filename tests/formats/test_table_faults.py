@@ -12,6 +12,7 @@ from sklearn.svm import SVC
 import smo_gui
 from smo_gui.data.errors import InputError
 from smo_gui.formats.tables import choose, extract, parse_table, read_table
+from smo_gui.svm.reopening import solution_of
 
 FAULTS = Path(__file__).parent / "faults"
 EIGHT = "0.5,1.5,n\n1.25,0.5,n\n0.75,2.5,n\n1.5,1.25,n\n"
@@ -64,7 +65,7 @@ def test_public_files(run, public_data, name, rows, n_features, errors):
 
 def test_public_files_that_must_not_train_unasked(run, public_data):
     assert "species, island, sex, year" in run("train", public_data / "penguins.csv", status=2)
-    assert "measurements" in run("train", public_data / "housing", status=2)
+    assert "measurements" in run("train", public_data / "housing", "--task", "classify", status=2)
     colic = ("train", public_data / "horse-colic.data", "--label", 24)
     assert "of the rows lack a value" in run(*colic, status=2)
     assert run(*colic, "--features", "15,18", "--missing", "skip", "--json")["n_points"] < 150
@@ -198,7 +199,7 @@ def test_weights_multiply_C(run, tmp_path):
     assert model.decision_function(data.X) == pytest.approx(
         peer.decision_function(data.X), abs=1e-6
     )
-    assert model.as_fit().cost == pytest.approx(0.01 * (model.support + 1))
+    assert solution_of(model).fits[0].cost == pytest.approx(0.01 * (model.support + 1))
     assert report["dual"] > 0.08  # the most that eight unweighted alphas could give
 
 
@@ -298,7 +299,7 @@ def test_an_unlabelled_row_of_means_is_no_data():
 def test_the_only_vector_beside_a_matlab_matrix_holds_the_classes(tmp_path):
     variables = {"meas": np.eye(3)[:, :2], "species": np.array(["a", "b", "a"], object)}
     scipy.io.savemat(tmp_path / "a.mat", variables)
-    assert choose(read_table(tmp_path / "a.mat")) == ((0, 1), 2, "b", "a")
+    assert choose(read_table(tmp_path / "a.mat"))[:4] == ((0, 1), 2, "b", "a")
     scipy.io.savemat(tmp_path / "a.mat", variables | {"site": np.arange(3)})
     with pytest.raises(InputError, match="any of species, site"):
         read_table(tmp_path / "a.mat")

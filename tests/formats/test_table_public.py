@@ -15,7 +15,7 @@ def test_every_expected_case_has_its_points_and_features(public_data):
         table = read_table(public_data / case["file"])
         dataset = extract(table, choose(table, *options)).dataset
         assert dataset.X.shape == (case["expect"]["n_points"], case["expect"]["n_features"]), case
-        assert dataset.has_both_classes
+        assert dataset.present_classes == [0, 1]
         if "test" in case:
             test = read_table(public_data / case["test"])
             assert extract_like(test, dataset.schema).dataset.X.shape == (
@@ -29,7 +29,6 @@ def test_every_expected_case_has_its_points_and_features(public_data):
     [
         ("R15_unlabelled.txt", "no column clearly holds the classes.*--label"),
         ("R_satdata.csv", "no column clearly holds the classes.*expend.*--label"),
-        ("R15.arff", "15 classes.*--positive"),
     ],
 )
 def test_ambiguous_files_name_the_option(public_data, name, message):
@@ -46,10 +45,10 @@ def test_ambiguous_files_name_the_option(public_data, name, message):
         ("Social_Network_Ads.csv", ("Age", "EstimatedSalary"), "1"),
         ("wdbc.data", ("column 3", "column 4"), "M"),
         ("esl_mixture.txt", ("x1", "x2"), "1"),
-        ("iris.tab", ("sepal length", "sepal width"), "Iris-setosa"),
+        ("iris.tab", ("sepal length", "sepal width"), "Iris-versicolor"),
     ],
 )
 def test_best_guess(public_data, name, features, positive):
     table = read_table(public_data / name)
     schema = extract(table, best_guess(table)).dataset.schema
-    assert (schema.features, schema.positive.text) == (features, positive)
+    assert (schema.features, schema.classes[1].text) == (features, positive)

@@ -9,9 +9,11 @@ from smo_gui.picture.field import decision_field
 from smo_gui.picture.frame import Subject, build_frame
 from smo_gui.picture.ticks import round_axis
 from smo_gui.picture.viewport import Bounds, Viewport, bounds_around
+from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Problem
+from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.solve import solve
+from smo_gui.svm.solution import Solution
 from tests.reference import gram, problem_of
 
 SETTINGS = [
@@ -34,8 +36,10 @@ def test_the_field_equals_the_plain_sum(settings, bounds):
     problem = problem_of(**settings)
     fit, s = solve(problem), problem.settings
     grid = np.stack(np.meshgrid(np.linspace(*bounds[:2], 150), np.linspace(*bounds[2:], 140)), -1)
-    points = (problem.scaling.apply(X) for X in (grid.reshape(-1, 2), problem.data.X))
-    expected = gram(*points, s.kernel, problem.sigma, **s.parameters) @ fit.beta + fit.machine.bias
+    points = (problem.space.scaling.apply(X) for X in (grid.reshape(-1, 2), problem.points))
+    expected = (
+        gram(*points, s.kernel, problem.space.sigma, **s.parameters) @ fit.beta + fit.machine.bias
+    )
     found = decision_field(fit.machine, bounds, 150, 140)
     np.testing.assert_allclose(found.ravel(), expected, rtol=1e-6, atol=1e-3)
 
@@ -45,12 +49,15 @@ def test_the_field_equals_the_plain_sum(settings, bounds):
 def test_the_lines_lie_where_f_is_zero_and_one(kernel, offset):
     data = generate("moons", 80)
     fit = solve(Problem.of(Dataset(data.X + offset, data.y), Settings(kernel, 10)))
-    frame = build_frame(Subject(fit), Viewport(bounds_around(fit.problem.data.X), 800, 600))
+    frame = build_frame(
+        Subject(Solution(Plan.of_one(fit.problem), (fit,))),
+        Viewport(bounds_around(fit.problem.points), 800, 600),
+    )
     assert np.abs(fit.machine.decision(np.vstack(frame.lines["boundary"]))).max() < 1e-3
     assert np.abs(fit.machine.decision(np.vstack(frame.lines["margins"]))) == pytest.approx(
         1, abs=1e-3
     )
-    assert min(frame.shades.shape) >= 400
+    assert min(frame.surface.shades.shape) >= 400
 
 
 def test_pixels_and_data_are_inverses_at_equal_scales():

@@ -10,8 +10,8 @@ from sklearn.svm import SVC
 
 import smo_gui
 from smo_gui.data.splits import fold_numbers
+from smo_gui.svm.run import solve
 from smo_gui.svm.settings import SOLVERS
-from smo_gui.svm.solve import solve
 from tests.reference import assert_optimal, dual_objective, gram, gram_of, problem_of
 
 ROOT = Path(__file__).parents[2]
@@ -30,7 +30,7 @@ def test_no_other_source_file_names_it():
 def test_every_solver_takes_it(solver):
     problem = problem_of(kernel="fourier", q=0.3, C=5, solver=solver)
     fit, K = solve(problem), gram_of(problem)
-    peer = SVC(kernel="precomputed", C=5, tol=1e-8).fit(K, problem.data.y)
+    peer = SVC(kernel="precomputed", C=5, tol=1e-8).fit(K, problem.y)
     best = dual_objective(K[np.ix_(peer.support_, peer.support_)], peer.dual_coef_[0])
     assert fit.certificate.dual == pytest.approx(dual_objective(K, fit.beta))
     if solver in ("simplified", "textbook") and fit.status == "stalled":  # as with any kernel

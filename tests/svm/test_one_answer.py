@@ -14,10 +14,11 @@ from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
 from smo_gui.data.progress import Cancelled
 from smo_gui.smo.referee import Start
+from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Run
+from smo_gui.svm.relay import Course
+from smo_gui.svm.run import Run, solve
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.solve import solve
 from smo_gui.teach.history import History
 from tests.reference import assert_optimal, datasets, problem_of
 
@@ -27,7 +28,7 @@ def test_spirals_after_lowering_C(solver):
     data, fit = generate("spirals", 100, seed=2), None
     for C in (0.6, 0.1, 0.05):
         fit = solve(Problem.of(data, Settings(C=C, solver=solver)), fit)
-    assert (fit.machine.b, fit.scores.errors) == (pytest.approx(0.027, abs=5e-4), 33)
+    assert (fit.machine.b, fit.misclassified.sum()) == (pytest.approx(0.027, abs=5e-4), 33)
 
 
 @pytest.mark.parametrize("count", [100, 2000])
@@ -69,7 +70,7 @@ def test_a_textbook_exercise_has_its_exact_answer(solver):
 
 def test_a_finished_run_goes_no_further():
     data = Dataset(np.array([[3.0, 3], [4, 3], [1, 1]]), np.array([1.0, 1, -1]))
-    history = History(Problem.of(data, Settings("linear", solver="platt")))
+    history = History(Course(Plan.of(data, Settings("linear", solver="platt"))))
     end = history.at_step(10**6).counts
     history.record()
     assert history.at_step(10**6).counts == end

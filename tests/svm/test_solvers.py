@@ -12,9 +12,8 @@ from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
 from smo_gui.svm import run
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Run
+from smo_gui.svm.run import Run, solve
 from smo_gui.svm.settings import SOLVERS, Settings
-from smo_gui.svm.solve import solve
 from smo_gui.svm.warm_start import warm_start
 from tests.reference import (
     assert_feasible,
@@ -70,7 +69,7 @@ def test_agrees_with_scikit_learn(data, settings):
     data = Dataset(data.X - data.X.mean(axis=0), data.y)
     problem, weight = Problem.of(data, settings), settings.class_weight
     weights = weight if weight == "balanced" else {1: weight, -1: 1}
-    peer = SVC(C=settings.C, kernel=settings.kernel, gamma=problem.sigma**-2, tol=1e-4)
+    peer = SVC(C=settings.C, kernel=settings.kernel, gamma=problem.space.sigma**-2, tol=1e-4)
     peer.set_params(class_weight=weights).fit(data.X, data.y)
     fit, K, theirs = solve(problem), gram_of(problem), np.zeros(len(data))
     theirs[peer.support_] = peer.dual_coef_[0]
@@ -82,8 +81,8 @@ def test_agrees_with_scikit_learn(data, settings):
 def test_kernels_are_defined_as_in_libsvm(kernel):
     problem = problem_of(kernel=kernel, sigma=3, coef0=0.3, degree=5, tol=1e-6)
     peer = SVC(kernel=kernel, gamma=1 / 9, coef0=0.3, degree=5, tol=1e-6)
-    expected = peer.fit(problem.data.X, problem.data.y).decision_function(problem.data.X)
-    assert solve(problem).machine.decision(problem.data.X) == pytest.approx(expected, abs=1e-3)
+    expected = peer.fit(problem.points, problem.y).decision_function(problem.points)
+    assert solve(problem).machine.decision(problem.points) == pytest.approx(expected, abs=1e-3)
 
 
 @given(datasets(), settings_of(("sigmoid",), ("fast", "platt", "second-order")))
@@ -120,11 +119,11 @@ def test_a_warm_start_after_any_edit_equals_a_cold_one(data, settings, edits):
     fit = solve(Problem.of(data, settings))
     for edit in edits:
         data, settings = edited(data, settings, edit, fit.support[len(fit.support) // 2])
-        if not data.has_both_classes:
+        if len(data.present_classes) < 2:
             return
         problem = Problem.of(data, settings)
         if start := warm_start(problem, fit):
-            K = gram_of(problem, problem.centre)
+            K = gram_of(problem, problem.space.centre)
             rounding = 1e-11 * (1 + np.abs(K).max() * np.abs(start.beta).sum() + fit.alpha.sum())
             assert start.grad == pytest.approx(data.y - K @ start.beta, abs=rounding)
         fit = solve(problem, fit)
@@ -146,7 +145,7 @@ def test_problems_larger_than_one_working_set(shape, settings):
     problem = problem_of(shape, 3000, **settings)
     fit = solve(problem)
     assert_optimal(fit)
-    data, settings = edited(problem.data, problem.settings, "delete", fit.support[0])
+    data, settings = edited(problem.space.data, problem.settings, "delete", fit.support[0])
     assert_optimal(solve(Problem.of(data, settings), fit))
 
 

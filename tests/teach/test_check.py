@@ -8,9 +8,8 @@ from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
 from smo_gui.formats.alphas import parse_bias, parse_numbers
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.run import Run
+from smo_gui.svm.run import Run, solve
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.solve import solve
 from smo_gui.teach.check import check
 from tests.reference import assert_optimal, problem_of
 
@@ -27,10 +26,10 @@ LINEAR, _, RBF, *_ = PROBLEMS
 def scikit_learn(problem, **changes):
     s = problem.settings
     peer = SVC(
-        C=s.C, kernel=s.kernel, gamma=problem.sigma**-2, coef0=s.parameters["coef0"]
+        C=s.C, kernel=s.kernel, gamma=problem.space.sigma**-2, coef0=s.parameters["coef0"]
     ).set_params(**changes)
-    peer.fit(problem.data.X, problem.data.y)
-    alphas = np.zeros(len(problem.data))
+    peer.fit(problem.points, problem.y)
+    alphas = np.zeros(len(problem.space.data))
     alphas[peer.support_] = np.abs(peer.dual_coef_[0])
     return alphas, peer.intercept_[0]
 
@@ -78,7 +77,7 @@ def test_stopped_early(problem):
 
 
 def test_all_zeros_are_feasible_but_not_optimal():
-    verdict = verdict_on(RBF, np.zeros(len(RBF.data)))
+    verdict = verdict_on(RBF, np.zeros(len(RBF.space.data)))
     assert (verdict.feasible, verdict.optimal, list(verdict.hints)) == (
         True,
         False,
@@ -96,7 +95,7 @@ def test_a_sum_that_is_not_zero():
 @pytest.mark.parametrize("value", [-0.3, 12.0])
 def test_alphas_outside_the_box(value):
     alphas, _ = scikit_learn(RBF)
-    rows = [np.flatnonzero((alphas == 0) & (RBF.data.y == sign))[0] for sign in (1, -1)]
+    rows = [np.flatnonzero((alphas == 0) & (RBF.space.data.y == sign))[0] for sign in (1, -1)]
     alphas[rows] = value
     verdict = verdict_on(RBF, alphas)
     assert (verdict.feasible, list(verdict.hints)) == (False, ["outside_box"])
@@ -113,14 +112,14 @@ def test_b_with_the_opposite_sign_or_just_wrong(problem):
 @pytest.mark.parametrize("sign", [1, -1])
 def test_signed_coefficients(sign):
     alphas, _ = scikit_learn(RBF)
-    assert list(verdict_on(RBF, sign * alphas * RBF.data.y).hints) == ["signed"]
+    assert list(verdict_on(RBF, sign * alphas * RBF.space.data.y).hints) == ["signed"]
 
 
 @pytest.mark.parametrize(
     ("factor", "hint"), [(2, "two_sigma_squared"), (0.5, "half_sigma_squared")]
 )
 def test_the_two_sigma_squared_convention(factor, hint):
-    alphas, b = scikit_learn(RBF, gamma=1 / (factor * RBF.sigma**2))
+    alphas, b = scikit_learn(RBF, gamma=1 / (factor * RBF.space.sigma**2))
     assert list(verdict_on(RBF, alphas, b).hints) == [hint]
 
 
@@ -132,7 +131,7 @@ def test_another_C(C):
 
 
 def test_class_weights_change_the_box():
-    weighted = Problem.of(RBF.data, replace(RBF.settings, class_weight=3.0))
+    weighted = Problem.of(RBF.space.data, replace(RBF.settings, class_weight=3.0))
     assert verdict_on(weighted, *scikit_learn(RBF, class_weight={1: 3})).optimal
 
 
@@ -176,4 +175,7 @@ def test_too_few_digits_are_not_called_stopping_early():
 
 def test_two_mistakes_at_once():
     alphas, b = scikit_learn(LINEAR)
-    assert list(verdict_on(LINEAR, alphas * LINEAR.data.y, -b).hints) == ["signed", "opposite_b"]
+    assert list(verdict_on(LINEAR, alphas * LINEAR.space.data.y, -b).hints) == [
+        "signed",
+        "opposite_b",
+    ]

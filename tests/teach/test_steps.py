@@ -11,7 +11,9 @@ from smo_gui.data.progress import Cancelled
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.smo.rules import RULES
 from smo_gui.svm import run as run_module
+from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Problem
+from smo_gui.svm.relay import Course
 from smo_gui.svm.run import Run
 from smo_gui.svm.settings import SOLVERS, Settings
 from smo_gui.teach import history as history_module
@@ -20,6 +22,10 @@ from smo_gui.teach.history import History, Phase
 from smo_gui.teach.pace import Pace
 from smo_gui.teach.race import race
 from tests.reference import gram_of, problem_of
+
+
+def history_of(problem):
+    return History(Course(Plan.of_one(problem)))
 
 
 def steps_of(problem, most):
@@ -34,7 +40,7 @@ def steps_of(problem, most):
 def redo(before, after):
     """Checks one step, and returns which case it was."""
     step, problem = explain(after), after.problem
-    K, y, C = gram_of(problem), problem.data.y, problem.settings.C
+    K, y, C = gram_of(problem), problem.y, problem.settings.C
     i, j, b = step.first.row, step.second.row, before.machine.bias
     a1, a2 = before.alpha[[i, j]]
     E1, E2 = (K @ before.beta + b - y)[[i, j]]
@@ -115,9 +121,9 @@ def test_seeking_to_step_k_equals_running_k_steps(solver, monkeypatch):
     monkeypatch.setattr(history_module, "_CHECKPOINT_WORK", 20_000)
     problem = problem_of(count=120, C=30, solver=solver, seed=4)
     states = [Run(problem).fit(), *(after for _, after in steps_of(problem, 400))]
-    history = History(problem)
+    history = history_of(problem)
     for k in [*np.random.default_rng(0).integers(len(states), size=40), 0]:
-        fit = history.at_step(k)
+        fit = history.at_step(k).fit_of()
         assert fit.counts.steps == k
         assert np.array_equal(fit.beta, states[k].beta)
         assert fit.record == states[k].record
@@ -127,21 +133,21 @@ def test_history_thins_its_checkpoints_to_stay_in_its_memory(monkeypatch):
     monkeypatch.setattr(history_module, "_CHECKPOINT_WORK", 1000)
     monkeypatch.setattr(history_module, "MAX_CHECKPOINT_BYTES", 20_000)
     problem = problem_of("gaussians", 100, kernel="linear", C=1, solver="platt")
-    history = History(problem)
+    history = history_of(problem)
     while not history.is_complete:
         history.record()
         assert history.checkpoint_bytes <= 20_000
     step = history.front.counts.steps * 2 // 3
     assert step > 200
     *_, (_, expected) = steps_of(problem, step)
-    assert np.array_equal(history.at_step(step).beta, expected.beta)
+    assert np.array_equal(history.at_step(step).fit_of().beta, expected.beta)
 
 
 def test_the_hand_over_is_one_step(monkeypatch):
     monkeypatch.setattr(run_module, "HAND_OVER_WORK", 300_000)
-    history = History(problem_of("gaussians", 100, kernel="linear", C=100, solver="platt"))
-    last = history.at_step(10**9)
-    before = history.at_step(last.counts.steps - 1)
+    history = history_of(problem_of("gaussians", 100, kernel="linear", C=100, solver="platt"))
+    last = history.at_step(10**9).fit_of()
+    before = history.at_step(last.counts.steps - 1).fit_of()
     assert (last.status, last.handed_over, explain(last)) == ("converged", True, None)
     assert (before.status, before.handed_over) == ("running", False)
     assert explain(before)
@@ -164,9 +170,9 @@ def test_the_race_reports_how_each_rule_ended():
     assert list(runners) == list(SOLVERS)
     for solver in ("platt", "max-violating", "second-order", "fast"):
         assert runners[solver].status == "converged"
-        assert runners[solver].share == pytest.approx(1, abs=1e-3)
+        assert runners[solver].shares[-1] == pytest.approx(1, abs=1e-3)
     assert runners["textbook"].status == "stalled"
-    assert 0 < runners["textbook"].share < 0.9
+    assert 0 < runners["textbook"].shares[-1] < 0.9
     assert runners["second-order"].counts.evaluations == 200 * runners["second-order"].counts.steps
 
 

@@ -23,7 +23,7 @@ def test_each_way_of_placing_a_class(blank):
     blank.click((1, 1))
     blank.click((3, 1), RIGHT)
     blank.click((5, 1), modifier=Qt.KeyboardModifier.ShiftModifier)
-    blank.do("negative")
+    blank.do("class_2")
     blank.click((7, 1))
     assert blank.points.y.tolist() == [1, -1, -1, -1]
     assert pytest.approx(np.array([[1, 1], [3, 1], [5, 1], [7, 1]]), abs=0.03) == blank.points.X
@@ -54,7 +54,7 @@ def test_a_drag_refits_live_and_is_one_undo_step(user):
     row = user.session.fit.support[0]
     user.drag(before.X[row], (0, 20), (5, 18), (-9, 12))
     assert user.points.X[row] == pytest.approx([-9, 12], abs=0.1)
-    assert user.settle().problem.data is user.points
+    assert user.settle().problem.space.data is user.points
     assert_optimal(user.session.fit)
     assert (user.canvas.viewport, user.document.project.settings.sigma) == (view, sigma)
     user.press(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
@@ -142,7 +142,7 @@ def test_sigma_follows_new_data_until_the_user_sets_it(user):
     user.choose(model.kernel, "rbf")
     user.choose(data.example, "moons")
     assert sigma() == pytest.approx(user.points.X.var(axis=0).sum() ** 0.5)
-    user.type(model.sigma, "0.5")
+    user.type(model.dials["sigma"].edit, "0.5")
     user.choose(data.example, "xor")
     assert sigma() == 0.5
     model.auto.click()
@@ -154,22 +154,22 @@ def test_sigma_follows_new_data_until_the_user_sets_it(user):
 )
 def test_an_invalid_value_is_explained_and_changes_nothing(user, text, cause):
     panel = user.window.model_panel
-    user.type(panel.C, text)
+    user.type(panel.dials["C"].edit, text)
     assert cause in panel.fault.text()
-    assert (user.document.project.settings.C, panel.C.text()) == (0.6, "0.6")
+    assert (user.document.project.settings.C, panel.dials["C"].edit.text()) == (0.6, "0.6")
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_both_ends_of_both_sliders(user, kernel):
     panel = user.window.model_panel
     user.choose(panel.kernel, kernel)
-    for C in (panel.C_slider.minimum(), panel.C_slider.maximum()):
-        for sigma in (panel.sigma_slider.minimum(), panel.sigma_slider.maximum()):
-            panel.C_slider.setValue(C)
-            panel.sigma_slider.setValue(sigma)
+    for C in (panel.dials["C"].slider.minimum(), panel.dials["C"].slider.maximum() - 1):
+        for sigma in (panel.dials["sigma"].slider.minimum(), panel.dials["sigma"].slider.maximum()):
+            panel.dials["C"].slider.setValue(C)
+            panel.dials["sigma"].slider.setValue(sigma)
             fit = user.settle()
             user.canvas.repaint()
-            beyond_float64 = fit.problem.largest_value * fit.alpha.sum() > 1e12
+            beyond_float64 = fit.problem.space.largest_value * fit.alpha.sum() > 1e12
             assert fit.status == "converged" or (beyond_float64 and fit.status == "stalled")
 
 
@@ -188,6 +188,6 @@ def test_extreme_and_identical_coordinates(user, tmp_path, kernel, size, offset)
     if kernel == "rbf":
         assert_optimal(fit)
     else:  # scaling rescues whatever float64 cannot hold
-        assert fit.status == "converged" or fit.problem.largest_value > 1e12
+        assert fit.status == "converged" or fit.problem.space.largest_value > 1e12
         user.choose(user.window.model_panel.scaling, "standard")
         assert_optimal(user.settle())

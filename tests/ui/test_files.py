@@ -105,14 +105,14 @@ def test_the_import_dialog_and_choosing_again(user, tmp_path):
     path.write_text(ZOO)
     user.dialog_steps.append(choose)
     fit = user.open(path)
-    assert (user.points.schema.features, fit.problem.scaling.method) == (
+    assert (user.points.schema.features, fit.problem.space.scaling.method) == (
         ("mass", "height"),
         "standard",
     )
     assert (len(user.points), (user.points.y > 0).sum()) == (30, 10)
     user.dialog_steps.append(lambda dialog: user.choose(dialog.negative, "ant"))
     user.do("columns")
-    assert (len(user.points), user.points.schema.negative.text) == (20, "ant")
+    assert (len(user.points), user.points.schema.classes[0].text) == (20, "ant")
     user.do("export_points", path)
     assert "imported table" in str(user.errors.pop())
     user.do("save", tmp_path / "zoo.smo")
@@ -126,7 +126,7 @@ def test_pasted_cells_count_as_unsaved_and_uneven_features_are_scaled(user):
     user.do("paste")
     user.settle()
     assert (user.points.schema.features, user.document.is_modified) == (("age", "pay"), True)
-    assert user.settle().problem.scaling.method == "standard"
+    assert user.settle().problem.space.scaling.method == "standard"
 
 
 def test_a_test_file_is_scored_by_the_opened_model_itself(user, tmp_path):
@@ -136,7 +136,7 @@ def test_a_test_file_is_scored_by_the_opened_model_itself(user, tmp_path):
     user.open(tmp_path / "model.json")
     user.do("test", SAMPLE)
     user.settle()
-    assert user.session.frames.frame.test_scores.decisions == pytest.approx(
+    assert user.session.frames.frame.test_scores.answers.decisions.sum(axis=1) == pytest.approx(
         model.decision_function(table[:, :2])
     )
 

@@ -60,7 +60,7 @@ def test_slack_and_its_three_cases(user):
 def test_an_outlier_and_C(user):
     hard = lesson(user, "An outlier and C")
     assert errors(user) == 0
-    user.type(user.window.model_panel.C, "0.1")
+    user.type(user.window.model_panel.dials["C"].edit, "0.1")
     soft = user.settle()
     assert np.flatnonzero(soft.misclassified).tolist() == [len(user.points) - 1]
     assert width(soft) > 3 * width(hard)
@@ -80,9 +80,9 @@ def test_sigma_too_small_and_too_large(user):
 
     lesson(user, "σ too small and too large")
     narrow = both_errors()
-    user.type(user.window.model_panel.sigma, "10")
+    user.type(user.window.model_panel.dials["sigma"].edit, "10")
     stiff = both_errors()
-    user.type(user.window.model_panel.sigma, "1")
+    user.type(user.window.model_panel.dials["sigma"].edit, "1")
     good = both_errors()
     assert narrow[0] == 0
     assert narrow[1] >= 2 * good[1]
@@ -109,3 +109,57 @@ def test_platts_heuristics_beat_a_random_partner(user):
     tries = counts["simplified"].evaluations / len(user.points) - counts["simplified"].steps
     assert counts["simplified"].steps < tries / 2
     assert counts["simplified"].evaluations > 3 * counts["platt"].evaluations
+
+
+def test_a_hard_margin(user):
+    fit = lesson(user, "A hard margin")
+    assert fit.margins.min() == pytest.approx(1)
+    X, y = user.points.X, user.points.y
+    row = np.flatnonzero(y > 0)[0]
+    user.drag(X[row], X[y < 0].mean(axis=0))
+    assert user.settle().conflict[row]
+    assert user.status.startswith("Not separable")
+
+
+def test_nu_in_place_of_C(user):
+    lesson(user, "ν in place of C")
+    for nu in (0.25, 0.4, 0.8):
+        user.type(user.window.model_panel.dials["nu"].edit, str(nu))
+        fit = user.settle()
+        assert np.count_nonzero(fit.slack > 1e-6) <= round(100 * nu) <= len(fit.support)
+
+
+def test_probabilities(user):
+    fit, frame = lesson(user, "Probabilities"), user.session.frames.frame
+    model = user.session.solution.model
+    assert model.probabilities(np.vstack(frame.lines["even"])) == pytest.approx(0.5)
+    in_order = user.points.X[np.argsort(fit.decisions)]
+    assert (np.diff(model.probabilities(in_order)[:, 1]) >= -1e-14).all()
+
+
+def test_more_classes(user):
+    assert lesson(user, "More classes") is None
+    assert len(user.session.solution.fits) == 3
+    user.choose(user.window.task_panel.pair, (0, 1))
+    before, X = user.settle().machine, user.points.X
+    user.session.select(np.flatnonzero(user.points.y == 3)[5:])
+    user.do("delete")
+    assert user.settle().machine.decision(X) == pytest.approx(before.decision(X))
+
+
+def test_regression_and_its_tube(user):
+    narrow = lesson(user, "Regression and its tube")
+    assert not narrow.alpha[np.abs(narrow.decisions - user.points.y) < 0.299].any()
+    user.type(user.window.model_panel.dials["epsilon"].edit, "1")
+    wide = user.settle()
+    assert 2 * len(wide.support) < len(narrow.support)
+    assert np.corrcoef(wide.decisions, narrow.decisions)[0, 1] > 0.98
+
+
+def test_novelty_detection(user):
+    loose = lesson(user, "Novelty detection").decisions > 0
+    assert 0.1 < 1 - loose.mean() <= 0.15
+    user.type(user.window.model_panel.dials["nu"].edit, "0.6")
+    tight = user.settle().decisions > 0
+    assert 0.5 < 1 - tight.mean() <= 0.6
+    assert not (tight & ~loose).any()

@@ -144,7 +144,10 @@ def test_a_kernels_own_parameter_gets_a_field(user, tmp_path):
     user.type(panel.parameters["q"], "0.8")
     assert_optimal(user.train())
     line, fit = places(items(user)["boundary"]), user.session.fit
-    f = gram(line, user.points.X, "fourier", fit.problem.sigma, q=0.8) @ fit.beta + fit.machine.b
+    f = (
+        gram(line, user.points.X, "fourier", fit.problem.space.sigma, q=0.8) @ fit.beta
+        + fit.machine.b
+    )
     assert np.abs(f).max() < 0.02
     user.do("save", tmp_path / "f.smo")
     user.do("new")

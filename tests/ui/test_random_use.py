@@ -14,12 +14,12 @@ from smo_gui.app.state import Mode
 from smo_gui.data.errors import InputError
 from smo_gui.data.generators import SHAPES
 from smo_gui.smo.kernels import KERNELS
-from smo_gui.svm.problem import Problem
+from smo_gui.svm.plan import Plan
 from smo_gui.svm.settings import SOLVERS
-from smo_gui.svm.solve import solve
+from smo_gui.svm.solve import solve_all
 from smo_gui.ui.dialogs.prompts import Answer
 from smo_gui.ui.tabs.tabs import TABS
-from tests.reference import assert_optimal
+from tests.reference import assert_kkt
 from tests.ui.user import LEFT, RIGHT, User
 
 ACTIONS = int(os.environ.get("SMO_GUI_TEST_ACTIONS", 500))
@@ -35,8 +35,10 @@ COMMANDS = [
     "delete",
     "brush",
     "eraser",
-    "positive",
-    "negative",
+    "class_1",
+    "class_2",
+    "class_3",
+    "add_class",
     "fit",
     "zoom_in",
     "zoom_out",
@@ -59,26 +61,26 @@ class Walk:
 
     def check(self):
         """Whenever the status says converged, the drawn model is the present document's optimum."""
-        user, fit = self.user, self.user.session.fit
-        state = (fit, user.document.project)
+        user, drawn = self.user, self.user.session.solution
+        state = (drawn, user.document.project)
         if not user.status.startswith("Converged") or state == self._last_checked:
             return
         self._last_checked, self.checked = state, self.checked + 1
-        problem = Problem.of(user.document.points.training, user.document.project.settings)
-        assert fit.problem.data.has_points_of(problem.data)
-        assert (fit.problem.kernel, list(fit.cost)) == (
-            problem.kernel,
-            list(problem.terms.high - problem.terms.low),
-        )
-        assert_optimal(fit)
-        if problem.kernel.is_definite:
-            fresh = solve(problem.with_settings(solver="fast", max_iter=None))
+        settings = user.document.project.settings.changed(solver="fast", max_iter=None)
+        plan = Plan.of(user.document.points.training, settings)
+        assert drawn.plan.data.has_points_of(plan.data)
+        assert drawn.plan.space.kernel == plan.space.kernel
+        assert_kkt(drawn)
+        if not plan.space.kernel.is_definite:
+            return
+        for fit, fresh in zip(drawn.fits, solve_all(plan).fits, strict=True):
+            assert list(fit.cost) == list(fresh.cost)
             assert fit.certificate.dual == pytest.approx(fresh.certificate.dual, rel=1e-3)
             assert fit.machine.b == pytest.approx(fresh.machine.b, rel=1e-4, abs=1e-4)
             assert fit.decisions == pytest.approx(fresh.decisions, rel=1e-4, abs=1e-4)
 
     def somewhere(self):
-        X = self.user.points.X
+        X = self.user.document.points.kept.X
         if len(X) and self.random.random() < 0.4:
             return self.user.place(self.random.choice(X))
         return QPoint(self.random.randrange(700), self.random.randrange(560))
@@ -99,28 +101,45 @@ class Walk:
 
     def set_parameter(self):
         user, pick, model = self.user, self.random.choice, self.user.window.model_panel
-        sigma = user.document.project.settings.sigma
+        settings = user.document.project.settings
+        sigma, has_classes = settings.sigma, settings.task == "classify"
+        model.refresh()
+        user.window.task_panel.refresh()
         pick([
             lambda: user.choose(model.kernel, pick(list(KERNELS))),
             lambda: user.choose(model.scaling, pick(["none", "standard", "range"])),
             lambda: user.choose(model.rule, pick(list(SOLVERS))),
-            lambda: user.choose(model.weighting, pick(["equal", "balanced", "ratio"])),
+            lambda: self.choose_any(model.weighting) if has_classes else None,
+            lambda: self.choose_any(user.window.task_panel.task),
+            lambda: self.choose_any(user.window.task_panel.pair),
+            lambda: model.with_nu.click() if settings.task != "novelty" else None,
+            lambda: model.probability.click() if has_classes else None,
+            lambda: user.type(model.dials["C"].edit, pick(["inf", "1", "1"])),
+            lambda: user.type(model.dials["epsilon"].edit, pick(["0", "0.3", "100"])),
+            lambda: settings.nu and user.type(model.dials["nu"].edit, pick(["0.05", "0.5", "1"])),
             lambda: user.choose(user.window.data_panel.test, pick([0.0, 0.0, 0.3])),
-            lambda: model.C_slider.setValue(self.random.randrange(-150, 100)),
-            lambda: user.type(model.sigma, str(sigma * pick([0.7, 1.4]))),
+            lambda: model.dials["C"].slider.setValue(self.random.randrange(-150, 100)),
+            lambda: user.type(model.dials["sigma"].edit, str(sigma * pick([0.7, 1.4]))),
             lambda: model.limit.setValue(pick([0, 0, 5])),
             lambda: model.seed.setValue(self.random.randrange(9)),
             model.auto.click,
         ])()  # fmt: skip
 
+    def choose_any(self, choices):
+        choices.setCurrentIndex(self.random.randrange(choices.count()))
+        choices.activated.emit(choices.currentIndex())
+
     def load(self):
+        target = self.user.session.state.task.target
+        offered = [name for name, shape in SHAPES.items() if shape.target is target]
         saved = sorted(self.folder.glob("saved.*"))
         if saved and self.random.random() < 0.4:
             self.command("open", self.random.choice(saved))
         elif self.random.random() < 0.15:
             self.command(self.random.choice(["new", "clear"]))
         else:
-            self.user.choose(self.user.window.data_panel.example, self.random.choice(list(SHAPES)))
+            self.user.window.data_panel.refresh()
+            self.user.choose(self.user.window.data_panel.example, self.random.choice(offered))
 
     def seek(self):
         if timeline := self.user.window.timeline:
@@ -159,7 +178,7 @@ class Walk:
             self.command("play")
         self.user.settle()
         if session.state.is_live and session.state.can_train and session.state.mode is Mode.LIVE:
-            assert session.current_fit.status in ("converged", "given", "stalled")
+            assert session.state.trouble or session.current.status not in ("running", "limit")
 
     def step(self):
         weights = {

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QSpinBox
 
 import smo_gui
 from smo_gui.app.state import Mode
+from smo_gui.data.targets import Target
 from smo_gui.ui import launch
 from tests.reference import assert_optimal
 from tests.ui.user import LEFT, User, wait_until
@@ -112,7 +113,7 @@ def test_choosing_a_tab_while_presenting_leaves_the_window_as_it_was(user):
 
 
 def test_esc_straight_after_space_leaves_no_stale_boundary(user):
-    user.type(user.window.model_panel.C, "0.001")
+    user.type(user.window.model_panel.dials["C"].edit, "0.001")
     user.press(Qt.Key.Key_Space)
     user.press(Qt.Key.Key_Escape)
     assert_optimal(user.settle())
@@ -122,18 +123,20 @@ def test_esc_straight_after_space_leaves_no_stale_boundary(user):
 def test_an_opened_model_does_not_fix_sigma_for_later_data(user, tmp_path):
     table = np.loadtxt(SAMPLE)
     smo_gui.train(table[:, :2], table[:, 2], sigma=0.123).save(tmp_path / "m.json")
-    assert user.open(tmp_path / "m.json").problem.sigma == pytest.approx(0.123)
-    assert user.open(SAMPLE).problem.sigma == pytest.approx(table[:, :2].var(axis=0).sum() ** 0.5)
+    assert user.open(tmp_path / "m.json").problem.space.sigma == pytest.approx(0.123)
+    assert user.open(SAMPLE).problem.space.sigma == pytest.approx(
+        table[:, :2].var(axis=0).sum() ** 0.5
+    )
 
 
 def test_the_keys_return_to_the_plot(user):
     model, data = user.window.model_panel, user.window.data_panel
-    for field in (model.C, data.sample):
+    for field in (model.dials["C"].edit, data.sample):
         field.setFocus()
         user.type(field, "2")
         assert QApplication.focusWidget() is user.canvas
     assert (user.document.project.settings.C, user.document.origin.example.seed) == (2, 2)
-    QTest.mouseClick(model.C_slider, LEFT)
+    QTest.mouseClick(model.dials["C"].slider, LEFT)
     assert QApplication.focusWidget() is user.canvas
     data.example.setFocus()
     QTest.keyClick(data.example, Qt.Key.Key_Down)
@@ -170,6 +173,8 @@ def test_the_dialog_waits_for_an_unclear_target_and_the_window_names_it(user, tm
         assert not dialog.can_accept
         assert "status, sex" in dialog.fault.text()
         user.choose(dialog.class_column, 3)
+        assert (dialog.can_accept, dialog.task.currentText()) == (True, "Regression")
+        user.choose(dialog.task, Target.CLASSES)
         assert (dialog.can_accept, "measurements" in dialog.fault.text()) == (False, True)
         user.choose(dialog.class_column, 0)
         assert dialog.can_accept
@@ -190,8 +195,8 @@ def test_the_dialog_waits_for_an_unclear_target_and_the_window_names_it(user, tm
     assert user.window.work.theme.style.alert in tab.headline.accuracy.text()
     assert tab.headline.figures.values == {
         "baseline": "75.0%",
-        "recall +1": "100.0%",
-        "recall -1": "0.0%",
+        "recall 1": "100.0%",
+        "recall 0": "0.0%",
     }
 
 
@@ -204,7 +209,7 @@ def test_a_guessed_encoding_is_shown_before_the_table_opens(user, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "en")
     user.dialog_steps.append(choose)
     user.open(FAULTS / "gbk.csv")
-    assert user.points.schema.positive.text == "好瓜"
+    assert user.points.schema.classes[1].text == "好瓜"
 
 
 def test_an_opened_model_is_exported_as_it_was(user, tmp_path):

@@ -37,7 +37,7 @@ def test_the_main_job_from_clicks_to_a_reloaded_model(blank, tmp_path):
     assert user.status.startswith(f"Converged · {fit.counts.iterations} outer iterations")
 
     user.choose(panel.kernel, "rbf")
-    user.type(panel.C, "50")
+    user.type(panel.dials["C"].edit, "50")
     fit = user.settle()
     assert (fit.problem.kernel.name, fit.problem.settings.C, session.state.moment) == (
         "rbf",
@@ -66,8 +66,8 @@ def test_the_books_rbf_example_ends_at_seven_support_vectors(user, public_data):
     user.choose(panel.scaling, "standard")  # chosen for other data, so it must not carry over
     user.open(public_data / "mlia_testSetRBF.txt")
     user.choose(panel.kernel, "rbf")
-    user.type(panel.sigma, "1.3")
-    user.type(panel.C, "200")
+    user.type(panel.dials["sigma"].edit, "1.3")
+    user.type(panel.dials["C"].edit, "200")
     user.train()
     assert user.status.endswith("7 support vectors · 0 of 100 wrong")
 
@@ -127,7 +127,7 @@ def test_live_fit_replaces_a_partial_state(user):
     user.do("live")
     user.do("forward")
     user.settle()
-    user.type(user.window.model_panel.C, "2")
+    user.type(user.window.model_panel.dials["C"].edit, "2")
     user.do("undo")
     user.do("live")
     assert_optimal(user.settle())
@@ -185,7 +185,7 @@ def test_the_points_table_sorts_and_shares_its_selection(user, tmp_path):
     user.do("forward")
     fit = user.settle()
     tab.refresh()
-    assert tab.model.fit is fit
+    assert tab.model.shown[1] is fit
     user.canvas.repaint()
     assert len(user.canvas.figure.layers["violators"].data) == fit.violators.sum() > 0
 
@@ -198,7 +198,7 @@ def test_held_out_scores_describe_the_drawn_boundary(user):
     right = np.sign(test.X @ fit.machine.w + fit.machine.b) == test.y
     assert (len(fit.beta), tab.headline.basis.text()) == (70, "On the test points.")
     assert f"{right.mean():.1%} right" in tab.headline.accuracy.text()
-    assert tab.test.confusion[0][0].text() == str(np.sum(right & (test.y > 0)))
+    assert tab.test.confusion.picture.layers["counts"].texts[2] == str(np.sum(right & (test.y > 0)))
 
 
 def test_the_tuning_map_applies_a_setting_and_goes_out_of_date(user):
@@ -211,7 +211,7 @@ def test_the_tuning_map_applies_a_setting_and_goes_out_of_date(user):
     before = user.document.project.settings
     user.drag(QPoint(100, 100), QPoint(tab.view.width(), 0), widget=tab.view)
     settings = user.document.project.settings
-    assert (settings.C, settings.sigma) == (tab.map.Cs[-1], tab.map.sigmas[-1])
+    assert (settings.C, settings.sigma) == (tab.map.values[-1], tab.map.sigmas[-1])
     user.do("undo")
     assert user.document.project.settings == before
     assert tab.map_is_current

@@ -48,7 +48,9 @@ def check_writable(path: Path, schema: Schema, settings: Settings) -> None:
 
 def write_model(path: Path, model: Model, may_replace: bool = False) -> list[str]:
     """Returns what the user must know to use the file."""
-    if not len(model.support):
+    if model.status == model.task.without_margin:
+        raise InputError(tr("There is no model to write: these settings leave no margin."))
+    if not len(model.support) and model.status != "converged":
         raise InputError(tr("There is no model yet: the run has taken no step."))
     if not may_replace:
         check_writable(path, model.schema, model.settings)

@@ -1,17 +1,19 @@
 """The model for LIBSVM's `svm-predict`, and its scaling for `svm-scale -r`."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from smo_gui.data.dataset import Schema
+from smo_gui.data.dataset import MAX_CLASSES, Floats, Schema, class_numbers
 from smo_gui.data.errors import InputError
 from smo_gui.data.scaling import IGNORING
+from smo_gui.data.targets import Target
 from smo_gui.formats.files import write_atomically
-from smo_gui.formats.points import libsvm_labels, libsvm_pairs
+from smo_gui.formats.points import has_whole_classes, libsvm_labels, libsvm_pairs
+from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.machine import Machine
@@ -38,22 +40,21 @@ def plan(path: Path, schema: Schema, settings: Settings) -> Path | None:
 
 
 def write_model(path: Path, model: Model) -> list[str]:
-    schema, machine, ranges, notes = model.schema, model.machine, _range_path(path), []
-    if libsvm_labels(schema)[0] == "+1":
-        notes.append(
-            tr(
-                "For LIBSVM, +1 is {positive} and -1 is {negative}.",
-                positive=schema.positive.text,
-                negative=schema.negative.text,
-            )
-        )
+    schema, ranges, notes = model.schema, _range_path(path), []
+    if not has_whole_classes(schema):
+        stand_ins = zip(libsvm_labels(schema), schema.classes, strict=True)
+        names = listing([f"{label} = {each.text}" for label, each in stand_ins], MAX_CLASSES)
+        notes.append(tr("LIBSVM needs numbers for the classes: {names}.", names=names))
+    if model.sigmoids is not None:
+        notes.append(tr("Give svm-predict -b 1, so that it answers with the most probable class."))
     needs_ranges, owned_ranges = _needs_ranges(schema, model.settings), _owns_ranges(path)
-    indices = schema.indices
+    machines, indices = [member.machine for member in model.members], schema.indices
     if needs_ranges and 0 in indices:
-        machine, indices = _unshifted(machine, schema)
-    write_atomically(path, _model_text(machine, schema, indices))
+        machines, all_indices = zip(*(_unshifted(each, schema) for each in machines), strict=True)  # type: ignore[assignment]
+        indices = all_indices[0]
+    write_atomically(path, _model_text(model, machines, indices))
     if needs_ranges:
-        write_atomically(ranges, _signed(_range_lines(machine, schema, indices).encode()))
+        write_atomically(ranges, _signed(_range_lines(machines[0], schema, indices).encode()))
         notes.append(
             tr("Scale data for it first, with: svm-scale -r {name} DATA", name=ranges.name)
         )
@@ -125,26 +126,71 @@ def _range_lines(machine: Machine, schema: Schema, indices: Sequence[int]) -> st
     return "".join(f"{index} {low!r} {high!r}\n" for index, (low, high) in ends.items())
 
 
-def _model_text(machine: Machine, schema: Schema, indices: Sequence[int]) -> str:
-    kernel, vectors, coefficients = machine.kernel, machine.scaled_vectors, machine.coefficients
-    rounding = np.finfo(float).eps * (np.abs(coefficients) @ (vectors**2).sum(axis=1))
-    if machine.is_linear and rounding > _ACCEPTABLE_ROUNDING:
-        # Far from the origin LIBSVM's own sum would cancel to noise, so give it w itself.
-        vectors, coefficients = machine.scaled_w[None], np.ones(1)
+def _cancels(machine: Machine) -> bool:
+    """Far from the origin, LIBSVM's own sum for a linear machine would be mostly rounding."""
+    size = np.abs(machine.coefficients) @ (machine.scaled_vectors**2).sum(axis=1)
+    return machine.is_linear and np.finfo(float).eps * size > _ACCEPTABLE_ROUNDING
+
+
+def _vector_table(
+    model: Model, machines: Sequence[Machine], signs: float
+) -> tuple[Floats, Floats, np.ndarray]:
+    """Each vector; its coefficient against each other class; and its own class."""
+    pairs, width = model.pairs, len(machines[0].scaling.shift)
+    if any(map(_cancels, machines)):  # then each machine is the one vector w
+        table = np.zeros((len(pairs), pairs[-1][1]))
+        table[np.arange(len(pairs)), [later - 1 for _, later in pairs]] = signs
+        return np.array([each.scaled_w for each in machines]), table, np.array(pairs)[:, 0]
+    vectors, table = (
+        np.empty((len(model.support), width)),
+        np.zeros((len(model.support), pairs[-1][1])),
+    )
+    owners = (
+        class_numbers(model.targets)
+        if model.task.target is Target.CLASSES
+        else np.zeros(len(table), int)
+    )
+    for member, machine, (earlier, later) in zip(model.members, machines, pairs, strict=True):
+        places = model.places_of(member)
+        vectors[places] = machine.scaled_vectors
+        table[places, np.where(owners[places] == earlier, later - 1, earlier)] = (
+            signs * machine.coefficients
+        )
+    return vectors, table, owners
+
+
+def _model_text(model: Model, machines: Sequence[Machine], indices: Sequence[int]) -> str:
+    """LIBSVM's f is positive for the first of two labels, and ours for the later class.
+
+    So two classes are listed from the last. More keep their order, which settles ties, and f is
+    turned around.
+    """
+    kernel, labels = model.machine.kernel, libsvm_labels(model.schema)
+    sign = -1.0 if len(machines) > 1 else 1.0
+    vectors, table, owners = _vector_table(model, machines, sign)
+    order = list(range(len(labels)))[:: int(-sign)]
+
+    def line(key: str, values: Iterable[object]) -> str:
+        return " ".join([key, *map(str, values)])
 
     lines = [
-        "svm_type c_svc",
+        f"svm_type {model.task.libsvm_type}",
         f"kernel_type {kernel.type.libsvm_name}",
         *[f"gamma {kernel.gamma!r}"] * kernel.type.has_sigma,
         *(f"{key} {value!r}" for key, value in kernel.values.items()),
-        "nr_class 2",
+        f"nr_class {max(len(labels), 2)}",
         f"total_sv {len(vectors)}",
-        f"rho {-machine.bias!r}",
-        "label {} {}".format(*libsvm_labels(schema)),
-        f"nr_sv {np.count_nonzero(coefficients > 0)} {np.count_nonzero(coefficients < 0)}",
-        "SV",
+        line("rho", (-sign * machine.bias for machine in machines)),
     ]
-    order = np.argsort(coefficients < 0, kind="stable")  # the first label's vectors come first
-    pairs = zip(coefficients[order].tolist(), vectors[order].tolist(), strict=True)
-    lines += [f"{beta!r} {libsvm_pairs(indices, vector)}" for beta, vector in pairs]
+    if model.task.target is Target.CLASSES:
+        lines.append(line("label", (labels[number] for number in order)))
+        if model.sigmoids is not None:
+            slopes, offsets = model.sigmoids.T
+            lines += [line("probA", (-slopes).tolist()), line("probB", (-sign * offsets).tolist())]
+        lines.append(line("nr_sv", (np.count_nonzero(owners == number) for number in order)))
+    lines.append("SV")
+    for row in np.argsort(-sign * owners, kind="stable"):
+        lines.append(
+            line("", [*table[row].tolist(), libsvm_pairs(indices, vectors[row].tolist())])[1:]
+        )
     return "\n".join(lines) + "\n"

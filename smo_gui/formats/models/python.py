@@ -1,23 +1,27 @@
 """The model as a short module that needs only NumPy."""
 
+import inspect
 from pathlib import Path
 
 import numpy as np
 
 from smo_gui.formats.files import write_atomically
+from smo_gui.svm import combining
 from smo_gui.svm.model import Model
 
 # The user's names reach the module only through `!a`, which writes them as string literals.
 _MODULE = '''"""A support vector machine trained with SMO Visualiser."""
 
+from itertools import combinations
+
 import numpy as np
 
 FEATURES = {features!a}
 NAMED = {named}  # whether the training data gave those names
-CLASSES = {classes!a}  # for f <= 0 and for f > 0
+CLASSES = {classes!a}
 SHIFT = np.array({shift})
 DIVISOR = np.array({divisor})
-B = {bias!r}
+B = np.array({biases})  # for each machine
 {constants}
 
 
@@ -33,7 +37,10 @@ def _by_name(X):
 
 
 def decision_function(X):
-    """f(x) for each row of X, whose columns are FEATURES in their original units."""
+    """f(x) for each row of X, whose columns are FEATURES in their original units.
+
+    With more than two classes there is a column for each pair, positive for its later class.
+    """
     X = np.asarray(_by_name(X), dtype=float)
     if X.ndim != 2 or X.shape[1] != len(FEATURES):
         raise ValueError(f"X must have the shape (points, {{len(FEATURES)}}), not {{X.shape}}")
@@ -41,39 +48,77 @@ def decision_function(X):
         raise ValueError(f"Row {{np.argwhere(~np.isfinite(X))[0, 0]}} of X lacks a finite value")
     X = (X - SHIFT) / DIVISOR
 {body}
+    return f if len(B) > 1 else f[:, 0]
+
+
+{answers}'''
+
+_KERNEL_BODY = """    f = np.tile(B, (len(X), 1))
+    for z, machines, coefficients in VECTORS:
+        z = np.array(z)
+        f[:, machines] += np.outer({kernel}, coefficients)"""
+
+_QUANTITY = """def predict(X):
+    return decision_function(X)
+"""
+_VOTE = """def predict(X):
+    f = decision_function(X).reshape(-1, len(B))
+    return np.array(CLASSES)[votes(f, len(CLASSES)).argmax(axis=1)]
+"""
+_MOST_PROBABLE = """def predict_proba(X):
+    \"""With a column for each of CLASSES.\"""
+    return probabilities(decision_function(X).reshape(-1, len(B)), len(CLASSES), {sigmoids})
 
 
 def predict(X):
-    return np.array(CLASSES)[(decision_function(X) > 0).astype(int)]
-'''
+    return np.array(CLASSES)[predict_proba(X).argmax(axis=1)]
+"""
 
-_KERNEL_BODY = """    f = np.full(len(X), B)
-    for coefficient, z in zip(VECTORS[:, 0], VECTORS[:, 1:]):
-        f += coefficient * {kernel}
-    return f"""
+
+def _answers(model: Model) -> str:
+    if not model.schema.classes:
+        return _QUANTITY
+    if model.sigmoids is None:
+        return f"{inspect.getsource(combining.votes)}\n\n{_VOTE}"
+    answers = _MOST_PROBABLE.format(sigmoids=model.sigmoids.tolist())
+    return f"{inspect.getsource(combining.probabilities)}\n\n{answers}"
+
+
+def _vector_lines(model: Model) -> str:
+    uses: list[dict[int, float]] = [{} for _ in model.support]
+    for number, member in enumerate(model.members):
+        for place, beta in zip(
+            model.places_of(member), member.machine.coefficients.tolist(), strict=True
+        ):
+            uses[place][number] = beta
+    vectors = model.machine.scaling.apply(model.vectors).tolist()
+    rows = zip(vectors, uses, strict=True)
+    return "".join(f"    ({z}, {list(use)}, {list(use.values())}),\n" for z, use in rows)
 
 
 def write_python_model(path: Path, model: Model) -> None:
-    machine, kernel, schema = model.machine, model.machine.kernel, model.schema
-    if machine.is_linear:
-        constants, body = f"W = np.array({machine.scaled_w.tolist()})", "    return X @ W + B"
+    machines, schema = [member.machine for member in model.members], model.schema
+    kernel, scaling = model.machine.kernel, model.machine.scaling
+    if kernel.type.is_linear:
+        constants = f"W = np.array({np.array([each.scaled_w for each in machines]).tolist()})"
+        body = "    f = X @ W.T + B"
     else:
         values = {"gamma": kernel.gamma, **kernel.values}
-        table = np.column_stack([machine.coefficients, machine.scaled_vectors]).tolist()
         constants = (
             "".join(f"{key.upper()} = {value!r}\n" for key, value in values.items())
-            + "# Each row: alpha * y, then the scaled support vector.\n"
-            "VECTORS = np.array([\n" + "".join(f"    {row},\n" for row in table) + "])"
+            + "# Each scaled support vector, the machines that use it, and their coefficients.\n"
+            + f"VECTORS = [\n{_vector_lines(model)}]"
         )
         body = _KERNEL_BODY.format(kernel=kernel.type.numpy_source)
     source = _MODULE.format(
         features=[name.strip() for name in schema.features],
         named=schema.has_names,
-        classes=[schema.negative.value, schema.positive.value],
-        shift=machine.scaling.shift.tolist(),
-        divisor=machine.scaling.divisor.tolist(),
-        bias=machine.bias,
+        classes=[each.value for each in schema.classes],
+        shift=scaling.shift.tolist(),
+        divisor=scaling.divisor.tolist(),
+        biases=[each.bias for each in machines],
         constants=constants,
         body=body,
+        answers=_answers(model),
     )
     write_atomically(path, source)

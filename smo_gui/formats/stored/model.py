@@ -8,13 +8,16 @@ import numpy as np
 
 from smo_gui.data.dataset import MAX_ROWS
 from smo_gui.data.scaling import IGNORING, Scaling
+from smo_gui.data.targets import Target
 from smo_gui.formats.stored import parts
 from smo_gui.formats.stored.container import Format, Stored, as_table, carried_into, require
 from smo_gui.smo.kernels import Kernel
 from smo_gui.svm.machine import Machine
-from smo_gui.svm.model import Model
+from smo_gui.svm.model import Member, Model
+from smo_gui.svm.tasks import task_of
 
 _Positive = Annotated[float, msgspec.Meta(ge=1e-241, le=1e241)]
+_Row = Annotated[int, msgspec.Meta(ge=0, lt=MAX_ROWS)]
 
 
 class Model1(Stored):
@@ -26,7 +29,7 @@ class Model1(Stored):
     shift: list[float]
     divisor: list[float]
     bias: float
-    support: list[Annotated[int, msgspec.Meta(ge=0, lt=MAX_ROWS)]]
+    support: list[_Row]
     coefficients: list[float]
     vectors: list[list[float]]
 
@@ -36,10 +39,21 @@ class Model1(Stored):
         )
 
 
+class Member2(msgspec.Struct):
+    places: list[_Row]  # of its vectors, in the model's
+    coefficients: list[float]
+    bias: float
+    costs: tuple[_Positive, _Positive]
+
+
 class Model2(Model1):
     settings: parts.Settings2
     schema: parts.Schema2
     weights: list[parts.Weight] | None = None
+    targets: list[float] | None = None  # None: the coefficients' signs
+    margin: Annotated[float, msgspec.Meta(ge=0, le=1e102)] = 1.0
+    sigmoids: list[tuple[float, float]] | None = None
+    pairs: list[Member2] | None = None  # in place of the one machine's fields
 
 
 MODEL = Format("smo-gui model", (Model1, Model2))
@@ -47,38 +61,72 @@ MODEL = Format("smo-gui model", (Model1, Model2))
 
 def write_json_model(path: Path, model: Model) -> None:
     machine = model.machine
+    members = [
+        Member2(
+            model.places_of(each).tolist(),
+            each.machine.coefficients.tolist(),
+            each.machine.bias,
+            each.costs,
+        )
+        for each in model.members
+    ]
+    one = members[0] if len(members) == 1 else Member2([], [], 0.0, (1.0, 1.0))
     MODEL.write(
         path,
         status=model.status,
         settings=parts.stored_settings(model.settings),
         schema=parts.stored_schema(model.schema),
         gamma=machine.kernel.gamma,
-        costs=model.costs,
+        costs=one.costs,
         shift=machine.scaling.shift,
         divisor=machine.scaling.divisor,
-        bias=machine.bias,
+        bias=one.bias,
         support=model.support,
-        coefficients=machine.coefficients,
-        vectors=machine.vectors,
+        coefficients=one.coefficients,
+        vectors=model.vectors,
         weights=model.weights,
+        targets=model.targets,
+        margin=model.margin,
+        sigmoids=model.sigmoids,
+        pairs=members if len(members) > 1 else None,
     )
 
 
 def read_model(path: Path) -> Model:
     file: Model2 = MODEL.read(path)
     settings = parts.restored_settings(path, file.settings)
-    schema = parts.restored_schema(path, file.schema)
+    schema, task = parts.restored_schema(path, file.schema), task_of(settings)
     vectors = as_table(path, "vectors", file.vectors, len(schema.features))
     count, width = vectors.shape
     [shift] = as_table(path, "shift", [file.shift], width)
     [divisor] = as_table(path, "divisor", [file.divisor], width, IGNORING)
-    [coefficients] = as_table(path, "coefficients", [file.coefficients], count)
     weights = None if file.weights is None else as_table(path, "weights", [file.weights], count)[0]
+    support = np.array(file.support, np.intp)
     require(path, (divisor > 0).all(), "divisor")
-    require(path, coefficients.all(), "coefficients")
-    require(path, len(file.support) == count, "support")
+    require(path, len(support) == count and (np.diff(support) > 0).all(), "support")
+    require(path, bool(schema.classes) != (task.target is Target.QUANTITY), "task")
     kernel = Kernel.named(settings.kernel, file.gamma, settings.parameters)
     scaling = Scaling(settings.scale, shift, divisor)
-    machine = Machine(kernel, scaling, vectors, coefficients, file.bias)
-    support = np.array(file.support, np.intp)
-    return Model(machine, schema, settings, support, file.costs, file.status, weights)
+
+    def restored(stored: Member2) -> Member:
+        places = np.array(stored.places, np.intp)
+        [coefficients] = as_table(path, "coefficients", [stored.coefficients], len(places), 1e250)
+        require(path, coefficients.all(), "coefficients")
+        require(path, (np.diff(places, append=count) > 0).all(), "places")
+        machine = Machine(
+            kernel, scaling, vectors[places], coefficients, stored.bias, task.is_centred
+        )
+        return Member(machine, support[places], stored.costs)
+
+    only = Member2(list(range(count)), file.coefficients, file.bias, file.costs)
+    members = tuple(map(restored, file.pairs or [only]))
+    signs = np.sign(file.coefficients).tolist()
+    stored_targets = signs if file.targets is None else file.targets
+    targets = parts.restored_targets(path, "targets", stored_targets, count, schema)
+    sigmoids = None if file.sigmoids is None else as_table(path, "sigmoids", file.sigmoids, 2)
+    model = Model(members, schema, settings, file.status, targets, weights, file.margin, sigmoids)
+    require(path, len(members) == len(model.pairs) and len(model.support) == count, "pairs")
+    require(
+        path, sigmoids is None or (schema.classes and len(sigmoids) == len(members)), "sigmoids"
+    )
+    return model

@@ -1,15 +1,26 @@
 """The stored settings and schema, which projects and models both hold."""
 
+import math
 import re
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
+import numpy as np
 from msgspec.structs import asdict
 
-from smo_gui.data.dataset import MAX_ROWS, WEIGHT_RANGE, ClassName, Layout, Schema
+from smo_gui.data.dataset import (
+    MAX_CLASSES,
+    MAX_ROWS,
+    WEIGHT_RANGE,
+    ClassName,
+    Floats,
+    Layout,
+    Schema,
+    class_code,
+)
 from smo_gui.data.errors import naming
-from smo_gui.formats.stored.container import carried_into, require
+from smo_gui.formats.stored.container import as_table, carried_into, require
 from smo_gui.svm.settings import Settings
 
 Weight = Annotated[float, msgspec.Meta(ge=WEIGHT_RANGE[0], le=WEIGHT_RANGE[1])]
@@ -35,6 +46,11 @@ class Settings1(msgspec.Struct):
 
 class Settings2(Settings1):
     parameters: dict[str, int | float] = msgspec.field(default_factory=dict)  # but degree and coef0
+    C: float | Literal["inf"] = 1.0  # type: ignore[assignment]  # JSON has no infinity
+    task: str = "classify"
+    epsilon: float = 0.1
+    nu: float | None = None
+    probability: bool = False
 
 
 class Class1(msgspec.Struct):
@@ -50,6 +66,7 @@ class Layout1(msgspec.Struct):
 
 
 class Layout2(Layout1):
+    label: _Column | None  # type: ignore[assignment]
     first_index: Literal[0, 1] | None = None
     encoding: str | None = None
     decimal_comma: bool = False
@@ -76,29 +93,32 @@ class Schema1(msgspec.Struct):
 
 
 class Schema2(Schema1):
+    negative: Class1 | None  # type: ignore[assignment]  # these two are null for a quantity
+    positive: Class1 | None  # type: ignore[assignment]
     layout: Layout2 | None
     others: tuple[str, ...] | None
     named_by_frame: bool
+    further: tuple[Class1, ...] = ()
 
 
 def stored_settings(settings: Settings) -> Settings2:
     further = dict(settings.parameters)
-    values = {**vars(settings), **further}
-    known = {name: values[name] for name in Settings1.__struct_fields__}
-    return Settings2(**known, parameters={k: v for k, v in further.items() if k not in known})
+    values = {**vars(settings), **{key: further.pop(key) for key in ("degree", "coef0")}}
+    values.update(parameters=further, C="inf" if math.isinf(settings.C) else settings.C)
+    return Settings2(**values)
 
 
 def restored_settings(path: Path, stored: Settings2) -> Settings:
+    values = asdict(stored)
+    parameters = stored.parameters | {key: values.pop(key) for key in ("degree", "coef0")}
+    values.update(parameters=parameters, C=float(stored.C))
     with naming(path.name):
-        values = asdict(stored)
-        parameters = values.pop("parameters") | {
-            key: values.pop(key) for key in ("degree", "coef0")
-        }
-        return Settings(**values, parameters=parameters)
+        return Settings(**values)
 
 
 def stored_schema(schema: Schema) -> Schema2:
-    negative, positive = (Class1(c.value, c.text) for c in (schema.negative, schema.positive))
+    classes = [Class1(each.value, each.text) for each in schema.classes]
+    negative, positive = classes[:2] or (None, None)
     layout = Layout2(**vars(schema.layout)) if schema.layout else None
     return Schema2(
         schema.features,
@@ -109,22 +129,34 @@ def stored_schema(schema: Schema) -> Schema2:
         layout,
         schema.others,
         schema.named_by_frame,
+        tuple(classes[2:]),
     )
 
 
 def restored_schema(path: Path, stored: Schema2) -> Schema:
     require(path, stored.features, "features")
     if layout := stored.layout:
-        columns = {*layout.features, layout.label}
-        is_whole = len(columns) == len(layout.features) + 1 == len(stored.features) + 1
+        columns = [*layout.features, *([] if layout.label is None else [layout.label])]
+        is_whole = len(set(columns)) == len(columns) and len(layout.features) == len(
+            stored.features
+        )
         require(path, is_whole and max(columns) < layout.width, "layout")
+    classes = [each for each in (stored.negative, stored.positive, *stored.further) if each]
+    is_of_one_kind = len({isinstance(each.value, str) for each in classes}) < 2
+    require(path, len(classes) != 1 and len(classes) <= MAX_CLASSES and is_of_one_kind, "further")
     return Schema(
         stored.features,
         stored.label,
-        ClassName(stored.negative.value, stored.negative.text),
-        ClassName(stored.positive.value, stored.positive.text),
+        tuple(ClassName(each.value, each.text) for each in classes),
         stored.against_rest,
         Layout(**asdict(layout)) if layout else None,
         stored.others,
         stored.named_by_frame,
     )
+
+
+def restored_targets(path: Path, field: str, stored: list, count: int, schema: Schema) -> Floats:
+    [y] = as_table(path, field, [stored], count)
+    codes = class_code(np.arange(len(schema.classes)))
+    require(path, not schema.classes or np.isin(y, codes).all(), field)
+    return y

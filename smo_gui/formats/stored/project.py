@@ -9,10 +9,12 @@ import numpy as np
 
 from smo_gui.data.dataset import MAX_MAGNITUDE, Dataset
 from smo_gui.data.points import Points
+from smo_gui.data.targets import Target
 from smo_gui.formats.stored import parts
 from smo_gui.formats.stored.container import Format, Stored, as_table, carried_into, require
 from smo_gui.picture.viewport import Bounds
 from smo_gui.svm.settings import Settings
+from smo_gui.svm.tasks import task_of
 
 PROJECT_EXTENSION = ".smo"
 
@@ -45,7 +47,10 @@ class Project1(Stored):
 class Project2(Project1):
     settings: parts.Settings2
     schema: parts.Schema2
+    points: list[list[float]]  # type: ignore[assignment]
+    classes: list[float]  # type: ignore[assignment]
     weights: list[parts.Weight] | None = None
+    is_curve: bool = False
 
 
 PROJECT = Format("smo-gui project", (Project1, Project2))
@@ -56,19 +61,20 @@ def is_project_path(path: Path) -> bool:
 
 
 def write_project(path: Path, project: Project, view: Bounds | None) -> None:
-    points = project.points
+    points, data = project.points, project.points.kept
     PROJECT.write(
         path,
         note=project.note,
         settings=parts.stored_settings(project.settings),
         sigma_is_auto=project.sigma_is_auto,
-        schema=parts.stored_schema(points.all.schema),
+        schema=parts.stored_schema(data.schema),
         view=view,
         held_out_share=points.held_out_share,
-        points=points.all.X,
-        classes=points.all.y.astype(int),
+        points=data.X,
+        classes=data.y.astype(int) if data.schema.classes else data.y,
         roles=points.roles,
-        weights=points.all.weights,
+        weights=data.weights,
+        is_curve=points.is_curve,
     )
 
 
@@ -76,9 +82,13 @@ def read_project(path: Path) -> tuple[Project, Bounds | None]:
     file: Project2 = PROJECT.read(path)
     settings = parts.restored_settings(path, file.settings)
     schema = parts.restored_schema(path, file.schema)
-    X = as_table(path, "points", file.points, 2)
+    X = as_table(path, "points", file.points, len(schema.features))
     weights = None if file.weights is None else as_table(path, "weights", [file.weights], len(X))[0]
-    require(path, len(X) == len(file.classes), "classes")
+    y = parts.restored_targets(path, "classes", file.classes, len(X), schema)
+    target = task_of(settings).target
+    is_quantity = file.is_curve or not schema.classes
+    require(path, target is Target.NONE or is_quantity == (target is Target.QUANTITY), "task")
+    require(path, not file.is_curve or (schema.classes and target is Target.QUANTITY), "is_curve")
     require(path, len(X) == len(file.roles), "roles")
     require(path, len(schema.features) == 2, "features")
     require(path, settings.sigma, "sigma")
@@ -86,6 +96,6 @@ def read_project(path: Path) -> tuple[Project, Bounds | None]:
     if view:
         in_range = max(map(abs, view)) <= 100 * MAX_MAGNITUDE
         require(path, in_range and view.left < view.right and view.bottom < view.top, "view")
-    data = Dataset(X, np.array(file.classes, float), schema, weights)
-    points = Points(data, np.array(file.roles, np.uint8), file.held_out_share)
+    data = Dataset(X, y, schema, weights)
+    points = Points(data, np.array(file.roles, np.uint8), file.held_out_share, file.is_curve)
     return Project(points, settings, file.sigma_is_auto, file.note), view

@@ -1,6 +1,6 @@
 """From a user's file to a Dataset: read a Table, make a Choice of columns and classes, extract."""
 
-from smo_gui.formats.tables.choice import MISSING_RULES, Choice, Guess, best_guess, choose, is_plain
+from smo_gui.formats.tables.choice import MISSING_RULES, Choice, best_guess, choose, is_plain
 from smo_gui.formats.tables.column import Column
 from smo_gui.formats.tables.extraction import Extraction, extract, extract_like, features_like
 from smo_gui.formats.tables.readers.reading import parse_table, read_like, read_table
@@ -11,7 +11,6 @@ __all__ = [
     "Choice",
     "Column",
     "Extraction",
-    "Guess",
     "Table",
     "best_guess",
     "choose",

@@ -1,12 +1,13 @@
-"""Which columns are the features and the class, and which class stands against which."""
+"""Which columns are the features and the target, and which class stands against which."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from smo_gui.data.errors import InputError
+from smo_gui.data.targets import Target
 from smo_gui.formats.tables import cells
-from smo_gui.formats.tables.classes import check_labels, check_spellings, folded
+from smo_gui.formats.tables.classes import check_labels, folded
 from smo_gui.formats.tables.column import Column
 from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.formats.tables.target import (
@@ -14,6 +15,7 @@ from smo_gui.formats.tables.target import (
     find_label,
     holds_measurements,
     is_signed_points,
+    named_label,
 )
 from smo_gui.language import tr
 
@@ -23,18 +25,10 @@ _FEW_ROWS = 0.05  # the share that may be skipped without a second look
 
 class Choice(NamedTuple):
     features: tuple[int, ...]  # column numbers from 0
-    label: int
-    positive: str
-    negative: str | None  # None stands for all the other classes
-
-
-class Guess(NamedTuple):
-    """A Choice for a person to confirm, with None for what only they can say."""
-
-    features: tuple[int, ...]
     label: int | None
-    positive: str | None = None
-    negative: str | None = None
+    positive: str | None = None  # None trains every class
+    negative: str | None = None  # None stands for all the other classes
+    target: Target = Target.CLASSES
 
 
 def choose(
@@ -44,56 +38,73 @@ def choose(
     positive: str | None = None,
     negative: str | None = None,
     missing: str = "auto",
+    target: Target | None = None,
 ) -> Choice:
     """Apply the command line's options, as typed, and its defaults."""
     chosen = () if features is None else _columns_named(table, features)
-    at = _require_label(table, chosen) if label is None else _column_named(table, label, "--label")
+    at = _label(table, chosen, target) if label is None else _column_named(table, label, "--label")
+    names_a_class = positive is not None or negative is not None
+    if target is None:
+        is_quantity = at is not None and holds_measurements(table.columns[at]) and not names_a_class
+        target = Target.QUANTITY if is_quantity else Target.CLASSES
+    elif target is not Target.CLASSES and names_a_class:
+        raise InputError(tr("--positive and --negative apply to classification alone."))
+    needed = None if target is Target.NONE else at
     if not chosen:
         chosen = feature_columns(table, at)
-        if missing == "auto" and _lost_share(table, chosen, at) > _FEW_ROWS:
+        if missing == "auto" and _lost_share(table, chosen, needed) > _FEW_ROWS:
             chosen = (
                 tuple(i for i in chosen if not is_half_empty(table, table.columns[i])) or chosen
             )
     if not chosen:
-        raise table.error(
-            tr("it has no column of numbers to use as a feature, beside the classes.")
-        )
-    check_labels(table, table.columns[at])
-    choice = Choice(chosen, at, *_sides(table, table.columns[at], positive, negative))
+        raise table.error(tr("it has no column of numbers to use as a feature, beside the target."))
+    choice = Choice(chosen, at, target=target)
+    if at is not None and target is Target.CLASSES:
+        check_labels(table, table.columns[at])
+        choice = Choice(chosen, at, *_sides(table, table.columns[at], positive, negative))
     if missing == "auto":
-        _require_most_rows(table, chosen, at)
+        _require_most_rows(table, chosen, needed)
     return choice
 
 
-def best_guess(table: Table, label: int | None = None) -> Guess:
-    """Two features, and the class column and its classes as far as the file settles them."""
-    if label is None and _holds_one_sign(table):
-        return Guess((0, 1), 2, "1", "-1")
+def best_guess(table: Table, label: int | None = None, target: Target | None = None) -> Choice:
+    """For a person to confirm. A target that only they can name is None."""
+    if label is None and target is None and _holds_one_sign(table):
+        return Choice((0, 1), 2, "1", "-1")
     columns = table.columns
-    label = find_label(table) if label is None else label
+    if label is None:
+        label = _last_number(table, ()) if target is Target.QUANTITY else find_label(table)
+    if target is None and label is None:
+        target = Target.CLASSES if class_candidates(table) else Target.NONE
+    elif target is None:
+        target = Target.QUANTITY if holds_measurements(columns[label or 0]) else Target.CLASSES
     numeric = [i for i, column in enumerate(columns) if column.is_numeric and i != label]
-    if len(numeric) < 2 or len(columns) < 3:
+    if len(numeric) < (1 if target is Target.QUANTITY else 2):
         raise table.error(
             tr(
-                "a plot needs two columns of numbers and a column with at least two classes, "
-                "but its columns are {names}.",
+                "a plot needs two columns of numbers, but its columns are {names}.",
                 names=_names(table),
             )
         )
     numeric.sort(key=lambda i: (bool(columns[i].role), is_half_empty(table, columns[i])))
-    features = tuple(numeric[:2])
-    if label is None or columns[label].n_classes < 2 or holds_measurements(columns[label]):
-        return Guess(features, label)
-    first, second, *others = columns[label].classes()
-    return Guess(features, label, *((first, None) if others else (second, first)))
+    if target is Target.QUANTITY and len(numeric) > 1 and columns[numeric[1]].role:
+        del numeric[1:]
+    choice = Choice(tuple(numeric[:2]), label, target=target)
+    if label is not None and target is Target.CLASSES and columns[label].n_classes == 2:
+        negative, positive = columns[label].classes()
+        return choice._replace(positive=positive, negative=negative)
+    return choice
 
 
 def is_plain(table: Table) -> bool:
-    """Whether `best_guess` is the only reading: two features, two classes."""
+    """Whether `best_guess` is the only reading: two features, and classes."""
     try:
-        return _holds_one_sign(table) or len(choose(table).features) == 2
+        if _holds_one_sign(table):
+            return True
+        choice = choose(table)
     except InputError:
         return False
+    return len(choice.features) == 2 and choice.target is Target.CLASSES
 
 
 def feature_columns(table: Table, label: int | None) -> tuple[int, ...]:
@@ -105,28 +116,20 @@ def is_half_empty(table: Table, column: Column) -> bool:
     return 2 * column.n_present < table.n_filled
 
 
-def measurements_fault(column: Column) -> str:
-    return tr(
-        "{column} holds {count:,} different numbers, which look like measurements and not classes.",
-        column=quoted(column.name),
-        count=column.n_classes,
-    )
-
-
 def _holds_one_sign(table: Table) -> bool:
     return is_signed_points(table) and find_label(table) == 2 and table.columns[2].n_classes == 1
 
 
-def _lost_share(table: Table, features: tuple[int, ...], label: int) -> float:
-    """Of the rows that have a class, the share that lack a feature."""
+def _lost_share(table: Table, features: tuple[int, ...], label: int | None) -> float:
+    """Of the rows that have a target, the share that lack a feature."""
     has_gap = np.zeros(len(table), bool)
     for i in features:
         has_gap |= table.columns[i].missing
-    classed = table.columns[label]
-    return np.count_nonzero(has_gap & ~classed.missing) / max(classed.n_present, 1)
+    usable = ~(table.empty_rows if label is None else table.columns[label].missing)
+    return float(has_gap[usable].mean()) if usable.any() else 0.0
 
 
-def _require_most_rows(table: Table, features: tuple[int, ...], label: int) -> None:
+def _require_most_rows(table: Table, features: tuple[int, ...], label: int | None) -> None:
     if (lost := _lost_share(table, features, label)) > 0.5:
         gappy = sorted((table.columns[i] for i in features), key=lambda column: column.n_present)
         raise table.error(
@@ -139,8 +142,20 @@ def _require_most_rows(table: Table, features: tuple[int, ...], label: int) -> N
         )
 
 
-def _require_label(table: Table, features: tuple[int, ...]) -> int:
+def _last_number(table: Table, features: tuple[int, ...]) -> int:
+    """The target that the format declares, or else the last column."""
+    if (label := named_label(table)) is not None:
+        return label
+    free = [i for i, column in enumerate(table.columns) if i not in features and column.n_present]
+    return max(free, default=len(table.columns) - 1)
+
+
+def _label(table: Table, features: tuple[int, ...], target: Target | None) -> int | None:
+    if target is Target.QUANTITY:
+        return _last_number(table, features)
     label = find_label(table, features)
+    if target is Target.NONE:
+        return None if label in features else label
     if label is not None:
         return label
     if candidates := class_candidates(table, features):
@@ -153,7 +168,7 @@ def _require_label(table: Table, features: tuple[int, ...]) -> int:
     raise table.error(
         tr(
             "no column clearly holds the classes. Name one of {names} with --label, "
-            "or add a class column if there is none.",
+            "or give --task regress or --task novelty.",
             names=_names(table),
         )
     )
@@ -161,7 +176,7 @@ def _require_label(table: Table, features: tuple[int, ...]) -> int:
 
 def _sides(
     table: Table, column: Column, positive: str | None, negative: str | None
-) -> tuple[str, str | None]:
+) -> tuple[str | None, str | None]:
     classes = column.classes()
     about = {"column": quoted(column.name), "names": listing(classes)}
     if not classes:
@@ -195,21 +210,11 @@ def _sides(
 
     positive = None if positive is None else spelled(positive, "--positive")
     negative = None if negative is None else spelled(negative, "--negative")
+    if positive is None and len(classes) > 2:
+        if negative is not None:
+            raise table.error(tr("--negative needs --positive, since there are more classes."))
+        return None, None
     if positive is None:
-        if holds_measurements(column):
-            advice = tr("Name the class column with --label.")
-            raise table.error(f"{measurements_fault(column)} {advice}")
-        if len(classes) > 2:
-            commonest_first = sorted(classes[:4], key=lambda name: -column.rows_of(name).sum())
-            check_spellings(table, column, *commonest_first[:2])
-            raise table.error(
-                tr(
-                    "{column} holds {count:,} classes: {names}. Choose one with --positive "
-                    "(against the rest, or --negative), or another column with --label.",
-                    count=len(classes),
-                    **about,
-                )
-            )
         positive = classes[0] if negative == classes[1] else classes[1]
     if negative is None and len(classes) == 2:
         negative = classes[0] if positive == classes[1] else classes[1]

@@ -3,16 +3,19 @@
 import unicodedata
 from typing import NamedTuple
 
-from smo_gui.data.dataset import Mask, Schema
+import numpy as np
+
+from smo_gui.data.dataset import Indices, Schema
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import Column
 from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.language import mark, tr
 
+NO_CLASS = -1
 
-class Sides(NamedTuple):
-    positive: Mask
-    negative: Mask  # with the merged classes, for one against the rest
+
+class Classed(NamedTuple):
+    numbers: Indices  # each row's place in the schema's classes, or NO_CLASS
     notes: tuple[str, ...] = ()
 
 
@@ -57,33 +60,37 @@ def check_spellings(table: Table, label: Column, *chosen: str) -> None:
             )
 
 
-def training_sides(label: Column, schema: Schema) -> Sides:
-    positive = label.rows_of(schema.positive.text)
-    if schema.against_rest:
-        return Sides(positive, ~(positive | label.missing))
-    return Sides(positive, label.rows_of(schema.negative.text))
+def commonest_spellings(label: Column) -> list[str]:
+    """One for each word, however it is typed."""
+    by_count = sorted(label.words, key=lambda word: label.rows_of(word).sum())
+    return list({folded(word): word for word in by_count}.values())
 
 
-def testing_sides(table: Table, label: Column, schema: Schema) -> Sides:
+def training_classes(label: Column, schema: Schema) -> Classed:
+    numbers = np.where(~label.missing & schema.against_rest, 0, NO_CLASS)
+    for number, each in enumerate(schema.classes):
+        numbers[label.rows_of(each.text)] = number
+    return Classed(numbers)
+
+
+def testing_classes(table: Table, label: Column, schema: Schema) -> Classed:
     """A class that training never saw is matched to the one that it spells, or else refused."""
-    sides = training_sides(label, schema)
-    known, notes = schema.class_texts, []
+    numbers, known, notes = training_classes(label, schema).numbers, schema.class_texts, []
     unseen = ~(label.rows_of(*known) | label.missing)
     for word in label.classes(among=unseen)[:100]:
-        alike = [name for name in known if folded(name) == folded(word)]
+        alike = [k for k, name in enumerate(known) if folded(name) == folded(word)]
         if len(alike) == 1 and not cells.is_number(word):
-            rows = label.rows_of(word)
+            rows, is_trained = label.rows_of(word), alike[0] < len(schema.classes)
             unseen &= ~rows
-            sides.positive[rows] = is_positive = alike[0] == schema.positive.text
-            sides.negative[rows] = alike[0] == schema.negative.text or (
-                schema.against_rest and not is_positive
+            numbers[rows] = alike[0] if is_trained else 0 if schema.against_rest else NO_CLASS
+            notes.append(
+                tr("Took {word} for {name}.", word=quoted(word), name=quoted(known[alike[0]]))
             )
-            notes.append(tr("Took {word} for {name}.", word=quoted(word), name=quoted(alike[0])))
-    may_be_others = schema.others is None and sides.positive.any() and sides.negative.any()
+    may_be_others = schema.others is None and {0, 1} <= set(np.unique(numbers))
     table.refuse(
         label,
         unseen & (not may_be_others),
         mark("line {line} has {cell} in {column}, which is none of the training classes: {names}."),
         names=listing(known),
     )
-    return sides._replace(notes=tuple(notes))
+    return Classed(numbers, tuple(notes))

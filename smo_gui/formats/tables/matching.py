@@ -9,7 +9,7 @@ from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.choice import feature_columns
 from smo_gui.formats.tables.column import Column, is_id_name
 from smo_gui.formats.tables.table import Table, listing, quoted
-from smo_gui.formats.tables.target import find_label
+from smo_gui.formats.tables.target import find_label, named_label
 from smo_gui.language import tr
 
 Places = tuple[tuple[int, ...], int | None]  # of the features, and of the class
@@ -51,7 +51,7 @@ def _places(table: Table, schema: Schema) -> Places:
                 )
             )
     if not layout:
-        return _first_features(table, d)
+        return _first_features(table, schema)
     features, label = _by_position(table, schema, layout)
     if ids := [table.columns[i].name for i in features if is_id_name(table.columns[i].name)]:
         raise table.error(
@@ -65,11 +65,17 @@ def _places(table: Table, schema: Schema) -> Places:
 
 def _other_label(table: Table, schema: Schema, features: tuple[int, ...]) -> int | None:
     """If the training file named its class column, no other can stand in for it."""
-    return None if schema.layout and schema.layout.named else find_label(table, features)
+    if schema.layout and schema.layout.named:
+        return None
+    return find_label(table, features) if schema.classes else named_label(table)
 
 
 def _n_strangers(column: Column, schema: Schema) -> int:
     return len(column.classes(among=~column.rows_of(*schema.class_texts)))
+
+
+def _may_be_target(column: Column, schema: Schema) -> bool:
+    return not _n_strangers(column, schema) if schema.classes else column.is_numeric
 
 
 def _by_position(table: Table, schema: Schema, layout: Layout) -> Places:
@@ -77,9 +83,11 @@ def _by_position(table: Table, schema: Schema, layout: Layout) -> Places:
     if width == layout.width:
         _require_classes_in_place(table, schema, layout)
         return layout.features, layout.label
-    without_class = tuple(i - (i > layout.label) for i in layout.features)
-    lacks_class = width == layout.width - 1
-    if width == d + 1 and not _n_strangers(table.columns[-1], schema):  # as points are exported
+    without_class = tuple(
+        i - (layout.label is not None and i > layout.label) for i in layout.features
+    )
+    lacks_class = layout.label is not None and width == layout.width - 1
+    if width == d + 1 and _may_be_target(table.columns[-1], schema):  # as points are exported
         is_ambiguous = lacks_class and without_class != tuple(range(d))
         if is_ambiguous and all(table.columns[i].is_numeric for i in without_class):
             raise table.error(
@@ -106,12 +114,12 @@ def _by_position(table: Table, schema: Schema, layout: Layout) -> Places:
 
 def _require_classes_in_place(table: Table, schema: Schema, layout: Layout) -> None:
     """As many columns is not enough: an ID may have come, and the class gone."""
-    column = table.columns[layout.label]
+    if layout.label is None or not schema.classes:
+        return
+    column, first = table.columns[layout.label], schema.classes[-1]
     strangers = _n_strangers(column, schema)
     is_shifted = column.is_numeric and strangers > max(1, column.n_classes / 2)
-    were_words = isinstance(schema.positive.value, str) and not cells.is_number(
-        schema.positive.text
-    )
+    were_words = isinstance(first.value, str) and not cells.is_number(first.text)
     if (
         is_shifted
         and schema.others is not None
@@ -127,10 +135,11 @@ def _require_classes_in_place(table: Table, schema: Schema, layout: Layout) -> N
         )
 
 
-def _first_features(table: Table, d: int) -> Places:
+def _first_features(table: Table, schema: Schema) -> Places:
+    d = len(schema.features)
     if len(table.columns) == d:
         return tuple(range(d)), None
-    label = find_label(table)
+    label = find_label(table) if schema.classes else len(table.columns) - 1
     if len(feature_columns(table, label)) < d:  # what looked like classes is a feature
         label = None
     features = feature_columns(table, label)

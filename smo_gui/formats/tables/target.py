@@ -2,20 +2,26 @@
 
 import numpy as np
 
+from smo_gui.data.dataset import MAX_CLASSES
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.classes import folded, has_stray_words
 from smo_gui.formats.tables.column import Column, Type
 from smo_gui.formats.tables.table import Table
 
-_MOST_NUMBERED_CLASSES, _MOST_NAMED_CLASSES = 20, 50
+_FEW_NUMBERS = 20
 _MOSTLY = 0.75
+
+
+def named_label(table: Table) -> int | None:
+    """The column that the format, or its name, declares to be the target."""
+    named = (table.declared_label, *map(table.find, cells.CLASS_COLUMN_NAMES))
+    return next((i for i in named if i is not None), None)
 
 
 def find_label(table: Table, features: tuple[int, ...] = ()) -> int | None:
     """The class column by the documented rules, or None if they do not settle it."""
-    for i in (table.declared_label, *map(table.find, cells.CLASS_COLUMN_NAMES)):
-        if i is not None:
-            return i
+    if (named := named_label(table)) is not None:
+        return named
     free = _free_columns(table, features)
     if free and (is_signed_points(table) or _has_two_values(table, table.columns[free[-1]])):
         return free[-1]
@@ -31,7 +37,18 @@ def holds_measurements(column: Column) -> bool:
     """Numbers that are not a few whole ones."""
     if not column.is_numeric or column.n_classes <= 2:
         return False
-    return not column.is_whole or column.n_classes > _MOST_NUMBERED_CLASSES
+    if not column.is_whole or column.n_classes > MAX_CLASSES:
+        return True
+    return column.n_classes > _FEW_NUMBERS and not _numbers_classes(column)
+
+
+def _numbers_classes(column: Column) -> bool:
+    """Such as the 26 letters: counted from 0 or 1, and with no thin tail as a quantity has."""
+    if column.name.casefold() in ("label", "class", "类别", "标签"):
+        return True
+    values, counts = np.unique(column.numbers[~np.isnan(column.numbers)], return_counts=True)
+    is_count = len(values) > 0 and values[0] in (0, 1) and np.ptp(values) == len(values) - 1
+    return bool(is_count and counts.min() >= max(counts.mean() / 3, 2))
 
 
 def is_signed_points(table: Table) -> bool:
@@ -54,7 +71,7 @@ def _n_meant(column: Column) -> int:
     n_numbers = column.n_classes - len(column.words)
     if n_numbers > 1 and has_stray_words(column):
         return n_numbers
-    if len(column.words) > 2 * _MOST_NAMED_CLASSES:
+    if len(column.words) > 2 * MAX_CLASSES:
         return column.n_classes
     return n_numbers + len({folded(word) for word in column.words})
 
@@ -77,5 +94,5 @@ def _could_be_class(table: Table, column: Column) -> bool:
         return column is table.columns[-1] and not column.is_numeric and share >= _MOSTLY
     if count == 2 and share >= _MOSTLY:
         return True
-    is_few = not holds_measurements(column) and count <= _MOST_NAMED_CLASSES
+    is_few = not holds_measurements(column) and count <= MAX_CLASSES
     return is_few and count < column.n_present

@@ -1,4 +1,4 @@
-"""The tuning map: cross-validated accuracy over C × σ, or a curve over C alone.
+"""The tuning map: cross-validated scores over C × σ, or a curve over C alone.
 
 Its plane is counted in cells: the one in row r and column c has its middle at (c, r).
 """
@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from smo_gui.data.dataset import Floats
-from smo_gui.data.words import number, percent
+from smo_gui.data.words import number
 from smo_gui.language import tr
 from smo_gui.picture.layers import (
     Axis,
@@ -25,9 +25,9 @@ from smo_gui.picture.layers import (
 from smo_gui.picture.page import Page
 from smo_gui.picture.ticks import round_axis
 from smo_gui.picture.viewport import Bounds
+from smo_gui.svm.settings import Settings
 from smo_gui.svm.tuning import TuningMap
-
-Setting = tuple[float, float | None]  # C and σ
+from smo_gui.teach.wording import SYMBOLS, score_of
 
 _CONTRAST = 3  # spends most of the colours on the best scores
 _CELL_SAMPLES = 40  # so that no viewer blurs the cells into each other
@@ -35,34 +35,41 @@ _OUT_OF_DATE = 0.35
 
 
 def tuning_view(
-    tuning: TuningMap, page: Page, present: Setting | None = None, is_current: bool = True
+    tuning: TuningMap, page: Page, present: Settings | None = None, is_current: bool = True
 ) -> Picture:
-    scores, sigmas, layers = 100 * tuning.filled, tuning.sigmas, dict[str, Layer]()
+    is_share, title = tuning.measure.is_share, tr(tuning.measure.title)
+    scores, sigmas, layers = (
+        tuning.filled * (100 if is_share else 1),
+        tuning.sigmas,
+        dict[str, Layer](),
+    )
     rows, columns = scores.shape
-    low, high = (scores.min() - 0.5, scores.max() + 0.5) if sigmas is None else (-0.5, rows - 0.5)
+    room = 0.5 if is_share else 0.05 * scores.max() or 1
+    low, high = (scores.min() - room, scores.max() + room) if sigmas is None else (-0.5, rows - 0.5)
     page = replace(page, bounds=Bounds(-0.5, columns - 0.5, low, high), equal_scales=False)
     zoom, area, legend = page.style.zoom, page.area, []
     if sigmas is None:
         curve = np.column_stack([np.arange(columns), scores[0]])
         layers["curve"] = Lines([curve], Stroke(page.style.accent, 2))
-        up = round_axis(tr("accuracy, %"), low, high, 6)
+        up = round_axis(f"{title}, %" if is_share else title, low, high, 6)
     else:
-        shares = (scores - scores.min()) / (np.ptp(scores) or 1)
+        worst, best = (tuning.filled.min(), tuning.filled.max())[:: 1 if is_share else -1]
+        shares = (tuning.filled - worst) / (best - worst or 1)
         cells = _shades(shares).repeat(_CELL_SAMPLES, 0).repeat(_CELL_SAMPLES, 1)
         layers["cells"] = field = Field(cells, page.bounds, "viridis")
         up = _log_axis("σ", sigmas, area.height / (26 * zoom))
         bar = field._replace(shades=_shades(np.linspace(0, 1, 64)[None]))
-        legend += [Key(None, percent(scores.min() / 100)), Key(bar, percent(scores.max() / 100))]
+        legend += [Key(None, score_of(tuning, worst)), Key(bar, score_of(tuning, best))]
 
     markers = [("best", tr("best"), Shape.DIAMOND, 5.0, tuning.setting(*tuning.best))]
     if present:
-        markers.insert(0, ("present", tr("present setting"), Shape.CIRCLE, 8.0, present))
-    for name, title, shape, radius, (C, sigma) in markers:
-        x = _place_on(tuning.Cs, C)
+        markers.insert(0, ("present", tr("present setting"), Shape.CIRCLE, 8.0, vars(present)))
+    for name, title, shape, radius, setting in markers:
+        x = _place_on(tuning.values, setting[tuning.dial] or 1)
         y = (
             np.interp(x, range(columns), scores[0])
             if sigmas is None
-            else _place_on(sigmas, sigma or 1)
+            else _place_on(sigmas, setting["sigma"] or 1)
         )
         # White under black can be read on any colour.
         symbols = (Symbol(shape, radius, "#ffffff", 4.5), Symbol(shape, radius, "#000000", 1.8))
@@ -70,12 +77,17 @@ def tuning_view(
         legend.append(Key(Symbol(shape, min(radius, 6), page.style.ink, 1.6), title))
     if not is_current:
         layers = {name: layer._replace(opacity=_OUT_OF_DATE) for name, layer in layers.items()}
-    return Picture(page, layers, (_log_axis("C", tuning.Cs, area.width / (50 * zoom)), up), legend)
+    return Picture(
+        page,
+        layers,
+        (_log_axis(SYMBOLS[tuning.dial], tuning.values, area.width / (50 * zoom)), up),
+        legend,
+    )
 
 
 def cell_at(tuning: TuningMap, place: Floats) -> tuple[int, int]:
     """The nearest cell's row and column."""
-    row, column = np.rint(place[::-1]).clip(0, np.array(tuning.accuracy.shape) - 1)
+    row, column = np.rint(place[::-1]).clip(0, np.array(tuning.scores.shape) - 1)
     return int(row), int(column)
 
 

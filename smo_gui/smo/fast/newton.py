@@ -1,10 +1,10 @@
 """A Newton step on the free variables, which ends the zigzag of pair steps in a narrow valley.
 
-The best move d with Σd = 0 solves (K + εI) d = G − λ. Follow it to the first bound, drop the
-variable that stops there, and solve again for the rest.
+The best move d with Σd = 0 in each group solves (K + εI) d = G − λ, with a λ for each group.
+Follow it to the first bound, drop the variable that stops there, and solve again for the rest.
 
-The matrix U starts as [K | G | 1]. Row operations turn K into its Cholesky factor, and carry the
-two last columns along, which leaves them already solved with Uᵀ.
+The matrix U starts as [K | G | 1 in the first group | 1 in the second]. Row operations turn K into
+its Cholesky factor, and carry the last columns along, which leaves them already solved with Uᵀ.
 """
 
 import math
@@ -14,12 +14,22 @@ from smo_gui.smo.dual import Dual
 from smo_gui.smo.native.compiled import inner
 from smo_gui.smo.native.vector_math import add_multiple, dot
 
+EXTRA_COLUMNS = 3
 _RIDGE = 1e-15
 
 
 @inner
-def _factorise(U: Floats, size: int) -> None:
-    """In place, so that UᵀU = K + εI + ρ11ᵀ.
+def slope_within_group(dual: Dual, free: Indices, size: int, k: int) -> float:
+    """Gₖ, less the G of its group's first free variable. Where Σd = 0 that only spares digits."""
+    first = 0
+    while first < size - 1 and dual.group[free[first]] != dual.group[k]:
+        first += 1
+    return dual.grad[k] - dual.grad[free[first]]
+
+
+@inner
+def _factorise(U: Floats, size: int, groups: Floats) -> None:
+    """In place, so that UᵀU = K + εI + ρ11ᵀ, the last within each group.
 
     The ρ term changes nothing where Σd = 0, and keeps the solve for λ well conditioned.
     """
@@ -28,9 +38,9 @@ def _factorise(U: Floats, size: int) -> None:
         rho = max(rho, U[k, k])
     ridge = _RIDGE * size * rho
     for k in range(size):
-        row = U[k][k : size + 2]
+        row = U[k][k : size + EXTRA_COLUMNS]
         for j in range(size - k):
-            row[j] += rho
+            row[j] += rho if groups[k + j] == groups[k] else 0.0
         for above in range(0, k - 3, 4):  # four rows a pass spare three loads and stores
             p, q, r, s = U[above][k:], U[above + 1][k:], U[above + 2][k:], U[above + 3][k:]
             p0, q0, r0, s0 = p[0], q[0], r[0], s[0]
@@ -49,12 +59,34 @@ def _drop(U: Floats, size: int, gone: int) -> None:
     """Take a variable out of the factor, by rotating its row into the rows below."""
     for k in range(gone + 1, size):
         if U[k, k] != 0:
-            row, spill = U[k][k : size + 2], U[gone][k : size + 2]
+            row, spill = U[k][k : size + EXTRA_COLUMNS], U[gone][k : size + EXTRA_COLUMNS]
             scale = 1 / math.sqrt(row[0] * row[0] + spill[0] * spill[0])
             cos, sin = row[0] * scale, spill[0] * scale
             for j in range(len(row)):
                 row[j], spill[j] = cos * row[j] + sin * spill[j], cos * spill[j] - sin * row[j]
-    U[gone, gone] = U[gone, size] = U[gone, size + 1] = 0.0  # a zero diagonal marks it as dropped
+    U[gone, gone] = 0.0  # which marks it as dropped
+    U[gone, size] = U[gone, size + 1] = U[gone, size + 2] = 0.0
+
+
+@inner
+def _make_orthogonal(vector: Floats, other: Floats) -> None:
+    along = norm = 0.0
+    for k in range(len(vector)):
+        along, norm = along + other[k] * vector[k], norm + other[k] * other[k]
+    for k in range(len(vector)):
+        vector[k] -= along / norm * other[k]
+
+
+@inner
+def _level(dual: Dual, free: Indices, U: Floats, d: Floats, group: bool) -> None:
+    """Σd = 0 in the group, despite rounding."""
+    total = count = 0.0
+    for k in range(len(d)):
+        if U[k, k] and dual.group[free[k]] == group:
+            total, count = total + d[k], count + 1
+    for k in range(len(d)):
+        if U[k, k] and dual.group[free[k]] == group:
+            d[k] -= total / count
 
 
 @inner
@@ -64,25 +96,31 @@ def newton_target(dual: Dual, free: Indices, U: Floats, vectors: Floats, budget:
     Returns the work done, which stops soon after `budget`.
     """
     size = len(free)
-    target, d, slope, ones = vectors[0], vectors[1][:size], U[:size, size], U[:size, size + 1]
+    target, d = vectors[0], vectors[1][:size]
+    slope, in_first, in_second = U[:size, size], U[:size, size + 1], U[:size, size + 2]
+    n_second = 0
     for k in range(size):
-        target[k] = dual.beta[free[k]]
-        slope[k], ones[k] = dual.grad[free[k]] - dual.grad[free[0]], 1.0
-    _factorise(U, size)
+        target[k], slope[k] = dual.beta[free[k]], slope_within_group(dual, free, size, free[k])
+        in_second[k] = d[k] = dual.group[free[k]]
+        in_first[k] = 1 - in_second[k]
+        n_second += dual.group[free[k]]
+    _factorise(U, size, d)
     work = 0.0
     for remaining in range(size, 1, -1):
-        along = norm = total = 0.0
-        for k in range(size):
-            along, norm = along + ones[k] * slope[k], norm + ones[k] * ones[k]
-        for k in range(size - 1, -1, -1):  # solve with U, for λ = along / norm
-            slope[k] -= along / norm * ones[k]
+        if n_second < remaining:  # this finds λ
+            _make_orthogonal(slope, in_first)
+        if 0 < n_second < remaining:
+            _make_orthogonal(in_second, in_first)
+        if n_second:
+            _make_orthogonal(slope, in_second)
+        for k in range(size - 1, -1, -1):  # solve with U
             d[k] = (slope[k] - dot(d[k + 1 :], U[k][k + 1 :])) / U[k, k] if U[k, k] else 0.0
-            total += d[k]
+        for group in range(dual.n_groups):
+            _level(dual, free, U, d, group == 1)
 
         reach, blocker, bound = 1.0, size, 0.0
         for k in range(size):
             if U[k, k]:
-                d[k] -= total / remaining  # Σd = 0 despite rounding
                 wall = dual.high[free[k]] if d[k] > 0 else dual.low[free[k]]
                 if abs(wall - target[k]) < reach * abs(d[k]):
                     reach, blocker, bound = (wall - target[k]) / d[k], k, wall
@@ -95,5 +133,6 @@ def newton_target(dual: Dual, free: Indices, U: Floats, vectors: Floats, budget:
         target[blocker] = bound
         if work > budget:
             break
+        n_second -= dual.group[free[blocker]]
         _drop(U, size, blocker)
     return work

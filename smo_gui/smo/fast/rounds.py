@@ -13,7 +13,7 @@ from smo_gui.smo.certificate import Certificate
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.fast.subproblem import COMPUTED, MANY_FEATURES, Scratch, solve_subproblem
 from smo_gui.smo.fast.working_set import choose_working_set, neighbourhood
-from smo_gui.smo.kernel_sums import add_kernel_sums
+from smo_gui.smo.kernel_sums import add_to_gradient
 from smo_gui.smo.kernels import Kernel
 from smo_gui.smo.selection import most_violating_pair
 
@@ -44,18 +44,18 @@ class FastSolver:
     """Improves `dual` in place. It keeps nothing between rounds but scratch memory."""
 
     def __init__(
-        self, dual: Dual, kernel: Kernel, tol: float, progress: Progress, watched: bool = False
+        self, dual: Dual, kernel: Kernel, progress: Progress, watched: bool = False
     ) -> None:
         """When `watched`, even a small problem takes several rounds, to have a run to see."""
-        self._dual, self._kernel, self._tol, self._watched = dual, kernel, tol, watched
+        self._dual, self._kernel, self._watched = dual, kernel, watched
         self._progress, self._takes_newton_steps = progress, kernel.is_definite
         self._scratch = Scratch.for_points(len(dual.beta), len(dual.X))
 
-    def improve(self, state: Certificate, is_first: bool) -> Effort:
+    def improve(self, state: Certificate, tol: float, is_first: bool) -> Effort:
         dual, kernel, violation = self._dual, self._kernel, state.violation
         count, features = len(dual.beta), len(dual.X)
         # Within the tolerance, only the duality gap is left to close.
-        goal = self._tol / 2 if violation > self._tol else violation / 10
+        goal = tol / 2 if violation > tol else violation / 10
         costly = features >= MANY_FEATURES and not kernel.type.is_linear
         if not self._watched and count <= (_SMALL_IF_COSTLY if costly else _SMALL):
             return self._solve(dual, goal, 8 * _ROUND_WORK if costly else _ROUND_WORK)
@@ -66,7 +66,7 @@ class FastSolver:
         per_root = 2 if kernel.type.is_linear else 4  # a linear round's update is cheap
         hands = int(per_root * count**0.5) | 1  # odd, since files often alternate the classes
         keys, chosen = np.empty((2, hands), np.intp), np.empty(count, np.intp)
-        size = choose_working_set(dual, state.b, violation / 10, keys, chosen)
+        size = choose_working_set(dual, state.thresholds, violation / 10, keys, chosen)
         is_local = kernel.type.reach < math.inf and features <= 4 and size - 2 * hands > _MANY_FREE
         solve = self._solve_locally if is_local else self._solve
         return self._solve_rows(dual, chosen[:size], partial(solve, goal=goal))
@@ -92,8 +92,8 @@ class FastSolver:
         part = dual.part(rows)
         before = part.beta.copy()
         effort = solve(part)
-        values = add_kernel_sums(
-            self._kernel, part.X, before - part.beta, dual.X, dual.grad, self._progress
+        values = add_to_gradient(
+            dual, self._kernel, part.X, before - part.beta, dual.grad, self._progress
         )
         dual.beta[rows] = part.beta
         return effort.plus(Effort(0, values, values + 4 * len(dual.beta)))

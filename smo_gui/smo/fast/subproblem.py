@@ -9,7 +9,7 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
 from smo_gui.smo.dual import Dual, is_free
-from smo_gui.smo.fast.newton import newton_target
+from smo_gui.smo.fast.newton import EXTRA_COLUMNS, newton_target, slope_within_group
 from smo_gui.smo.kernels import Kernel, kernel_values
 from smo_gui.smo.native.compiled import compiled, inlined, inner
 from smo_gui.smo.native.vector_math import add_multiple
@@ -42,7 +42,7 @@ class Scratch(NamedTuple):
             np.empty(max(min(count * (count + 2), cached), 3 * count)),
             np.empty(count + 2, np.intp),
             np.empty(count, np.intp),
-            np.empty((size, size + 2)),
+            np.empty((size, size + EXTRA_COLUMNS)),
             np.empty((2, count)),
         )
 
@@ -89,7 +89,9 @@ def _newton_step(part: Dual, kernel: Kernel, scratch: Scratch, size: int, budget
     gain = 0.0
     for a in range(size):
         k = free[a]
-        gain += (target[a] - beta[k]) * (grad[k] - grad[free[0]] + grad_change[k] / 2)
+        gain += (target[a] - beta[k]) * (
+            slope_within_group(part, free, size, k) + grad_change[k] / 2
+        )
     if gain > 0:  # rounding can spoil a nearly singular solve
         for a in range(size):
             beta[free[a]] = target[a]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
+from smo_gui.smo.certificate import PerGroup
 from smo_gui.smo.dual import Dual, is_free
 from smo_gui.smo.native.argmax import NO_LEADER, challenge, place_of
 from smo_gui.smo.native.compiled import compiled
@@ -14,7 +15,7 @@ _NEIGHBOURS, _STRANGERS = 300, 30
 
 @compiled
 def choose_working_set(
-    dual: Dual, b: float, bad_enough: float, keys: Indices, chosen: Indices
+    dual: Dual, b: PerGroup, bad_enough: float, keys: Indices, chosen: Indices
 ) -> int:
     """Fill `chosen` with every free point and many bound ones, and return how many there are.
 
@@ -30,8 +31,10 @@ def choose_working_set(
         rise[k] = fall[k] = NO_LEADER
     for start in range(0, size, hands):
         values, slopes, floors, ceilings = beta[start:], grad[start:], low[start:], high[start:]
+        groups = dual.group[start:]
         for k in range(min(hands, len(values))):
-            error, lot = b - slopes[k], bad_enough + ((start + k) * _SCRAMBLE >> 8 & 0xFFFF)
+            error = (b[1] if groups[k] else b[0]) - slopes[k]
+            lot = bad_enough + ((start + k) * _SCRAMBLE >> 8 & 0xFFFF)
             up, down = lot if -error > bad_enough else -error, lot if error > bad_enough else error
             rise[k] = challenge(rise[k], up, start + k, values[k] == floors[k], size)
             fall[k] = challenge(fall[k], down, start + k, values[k] == ceilings[k], size)

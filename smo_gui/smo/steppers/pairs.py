@@ -30,7 +30,7 @@ class PairStepper:
         self._memory = _Memory(np.zeros(1, CURSOR), np.zeros(1, RECORD))
         cursor = self._memory.cursor
         cursor["full_sweep"], cursor["tol"] = True, referee.tol / 2
-        cursor["b"] = referee.certificate.b
+        cursor["b"], cursor["second_b"] = referee.certificate.thresholds
         cursor["random"] = np.random.default_rng(seed).integers(2**48)
 
     @property
@@ -66,7 +66,9 @@ class PairStepper:
     def snapshot(self, is_over: bool) -> Snapshot:
         cursor, found = self._memory.cursor[0], Snapshot.of(self._referee)
         record = self._memory.record.copy()[0] if cursor["steps"] else None
-        return found._replace(b=found.b if is_over else float(cursor["b"]), record=record)
+        second = "second_b" if self._referee.dual.n_groups == 2 else "b"
+        own = float(cursor["b"]), float(cursor[second])
+        return found._replace(thresholds=found.thresholds if is_over else own, record=record)
 
     def save(self) -> _Memory:
         return deepcopy(self._memory)

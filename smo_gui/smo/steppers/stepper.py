@@ -1,9 +1,10 @@
 """What every stepper offers."""
 
 from enum import StrEnum
+from operator import add
 from typing import Any, NamedTuple, Protocol
 
-from smo_gui.smo.certificate import Certificate
+from smo_gui.smo.certificate import Certificate, PerGroup
 from smo_gui.smo.cursor import Record
 from smo_gui.smo.referee import Referee, Start
 
@@ -15,6 +16,8 @@ class Status(StrEnum):
     CONVERGED = "converged"
     STALLED = "stalled"
     LIMIT = "limit"
+    NOT_SEPARABLE = "not separable"  # by a hard margin
+    NO_MARGIN = "no margin"  # for this ν
     GIVEN = "given"  # read from a file, and not the end of a run
 
 
@@ -25,19 +28,22 @@ class Counts(NamedTuple):
     evaluations: int = 0  # of the kernel
     work: int = 0  # in visits to a point, about 0.5 ns each, so that runs repeat exactly
 
+    def plus(self, other: "Counts") -> "Counts":
+        return Counts(*map(add, self, other))
+
 
 class Snapshot(NamedTuple):
     """A stepper's state, which its later steps leave alone."""
 
     start: Start  # from which one could go on
     certificate: Certificate
-    b: float  # the solver's own, on the way
+    thresholds: PerGroup  # the solver's own, on the way
     record: Record | None = None  # the pair step that led here
     handed_over: bool = False
 
     @classmethod
     def of(cls, referee: Referee) -> "Snapshot":
-        return cls(referee.save(), referee.certificate, referee.certificate.b)
+        return cls(referee.save(), referee.certificate, referee.certificate.thresholds)
 
 
 class Stepper(Protocol):

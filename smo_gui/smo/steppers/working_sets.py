@@ -34,7 +34,7 @@ class WorkingSetStepper:
         if referee.has_converged():  # a warm start can be optimal already
             return Status.CONVERGED
         before, counts = referee.certificate, memory.counts
-        done = self._solver.improve(before, is_first=not counts.pair_steps)
+        done = self._solver.improve(before, referee.tol, is_first=not counts.pair_steps)
         memory.counts = Counts(
             counts.steps + 1,
             counts.iterations + 1,
@@ -62,7 +62,7 @@ class WorkingSetStepper:
     def polish(self) -> None:
         """Take a converged β, whoever found it, far past the tolerance."""
         noise = self._referee.noise()
-        goal = max(_POLISHED, 8 * noise)
+        goal = max(_POLISHED * self._referee.unit, 8 * noise)
         if self._referee.certificate.violation > goal:
             self._referee.refine(lambda: _roundings(self._solver.polish(goal)) * noise)
 
@@ -78,9 +78,7 @@ class WorkingSetStepper:
     @cached_property
     def _solver(self) -> FastSolver:
         referee = self._referee
-        return FastSolver(
-            referee.dual, referee.kernel, referee.tol, referee.progress, self._watched
-        )
+        return FastSolver(referee.dual, referee.kernel, referee.progress, self._watched)
 
 
 def _roundings(pair_steps: int) -> int:

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSlider,
     QSpinBox,
+    QWidget,
 )
 
 from smo_gui.data.errors import InputError
 from smo_gui.data.words import number
 from smo_gui.language import tr
-from smo_gui.ui.controls.widgets import configured, named
+from smo_gui.ui.controls.widgets import column, configured, label, named, row
 
 
 class NumberEdit(QLineEdit):
@@ -50,7 +51,7 @@ class NumberEdit(QLineEdit):
 
 
 def read_number(text: str, name: str) -> float:
-    typed = text.strip().replace("−", "-")
+    typed = text.strip().replace("−", "-").replace("∞", "inf")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", typed):
         raise InputError(
             tr(
@@ -82,13 +83,15 @@ class LogSlider(QSlider):
         self.sliderPressed.connect(self._begin_gesture)
         self.valueChanged.connect(self._report)
 
-    def span(self, low: float, high: float) -> None:
+    def span(self, low: float, high: float, top: float | None = None) -> None:
+        """`top` is what the far end stands for, if not for `high` to three digits."""
+        self._top = top
         with QSignalBlocker(self):
             self.setRange(self._position_of(low), self._position_of(high))
 
     def show_value(self, value: float) -> None:
         with QSignalBlocker(self):
-            self.setValue(self._position_of(value))
+            self.setValue(self._position_of(min(max(value, 1e-300), 1e300)))
 
     def _position_of(self, value: float) -> int:
         return round(math.log10(value) * self._STEPS_A_DECADE)
@@ -98,6 +101,8 @@ class LogSlider(QSlider):
 
     def _report(self, position: int) -> None:
         value = float(f"{10 ** (position / self._STEPS_A_DECADE):.3g}")
+        if self._top is not None and position == self.maximum():
+            value = self._top
         self.moved.emit(value, self._gesture if self.isSliderDown() else None)
 
 
@@ -112,3 +117,17 @@ class WholeNumberEdit(QSpinBox):
         if self.value() != (shown := min(int(value), self.maximum())):
             with QSignalBlocker(self):
                 self.setValue(shown)
+
+
+class Dial(QWidget):
+    """One of the main settings: its symbol, its number and its slider."""
+
+    def __init__(self, edit: NumberEdit, *beside: QWidget) -> None:
+        super().__init__()
+        symbol = edit.accessibleName()
+        self.edit, self.slider = edit, LogSlider(symbol, 0.01, 100)
+        self.setLayout(column(row(label(symbol, wrap=False), edit, *beside), self.slider))
+
+    def show_value(self, value: float) -> None:
+        self.edit.show_value(value)
+        self.slider.show_value(value)

@@ -1,7 +1,7 @@
 """Small widgets and layouts that the panels share."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import (
@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from smo_gui.data.words import one_line
+from smo_gui.data.words import Figure, one_line
 from smo_gui.language import tr
 
 _LONGEST_CHOICE = 60
@@ -151,13 +151,6 @@ class Choices(QComboBox):
 
     def show_value(self, value: object) -> None:
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
-
-
-class Figure(NamedTuple):
-    title: str
-    value: str
-    tip: str
-    starts_group: bool = False
 
 
 class Figures(QWidget):

@@ -17,16 +17,17 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
 from smo_gui.data.progress import Progress
 from smo_gui.data.scaling import resolve_scale
+from smo_gui.data.targets import Target
 from smo_gui.data.words import one_line
 from smo_gui.formats import tables
-from smo_gui.formats.tables import Guess
-from smo_gui.formats.tables.choice import measurements_fault
+from smo_gui.formats.tables import Choice
 from smo_gui.formats.tables.table import listing
-from smo_gui.formats.tables.target import class_candidates, holds_measurements
+from smo_gui.formats.tables.target import class_candidates
 from smo_gui.formats.text import is_unicode
 from smo_gui.language import tr
 from smo_gui.picture.scene import Scene
 from smo_gui.picture.style import Style
+from smo_gui.svm.tasks import TASKS
 from smo_gui.teach.wording import SCALING_TITLES
 from smo_gui.ui.controls.widgets import (
     Choices,
@@ -62,10 +63,10 @@ class ImportDialog(QDialog):
         self.found, self._jobs = found, jobs
         self._reading: Job | None = None
         self.across, self.up = Choices(tr("Feature across"), {}), Choices(tr("Feature up"), {})
-        self.class_column = Choices(tr("Target"), {}, tr("The column that holds the classes"))
+        self.task = Choices(tr("Task"), {task.target: tr(task.title) for task in TASKS.values()})
+        self.class_column = Choices(tr("Target"), {}, tr("The column that is to be predicted"))
         self.positive, self.negative = Choices(tr("Class +1"), {}), Choices(tr("Class −1"), {})
-        for box in (self.class_column, self.positive):
-            box.setPlaceholderText(tr("Choose…"))
+        self.class_column.setPlaceholderText(tr("Choose…"))
         self.scaling = Choices(tr("Scaling"), translated(SCALING_TITLES))
         self._scaling_is_chosen = False
         names = dict.fromkeys([(table.encoding or "").lower(), *_ENCODINGS])
@@ -83,8 +84,9 @@ class ImportDialog(QDialog):
         doubt = tr("The encoding is a guess. If the text above looks wrong, choose another.")
         self._buttons = ok_and_cancel(self)
 
-        fields = form(
+        self._fields = fields = form(
             {
+                tr("Tas&k"): self.task,
                 tr("&Target"): self.class_column,
                 tr("&+1 is"): self.positive,
                 tr("−1 is"): self.negative,
@@ -112,6 +114,7 @@ class ImportDialog(QDialog):
         for box in (self.across, self.up, self.positive, self.negative):
             box.chosen.connect(self._extract)
         self.class_column.chosen.connect(self._choose_class_column)
+        self.task.chosen.connect(self._choose_task)
         self.scaling.chosen.connect(self.keep_scaling)
         self.encoding.chosen.connect(self._read_again)
         self.finished.connect(self._cancel_reading)
@@ -136,40 +139,58 @@ class ImportDialog(QDialog):
             for place, text in enumerate(cells[:_PREVIEW_COLUMNS]):
                 self._cells.setItem(at, place, QTableWidgetItem(one_line(text, _LONGEST_CELL)))
         self._cells.resizeColumnsToContents()
-        numeric = {at: name for at, name in enumerate(names) if table.columns[at].is_numeric}
-        for box in (self.across, self.up):
-            box.offer(numeric)
+        self._numeric = {at: name for at, name in enumerate(names) if table.columns[at].is_numeric}
+        self.across.offer(self._numeric)
         self.class_column.offer(dict(enumerate(names)))
-        self._show_guess(found.guess)
+        self._show_choice(found.choice)
 
-    def _show_guess(self, guess: Guess) -> None:
-        for box, at in zip((self.across, self.up), guess.features, strict=True):
+    def _show_choice(self, choice: Choice) -> None:
+        has_classes = choice.target is Target.CLASSES
+        curve = {None: tr("the target")} if choice.target is Target.QUANTITY else {}
+        self.up.offer({**curve, **self._numeric})
+        for box, at in zip((self.across, self.up), (*choice.features, None), strict=False):
             box.show_value(at)
-        self.class_column.show_value(guess.label)
-        classes = [] if guess.label is None else self.found.table.columns[guess.label].classes()
-        offered = (*classes[:_MOST_CLASSES], guess.positive, guess.negative)
-        titles = {name: name for name in offered if name is not None}
-        self.positive.offer(titles)
-        self.negative.offer({None: tr("all the others"), **titles} if titles else {})
-        self.positive.show_value(guess.positive)
-        self.negative.show_value(guess.negative)
+        self.task.show_value(choice.target)
+        self.class_column.show_value(choice.label)
+        classes = [] if choice.label is None else self.found.table.columns[choice.label].classes()
+        offered = (*classes[:_MOST_CLASSES], choice.positive, choice.negative)
+        titles = {name: name for name in offered if name is not None and has_classes}
+        every = {None: tr("none: train every class")} if len(titles) != 2 else {}
+        self.positive.offer(every | titles)
+        self.negative.offer({None: tr("all the others"), **titles})
+        self.positive.show_value(choice.positive)
+        self.negative.show_value(choice.negative)
+        self._fields.setRowVisible(self.class_column, choice.target is not Target.NONE)
+        self._fields.setRowVisible(self.positive, has_classes and bool(titles))
         self._extract()
 
-    def _choose_class_column(self, at: int) -> None:
+    def _guess(self, label: int | None, target: Target | None) -> None:
         """The features stay, unless the target was one of them."""
         try:
-            guess = tables.best_guess(self.found.table, at)
+            guess = tables.best_guess(self.found.table, label, target)
         except InputError as error:
             return self._refuse(error)
-        features = (self.across.value, self.up.value)
-        self._show_guess(guess if at in features else guess._replace(features=features))
+        features = self.found.choice.features
+        stays = guess.label not in features and len(features) == 2
+        self._show_choice(guess._replace(features=features) if stays else guess)
+
+    def _choose_class_column(self, at: int) -> None:
+        self._guess(at, None)
+
+    def _choose_task(self, target: Target) -> None:
+        at = self.class_column.value
+        is_fit = at is not None and (target is not Target.QUANTITY or at in self._numeric)
+        self._guess(at if is_fit else None, target)
 
     def _extract(self, _: object = None) -> None:
         if self.positive.value == self.negative.value and self.positive.count() == 2:
             self.negative.setCurrentIndex(2 - self.positive.currentIndex())  # swap the two
-        classes = (box.value for box in (self.class_column, self.positive, self.negative))
-        self.found = self.found._replace(guess=Guess((self.across.value, self.up.value), *classes))
-        if not (choice := self.found.choice):
+        self._fields.setRowVisible(self.negative, self.positive.value is not None)
+        features = tuple(box.value for box in (self.across, self.up) if box.value is not None)
+        boxes = (self.class_column, self.positive, self.negative, self.task)
+        choice = Choice(features, *(box.value for box in boxes))
+        self.found = self.found._replace(choice=choice)
+        if choice.label is None and choice.target is not Target.NONE:
             return self._refuse(self._question())
         try:
             extraction = tables.extract(self.found.table, choice)
@@ -178,16 +199,14 @@ class ImportDialog(QDialog):
         data = extraction.dataset
         if not self._scaling_is_chosen:
             self.scaling.show_value(resolve_scale("auto", data.X))
-        sample = np.random.default_rng(0).permutation(len(data))[:_PREVIEW_POINTS]
-        self._preview.fit_to(data.X)
-        self._show(extraction, Scene(Points.of(data.take(sample))), "")
+        sample = Points.of(
+            data.take(np.random.default_rng(0).permutation(len(data))[:_PREVIEW_POINTS])
+        )
+        self._preview.fit_to(sample.kept.X)
+        self._show(extraction, Scene(sample, target=choice.target), "")
 
     def _question(self) -> str:
-        table, at = self.found.table, self.found.guess.label
-        if at is not None and holds_measurements(table.columns[at]):
-            return measurements_fault(table.columns[at]) + " " + tr("Choose another target.")
-        if at is not None:
-            return tr("That column does not hold two classes. Choose another target.")
+        table = self.found.table
         if names := [table.columns[i].name for i in class_candidates(table)]:
             return tr("Which column is the target? It could be: {names}.", names=listing(names))
         return tr("No column looks as if it held classes. Choose the target.")

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from smo_gui.app.lessons import LESSONS
 from smo_gui.app.state import Mode, SessionState
+from smo_gui.data.targets import Target
 from smo_gui.data.words import one_line
 from smo_gui.language import mark, tr
 from smo_gui.picture.scene import PARTS
 from smo_gui.ui.controls.theme import THEMES
 from smo_gui.ui.dialogs import help
+from smo_gui.ui.menus.classes import ClassCommands
 from smo_gui.ui.menus.commands import Commands, Key
 from smo_gui.ui.tabs.tabs import TABS
 from smo_gui.ui.work.gestures import Tool
@@ -109,14 +111,9 @@ class Menus(QObject):
         add(menu, "copy", tr("&Copy plot"), work.exporting.copy_plot, "Ctrl+Shift+C")
         add(menu, "paste", tr("&Paste table"), work.opening.paste, Key.Paste)
         menu.addSeparator()
-        classes, tools = QActionGroup(self), QActionGroup(self)
+        ClassCommands(self.commands, menu, work)
+        tools = QActionGroup(self)
         tools.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
-        for name, sign, title, key in (("positive", 1.0, "+1", "1"), ("negative", -1.0, "−1", "2")):
-            caption, tip = tr("Place {name}", name=title), tr("A click places {name}", name=title)
-            choose = partial(self._choose_class, sign)
-            classes.addAction(add(menu, name, caption, choose, key, tip, sign > 0)).setIconText(
-                title
-            )
         for name, tool, caption, key, tip in (
             ("brush", Tool.BRUSH, tr("&Brush"), "B", tr("Drag to spray points")),
             ("eraser", Tool.ERASER, tr("&Eraser"), "E", tr("Drag to erase points")),
@@ -136,11 +133,6 @@ class Menus(QObject):
         menu.addSeparator()
         add(menu, "note", tr("&Note…"), editing.edit_note)
 
-    def _choose_class(self, sign: float, _: bool) -> None:
-        self._work.gestures.sign = sign
-        if self.commands["eraser"].isChecked():
-            self.commands["eraser"].trigger()
-
     def _choose_tool(self, tool: Tool, is_on: bool) -> None:
         self._work.gestures.set_tool(tool if is_on else Tool.POINT)
 
@@ -150,7 +142,7 @@ class Menus(QObject):
             menu,
             "fit",
             tr("&Fit to data"),
-            lambda: canvas.fit_to(work.document.points.all.X),
+            lambda: canvas.fit_to(work.document.points.kept.X),
             "0 Ctrl+0",
         )
         fit.setIconText(tr("Fit"))
@@ -224,7 +216,7 @@ class Menus(QObject):
             self._add(
                 menu,
                 f"lesson_{name}",
-                f"&{number}  {tr(lesson.title)}",
+                f"{'&' * (number < 10)}{number}  {tr(lesson.title)}",
                 partial(self._open_lesson, name),
             )
 
@@ -255,12 +247,12 @@ class Menus(QObject):
             "undo": document.undo_title,
             "redo": document.redo_title,
             "columns": document.origin.table is not None,
-            "flip": selected,
+            "flip": selected and state.task.target is Target.CLASSES,
             "delete": selected,
             "move": selected == 1,
             "clear": len(document.points),
             "export_points": len(document.points),
-            "export_model": session.fit and not session.is_out_of_date,
+            "export_model": session.solution and not session.is_out_of_date,
             "back": state.playhead,
             "stop": state.can_stop,
             **dict.fromkeys(("play", "iterate", "forward", "export_run"), state.can_train),

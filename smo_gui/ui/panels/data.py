@@ -6,8 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from smo_gui.data.generators import SHAPES, Example
+from smo_gui.data.targets import Target
 from smo_gui.data.words import one_line
 from smo_gui.language import tr, trn
+from smo_gui.svm.tasks import task_of
 from smo_gui.ui.controls.number_input import WholeNumberEdit
 from smo_gui.ui.controls.widgets import (
     Choices,
@@ -40,9 +42,8 @@ class DataPanel(Panel):
         super().__init__(work, work.document.changed, work.document.saved)
         self._opening, self._gesture = work.opening, object()
         self._shown_example: Example | None = None
-        self.example = Choices(
-            tr("Example"), {key: tr(shape.title) for key, shape in SHAPES.items()}
-        )
+        self.example = Choices(tr("Example"), {})
+        self._target: Target | None = None
         self.count = WholeNumberEdit(tr("Number of points"), 2, 1_000_000, 100)
         self.count.setStepType(self.count.StepType.AdaptiveDecimalStepType)
         self.noise = named(
@@ -84,8 +85,17 @@ class DataPanel(Panel):
 
     def refresh(self) -> None:
         origin, points = self.document.origin, self.document.points
+        if self._target is not (target := task_of(self.document.project.settings).target):
+            self._target = target
+            shapes = SHAPES.items()
+            self.example.offer(
+                {key: tr(each.title) for key, each in shapes if each.target is target}
+            )
         self.example.setPlaceholderText(tr("Choose an example…"))
         example = origin.example
+        is_as_generated = example and len(points.own) == example.size
+        if example and SHAPES[example.shape].target is not target:
+            example = None  # its points stay, but it is not on offer
         self.example.show_value(example and example.shape)
         if example and example is not self._shown_example:
             noise = round(example.noise * self.noise.maximum())
@@ -97,15 +107,14 @@ class DataPanel(Panel):
                 with QSignalBlocker(control):
                     control.setValue(value)
         self._shown_example = example
-        self._generator.setVisible(origin.example is not None)
+        self._generator.setVisible(example is not None)
         self.noise.setEnabled(self.example.value != "uniform")
         self.columns.setVisible(origin.table is not None)
-        is_as_generated = example and len(points.own) == example.size
-        title, schema = tr("Edited") if example else origin.title, points.all.schema
+        title, schema = tr("Edited") if origin.example else origin.title, points.all.schema
         lines = [
             trn("{title}: {count:,} point", "{title}: {count:,} points", len(points), title=title)
         ]
-        if schema.has_source:
+        if schema.has_source and target is not Target.NONE:
             lines.append(tr("Target: {name}", name=one_line(schema.label, 30)))
         show_text(self._summary, "" if is_as_generated else "\n".join(lines))
         self._summary.setToolTip("".join(f"<p>{html.escape(note)}</p>" for note in origin.summary))

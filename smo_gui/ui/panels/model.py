@@ -1,22 +1,26 @@
-"""The Model panel: the kernel, C and σ, with the rarer settings folded away."""
+"""The Model panel: the kernel and its dials, with the rarer settings folded away."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from smo_gui.app.state import SessionState
-from smo_gui.data.dataset import Floats
+from smo_gui.data.dataset import Dataset
+from smo_gui.data.targets import Target
 from smo_gui.data.words import number
 from smo_gui.language import mark, tr
 from smo_gui.smo.kernel_type import Parameter
 from smo_gui.smo.kernels import KERNELS, PARAMETERS
 from smo_gui.svm.problem import default_sigma
-from smo_gui.svm.settings import SIGMA_RANGE, SOLVERS
-from smo_gui.teach.wording import SCALING_TITLES
-from smo_gui.ui.controls.number_input import LogSlider, NumberEdit, WholeNumberEdit
+from smo_gui.svm.settings import C_RANGE, SIGMA_RANGE, SOLVERS, Settings
+from smo_gui.svm.tasks import task_of
+from smo_gui.teach.wording import SCALING_TITLES, SYMBOLS
+from smo_gui.ui.controls.number_input import Dial, NumberEdit, WholeNumberEdit
 from smo_gui.ui.controls.widgets import (
     Choices,
     button,
@@ -33,7 +37,8 @@ from smo_gui.ui.controls.widgets import (
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.work.workbench import Workbench
 
-_C_SPAN = (1e-3, 1e5)
+_C_SPAN = (1e-3, 1e5)  # times the usual C. For classes, the far end is a hard margin
+_LEAST_NU = 0.01
 _SIGMA_REACH = 100  # the slider runs from the data's spread over this to the spread times this
 _WEIGHTINGS = {"equal": mark("Equal"), "balanced": mark("Balanced"), "ratio": mark("Ratio")}
 _FIRST_WEIGHTS = {"equal": 1.0, "balanced": "balanced", "ratio": 2.0}
@@ -50,13 +55,22 @@ class ModelPanel(Panel):
         titles = {name: tr(kind.title) for name, kind in KERNELS.items()}
         self.kernel = self._choices("kernel", tr("Kernel"), titles)
         self._formula = configured(label(role="card"), alignment=Qt.AlignmentFlag.AlignCenter)
-        self.C = self._number("C", "C", tr("The cost of slack: a large C fits the points harder"))
-        self.sigma = self._number("sigma", "σ", tr("The kernel's width; γ = 1/σ²"))
-        self.C_slider, self.sigma_slider = LogSlider("C", *_C_SPAN), LogSlider("σ", 0.01, 100)
-        self.C_slider.moved.connect(partial(self._set, "C", "C"))
-        self.sigma_slider.moved.connect(partial(self._set, "sigma", "σ"))
         self.auto = button(tr("Auto"), tr("Set σ from the data's spread"), self._use_auto_sigma)
         self.auto.setMaximumWidth(50)
+        self.dials = {
+            "C": self._dial("C", tr("The cost of slack: a large C fits the points harder")),
+            "epsilon": self._dial(
+                "epsilon", tr("The tube's half-width: smaller misses cost nothing")
+            ),
+            "nu": self._dial(
+                "nu",
+                tr(
+                    "At most this share of the points have slack, and at least this share are "
+                    "support vectors"
+                ),
+            ),
+            "sigma": self._dial("sigma", tr("The kernel's width; γ = 1/σ²"), self.auto),
+        }
         self.parameters = {key: self._parameter(each) for key, each in PARAMETERS.items()}
         self.scaling = self._choices(
             "scale",
@@ -77,9 +91,6 @@ class ModelPanel(Panel):
         self.more.setProperty("role", "disclosure")
         named(self.more, tr("More settings")).toggled.connect(self._unfold)
 
-        self._sigma_row = holder(
-            column(row(label("σ", wrap=False), self.sigma, self.auto), self.sigma_slider)
-        )
         self._parameter_rows = {
             key: holder(row(label(PARAMETERS[key].symbol, wrap=False), edit))
             for key, edit in self.parameters.items()
@@ -89,9 +100,7 @@ class ModelPanel(Panel):
                 label(tr("Model"), "heading"),
                 self.kernel,
                 self._formula,
-                row(label("C", wrap=False), self.C),
-                self.C_slider,
-                self._sigma_row,
+                *self.dials.values(),
                 row(*self._parameter_rows.values()),
                 self.fault,
                 form({tr("Scaling"): self.scaling}),
@@ -104,32 +113,35 @@ class ModelPanel(Panel):
     def refresh(self) -> None:
         self.live.setChecked(self.session.state.is_live)
         project = self.document.project
-        self._span_sigma(project.points.training.X, project.settings.scale)
-        if self._shown == (project.settings, self._spanned_for):
+        settings, task = project.settings, task_of(project.settings)
+        self._span_sliders(project.points.training, settings)
+        shown_for = (settings, self._spanned_for, len(project.points.all.schema.classes))
+        if self._shown == shown_for:
             return
-        self._shown = (project.settings, self._spanned_for)
-        settings, kind, sigma = (
-            project.settings,
-            KERNELS[project.settings.kernel],
-            project.settings.sigma or 1.0,
-        )
+        self._shown, kind, sigma = shown_for, KERNELS[settings.kernel], settings.sigma or 1.0
         gamma = f"\nγ = 1/σ² = {number(sigma**-2)}" * bool(kind.has_sigma and kind.libsvm_name)
         self._formula.setText(f"K = {kind.formula}{gamma}")
-        self._sigma_row.setVisible(kind.has_sigma)
+        for name, dial in self.dials.items():
+            dial.setVisible(kind.has_sigma if name == "sigma" else name in task.dials)
+            dial.show_value(sigma if name == "sigma" else getattr(settings, name) or 0)
         for key, controls in self._parameter_rows.items():
             controls.setVisible(PARAMETERS[key] in kind.parameters)
             self.parameters[key].show_value(settings.parameters[key])
 
         weight = settings.class_weight
         weighting = "balanced" if isinstance(weight, str) else "equal" if weight == 1 else "ratio"
+        has_classes, is_pair = task.target is Target.CLASSES, shown_for[-1] == 2
+        self.weighting.offer({k: tr(v) for k, v in _WEIGHTINGS.items() if is_pair or k != "ratio"})
         self._rare.setRowVisible(self.ratio, weighting == "ratio")
+        self._rare.setRowVisible(self.weighting, has_classes)
+        self.probability.setVisible(has_classes)
+        self.with_nu.setVisible(task.target is not Target.NONE)
+        self.with_nu.setText(tr("ν in place of {name}", name="C" if has_classes else "ε"))
         shown: list[tuple[Callable[[Any], None], object]] = [
             (self.kernel.show_value, settings.kernel),
             (self.scaling.show_value, settings.scale),
-            (self.C.show_value, settings.C),
-            (self.C_slider.show_value, settings.C),
-            (self.sigma.show_value, sigma),
-            (self.sigma_slider.show_value, sigma),
+            (self.with_nu.setChecked, settings.nu is not None),
+            (self.probability.setChecked, settings.probability),
             (self.tol.show_value, settings.tol),
             (self.rule.show_value, settings.solver),
             (self.weighting.show_value, weighting),
@@ -182,7 +194,18 @@ class ModelPanel(Panel):
                 tr("Seed"): self.seed,
             }
         )
-        return holder(self._rare)
+        self.with_nu = named(
+            QCheckBox(), tr("Use ν"), tr("Set the share of support vectors instead")
+        )
+        self.with_nu.clicked.connect(lambda: self._use_nu(self.with_nu.isChecked()))
+        chances = tr("Probabilities")
+        self.probability = named(
+            QCheckBox(chances), chances, tr("Fit Platt's sigmoid to cross-validated values of f")
+        )
+        self.probability.clicked.connect(
+            lambda: self._set("probability", chances, self.probability.isChecked())
+        )
+        return holder(column(self.with_nu, self.probability, self._rare))
 
     def _choices(self, setting: str, name: str, titles: dict[str, str], tip: str = "") -> Choices:
         choices = Choices(name, titles, tip)
@@ -215,10 +238,38 @@ class ModelPanel(Panel):
         self._folded.setVisible(is_open)
         self.more.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
 
-    def _span_sigma(self, X: Floats, scale: str) -> None:
-        """The slider's range follows the data's spread, but holds still while the user draws."""
-        if self._spanned_for != (self.document.origin, scale):
-            self._spanned_for = (self.document.origin, scale)
-            spread = default_sigma(X, scale)
-            low = max(spread / _SIGMA_REACH, 10 * SIGMA_RANGE[0])
-            self.sigma_slider.span(low, spread * _SIGMA_REACH)
+    def _dial(self, setting: str, tip: str, *beside: QWidget) -> Dial:
+        dial = Dial(self._number(setting, SYMBOLS[setting], tip), *beside)
+        dial.slider.moved.connect(partial(self._set, setting, SYMBOLS[setting]))
+        return dial
+
+    def _use_nu(self, is_on: bool) -> None:
+        """It starts from the share of support vectors, so that the model stays much the same."""
+        data, solution = self.document.points.training, self.session.current
+        most = task_of(self.document.project.settings).largest_nu(
+            data, self.document.project.settings
+        )
+        share = len(solution.support) / len(data) if solution and solution.support.size else 0.5
+        self._set("nu", "ν", min(float(f"{share:.2g}"), most) if is_on else None)
+
+    def _span_sliders(self, data: Dataset, settings: Settings) -> None:
+        """Their ranges follow the data's spread, but hold still while the user draws."""
+        task, sliders = task_of(settings), {name: dial.slider for name, dial in self.dials.items()}
+        if "nu" in task.dials:
+            most = task.largest_nu(data, settings)
+            sliders["nu"].span(min(_LEAST_NU, most / 10), most, top=most)
+            sliders["nu"].show_value(settings.nu or most)
+        may_be_hard = task.target is Target.CLASSES and KERNELS[settings.kernel].is_definite(
+            settings.parameters
+        )
+        wanted = (self.document.origin, settings.scale, settings.task, may_be_hard)
+        if self._spanned_for == wanted:
+            return
+        self._spanned_for, spread = wanted, default_sigma(data.X, settings.scale)
+        sliders["sigma"].span(
+            max(spread / _SIGMA_REACH, 10 * SIGMA_RANGE[0]), spread * _SIGMA_REACH
+        )
+        usual = task.defaults(data)["C"]
+        low, high = np.clip(usual * np.array(_C_SPAN), 10 * C_RANGE[0], C_RANGE[1] / 10)
+        sliders["C"].span(low, high, math.inf if may_be_hard else None)
+        sliders["epsilon"].span(usual / 300, usual * 3)

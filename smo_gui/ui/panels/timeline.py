@@ -12,6 +12,7 @@ from smo_gui.app.state import SessionState
 from smo_gui.language import mark, tr
 from smo_gui.picture.style import faded
 from smo_gui.teach.history import Phase, phase_of
+from smo_gui.teach.wording import pair_title
 from smo_gui.ui.controls.widgets import Choices, column, configured, label, named, row
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.plot.chart import Chart
@@ -30,6 +31,11 @@ _EVEN_STEPS = 20  # the axis is even up to about here, and logarithmic beyond
 
 def _axis(step: object) -> np.ndarray:
     return np.arcsinh(np.asarray(step) / _EVEN_STEPS)
+
+
+def _height(objective: np.ndarray, start: float, optimum: float) -> np.ndarray:
+    """Even near the optimum and logarithmic far from it, so that both curves stay in view."""
+    return np.arcsinh((objective - optimum) / (0.05 * abs(optimum - start) or 1.0))
 
 
 class RunChart(Chart):
@@ -99,12 +105,16 @@ class Timeline(Panel):
             self.iteration.clear()
             self._drawn = None
             return self._show_position(0)
-        fit, here = moment.fit, float(_axis(moment.fit.counts.steps))
+        solution, counts = moment.solution, moment.solution.counts
+        fit, here = solution.fits[solution.active or 0], float(_axis(counts.steps))
         phase = tr(_PHASES[phase_of(fit)]) if fit.counts.steps else tr("the start")
         total = f"{moment.steps:,}{'' if moment.is_complete else '+'}"
-        place = tr("Step {step:,} of {total}", step=fit.counts.steps, total=total)
-        self.place.setText(place + " · " + (tr("hand-over to fast") if fit.handed_over else phase))
-        self._show_iteration(fit.counts.iterations)
+        place = tr("Step {step:,} of {total}", step=counts.steps, total=total)
+        parts = [place, tr("hand-over to fast") if fit.handed_over else phase]
+        if len(solution.fits) > 1:
+            parts.append(pair_title(solution.plan, fit.problem.pair))
+        self.place.setText(" · ".join(parts))
+        self._show_iteration(counts.iterations)
         self._show_position(here / (float(_axis(moment.steps)) or 1))
         if self._drawn != (len(moment.samples), moment.optimum, style):
             self._drawn = (len(moment.samples), moment.optimum, style)
@@ -122,11 +132,17 @@ class Timeline(Panel):
     def _draw_run(self, moment: Moment) -> None:
         chart, style = self.chart, self.theme.style
         steps, _, _, dual, primal, phases = np.array(moment.samples).T
-        x, top = _axis(steps), 2.4 * max(moment.optimum.certificate.dual, dual.max())
+        plan, x = moment.solution.plan, _axis(steps)
+        has_primal = plan.space.kernel.is_definite and not moment.optimum.has_failed
+        goal = (
+            dual[: 1 + len(dual) // 4].max() if moment.optimum.has_failed else moment.optimum.dual
+        )
+        dual, primal = (_height(values, dual[0], goal) for values in (dual, primal))
+        bottom, top = dual.min() - 0.3, max(dual.max(), primal.max() * has_primal, 0.5) + 0.3
         end = float(_axis(max(moment.steps, 1)))
         chart.begin(style)
         key = [(style.accent, "━ " + tr("dual"))]
-        handed_over = moment.fit.problem.settings.solver != "fast"
+        handed_over = plan.settings.solver != "fast"
         bands = {
             Phase.FULL_SWEEP: (style.muted, tr("full sweep")),
             Phase.FAST: (style.other, tr("hand-over")),
@@ -138,20 +154,17 @@ class Timeline(Panel):
                 chart.line(
                     phase.name,
                     edges.repeat(2)[1:-1],
-                    (top * inside).repeat(2),
+                    np.where(inside, top, bottom).repeat(2),
                     faded(colour, 0),
-                    filling=(0, faded(colour, 0.22)),
+                    filling=(bottom, faded(colour, 0.22)),
                 )
                 key.append((colour, f"▒ {title}"))
         chart.line("dual", x, dual, style.accent, 1.5)
-        if moment.fit.problem.kernel.is_definite:
-            primal = primal.clip(
-                max=1.2 * top
-            )  # SMO raises the dual only, so the primal jumps about
+        if has_primal:  # SMO raises the dual only, so the primal jumps about
             chart.line("primal", x, primal, faded(style.alert, 0.3), 1)
             chart.line("best primal", x, np.minimum.accumulate(primal), style.alert, 1.5)
             key.insert(0, (style.alert, "━ " + tr("primal (bold: best yet)")))
-        chart.setRange(xRange=(0, end * 1.02), yRange=(0, top), padding=0)
+        chart.setRange(xRange=(0, end * 1.02), yRange=(bottom, top), padding=0)
         marked = (
             [1, 3, 10]
             if moment.steps < 30

@@ -10,10 +10,20 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontInfo, QPainter, QPainterPa
 
 from smo_gui.picture.layers import Palette, Shape, Stroke, Symbol
 
+
+def _around(outer: float, count: int, inner: float = 0.0) -> tuple[tuple[float, float], ...]:
+    radii = [inner if inner and k % 2 else outer for k in range(count)]
+    turn = 2 * math.pi / count
+    return tuple((r * math.sin(k * turn), -r * math.cos(k * turn)) for k, r in enumerate(radii))
+
+
 _CORNERS = {
     Shape.TRIANGLE: ((0, -1.3), (1.13, 0.72), (-1.13, 0.72)),
     Shape.SQUARE: ((-1, -1), (1, -1), (1, 1), (-1, 1)),
     Shape.DIAMOND: ((0, -1), (1, 0), (0, 1), (-1, 0)),
+    Shape.WEDGE: ((0, 1.3), (1.13, -0.72), (-1.13, -0.72)),
+    Shape.PENTAGON: _around(1.12, 5),
+    Shape.STAR: _around(1.3, 10, inner=0.65),
 }
 FARTHEST_CORNER = 1.3  # in radii
 

@@ -6,17 +6,15 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from smo_gui.app.state import SessionState
-from smo_gui.data.dataset import Dataset
 from smo_gui.data.progress import Progress
 from smo_gui.formats.alphas import parse_bias, parse_numbers, read_alphas
 from smo_gui.language import mark, tr
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.settings import Settings
-from smo_gui.teach.check import Verdict, check
+from smo_gui.teach.check import Verdict, check, why_not_checkable
 from smo_gui.teach.judgement import Printed
 from smo_gui.teach.wording import verdict_details, verdict_title
 from smo_gui.ui.controls.widgets import button, column, form, label, named, row, show_text
-from smo_gui.ui.tabs.job_panel import JobPanel
+from smo_gui.ui.tabs.job_panel import MachineJobPanel
 from smo_gui.ui.work.workbench import Workbench
 
 _INTRODUCTION = mark(
@@ -25,7 +23,7 @@ _INTRODUCTION = mark(
 )
 
 
-class CheckPanel(JobPanel):
+class CheckPanel(MachineJobPanel):
     def __init__(self, work: Workbench) -> None:
         super().__init__(
             work,
@@ -65,32 +63,35 @@ class CheckPanel(JobPanel):
         )
         self.bias.returnPressed.connect(self.start)
 
+    @property
+    def obstacle(self) -> str:
+        return why_not_checkable(self.document.project.settings) or super().obstacle
+
     def start(self) -> None:
         read, bias = self._read, self.bias.text()
-        if read is None:
+        if read is None or self.obstacle:
             return
 
-        def work(data: Dataset, settings: Settings, progress: Progress) -> Verdict:
-            return check(Problem.of(data, settings), read(len(data)), parse_bias(bias), progress)
+        def work(problem: Problem, progress: Progress) -> Verdict:
+            return check(problem, read(len(problem)), parse_bias(bias), progress)
 
         self.verdict = None
         self.session.do(SessionState.show_checked, None)
-        self.run(tr("Checking"), work, self._take)
+        self.run_on_problem(tr("Checking"), work, self._take)
 
     def refresh(self) -> None:
         super().refresh()
         self.start_button.setVisible(self._read is not None)
-        for control in (self.open_button, self.paste_button):
-            control.setEnabled(self.session.state.can_train)
+        for control in (self.open_button, self.paste_button, self.bias):
+            control.setEnabled(self.session.state.can_train and not self.obstacle)
         verdict = self.verdict if self.is_current else None
         self.carry_on.setVisible(bool(verdict and verdict.feasible and not verdict.optimal))
         show_text(self.hints, "\n\n".join(verdict.hints.values()) if verdict else "")
         if verdict is None:
             self.title.hide()
+            is_old = tr("Out of date: the points or settings have changed. Check again.")
             return self.details.setText(
-                tr("Out of date: the points or settings have changed. Check again.")
-                if self.verdict
-                else tr(_INTRODUCTION)
+                self.obstacle or (is_old if self.verdict else tr(_INTRODUCTION))
             )
         colour = self.theme.style.good if verdict.optimal else self.theme.style.alert
         show_text(

@@ -1,5 +1,7 @@
 """A pair step's formulas with its numbers filled in, in the HTML that Qt's labels can set."""
 
+import re
+
 from smo_gui.data.words import number
 from smo_gui.language import tr
 from smo_gui.teach.explanation import PairPoint, PairStep
@@ -13,7 +15,7 @@ def _sub(letter: str, index: str) -> str:
     return f"<i>{letter}</i><sub>{index}</sub>"
 
 
-A1, A2, Y1, Y2, E1, E2, B1, B2 = (_sub(letter, index) for letter in "αyEb" for index in "12")
+A1, A2, E1, E2, B1, B2 = (_sub(letter, index) for letter in "αEb" for index in "12")
 K11, K22, K12 = (_sub("K", index) for index in ("11", "22", "12"))
 
 
@@ -27,17 +29,23 @@ def _fraction(before: str, top: str, bottom: str, after: str, ink: str) -> str:
     )
 
 
-def _error(point: PairPoint, index: str) -> tuple[str, str]:
-    numbers = f"{number(point.error + point.y)} − {_term(point.y)}"
-    return _sub(
-        "E", index
-    ), f"<i>f</i><sub>{index}</sub> − {_sub('y', index)} = {numbers} = <b>{number(point.error)}</b>"
+def _signs(step: PairStep) -> tuple[str, str]:
+    """Nothing where every sign is +1."""
+    letter = step.notation.sign
+    return (_sub(letter, "1"), _sub(letter, "2")) if letter else ("", "")
+
+
+def _error(step: PairStep, point: PairPoint, index: str) -> tuple[str, str]:
+    formula = re.sub("[fys]", lambda letter: _sub(letter[0], index), step.notation.error)
+    numbers = f"{number(point.old_f)} − {_term(point.target)} = " * ("−" in formula)
+    return _sub("E", index), f"{formula} = {numbers}<b>{number(point.error)}</b>"
 
 
 def _ends(step: PairStep) -> list[tuple[str, str, str]]:
     one, two = step.first, step.second
     a1, a2, c1, c2 = map(number, (one.old_alpha, two.old_alpha, one.cost, two.cost))
-    C1, C2 = ("<i>C</i>",) * 2 if one.cost == two.cost else (_sub("C", "1"), _sub("C", "2"))
+    bound = step.notation.bound.replace("C", "<i>C</i>")
+    C1, C2 = (bound, bound) if one.cost == two.cost else (_sub("C", "1"), _sub("C", "2"))
     if one.y == two.y:
         low = f"max(0, {A1} + {A2} − {C1})", f"max(0, {a1} + {a2} − {c1})"
         high = f"min({C2}, {A1} + {A2})", f"min({c2}, {a1} + {a2})"
@@ -64,23 +72,25 @@ def _threshold(step: PairStep) -> tuple[str, ...]:
     terms = "".join(
         f" − {_term(change)}·{_term(k)}" for change, k in zip(changes, values, strict=True)
     )
+    Y1, Y2 = _signs(step)
     formula = f"<i>b</i> − {error} − {Y1}Δ{A1}{symbols[0]} − {Y2}Δ{A2}{symbols[1]}"
     return "<i>b</i>′", formula, f"{number(step.old_b)} − {_term(free.error)}{terms} = {result}"
 
 
 def formulas_of(step: PairStep, ink: str) -> str:
     one, two, new2 = step.first, step.second, f"<b>{number(step.second.new_alpha)}</b>"
+    Y1, Y2 = _signs(step)
     eta = f"{number(one.self_kernel)} + {_term(two.self_kernel)} − 2·{_term(step.k12)}"
     rows: list[tuple[str, ...]] = [
-        _error(one, "1"),
-        _error(two, "2"),
+        _error(step, one, "1"),
+        _error(step, two, "2"),
         ("<i>η</i>", f"{K11} + {K22} − 2{K12}", f"{eta} = <b>{number(step.eta)}</b>"),
         *_ends(step),
     ]
     if step.unclipped is None:
         rows.append((f"{A2}′", tr("the better of L and H, as η ≤ 0: {value}", value=new2)))
     else:
-        top = f"{_term(two.y)}({number(one.error)} − {_term(two.error)})"
+        top = f"{_term(two.y) if Y2 else ''}({number(one.error)} − {_term(two.error)})"
         rows.append((
             f"{A2}*",
             _fraction(f"{A2} +", f"{Y2}({E1} − {E2})", "<i>η</i>", "", ink),

@@ -7,6 +7,8 @@ from smo_gui.data.dataset import Dataset
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
 from smo_gui.language import tr
+from smo_gui.svm.plan import Plan
+from smo_gui.svm.problem import Pair, Problem
 from smo_gui.svm.settings import Settings
 from smo_gui.ui.controls.widgets import button, label, show_text
 from smo_gui.ui.panels.panel import Panel
@@ -16,7 +18,7 @@ from smo_gui.ui.work.workbench import Workbench
 
 class JobPanel(Panel):
     def __init__(self, work: Workbench, action: str, tip: str) -> None:
-        super().__init__(work, work.document.changed, work.session.jobs.changed)
+        super().__init__(work, work.session.state_changed, work.session.jobs.changed)
         self._action = action
         self._job: Job | None = None
         self._asked: tuple[Dataset, Settings] | None = None
@@ -32,6 +34,11 @@ class JobPanel(Panel):
     def is_current(self) -> bool:
         """Whether the last job was about the present points and settings."""
         return self._asked is not None and self.session.state.is_about(*self._asked)
+
+    @property
+    def obstacle(self) -> str:
+        """Why the job does not apply at present."""
+        return ""
 
     def start(self) -> None:
         raise NotImplementedError
@@ -57,7 +64,9 @@ class JobPanel(Panel):
 
     def refresh(self) -> None:
         self.start_button.setText(tr("Cancel") if self.is_busy else self._action)
-        self.start_button.setEnabled(self.is_busy or self.session.state.can_train)
+        self.start_button.setEnabled(
+            self.is_busy or (self.session.state.can_train and not self.obstacle)
+        )
 
     def _start_or_cancel(self) -> None:
         if self._job and self.is_busy:
@@ -71,3 +80,31 @@ class JobPanel(Panel):
             show_text(self.fault, str(error))
         else:
             self.session.failed.emit(error)
+
+
+class MachineJobPanel(JobPanel):
+    """For a job about one machine: of several, the chosen pair's."""
+
+    _asked_pair: Pair | None = None
+
+    @property
+    def is_current(self) -> bool:
+        return super().is_current and self._asked_pair == self.session.state.pair
+
+    @property
+    def obstacle(self) -> str:
+        if self.session.state.pairs and not self.session.state.pair:
+            return tr("This is about one machine. Choose a pair of classes, under Task.")
+        return ""
+
+    def run_on_problem(
+        self, title: str, work: Callable[[Problem, Progress], Any], done: Callable[[Any], None]
+    ) -> None:
+        pair = self._asked_pair = self.session.state.pair
+        self.run(
+            title,
+            lambda data, settings, progress: work(
+                Plan.of(data, settings).problem_of(pair), progress
+            ),
+            done,
+        )

@@ -1,5 +1,7 @@
 """The Points tab: a sortable table that follows the drawn fit and shares the plot's selection."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import (
     QItemSelection,
@@ -11,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QHeaderView, QTableView
 
 from smo_gui.data.dataset import Indices
 from smo_gui.formats.files import write_atomically
-from smo_gui.formats.point_report import HEADINGS, report_text
+from smo_gui.formats.point_report import report_text
 from smo_gui.language import mark, tr
 from smo_gui.ui.controls.widgets import button, column, configured, named, row
 from smo_gui.ui.panels.panel import Panel
@@ -20,7 +22,7 @@ from smo_gui.ui.session import NO_ROWS
 from smo_gui.ui.tabs.points_model import PointsModel
 from smo_gui.ui.work.workbench import Workbench
 
-_WIDTHS = (38, 26, 50, 44, 44, 44, 50)
+_WIDTHS = {"class": 26, "alpha": 50, "alpha-alpha*": 50, "KKT": 44}
 _MOST_RANGES = 2000  # Qt's selections slow down beyond this many separate runs of rows
 
 
@@ -46,8 +48,6 @@ class PointsPanel(Panel):
         header.setMinimumSectionSize(20)
         header.setHighlightSections(False)
         header.setStretchLastSection(True)
-        for at, width in enumerate(_WIDTHS):
-            header.resizeSection(at, width)
         self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
         self.mark = named(
@@ -75,46 +75,55 @@ class PointsPanel(Panel):
         session.selection_changed.connect(self._follow_selection)
 
     def refresh(self) -> None:
-        fit = self.session.fit
+        shown = self.session.solution, self.session.fit
         self.table.setEnabled(not self.session.is_out_of_date)
         self.mark.setChecked("violators" not in self.session.hidden)
         for control in (self.copy_button, self.save_button):
-            control.setEnabled(fit is not None and self.table.isEnabled())
-        if fit is not self.model.fit:
+            control.setEnabled(shown[0] is not None and self.table.isEnabled())
+        if shown != self.model.shown:
             self._is_syncing = True
-            self.model.show(fit)
+            self.model.show(*shown)
             self._is_syncing = False
-            digits = len(str(len(self.model.order)))
-            self.table.horizontalHeader().resizeSection(0, max(_WIDTHS[0], 8 * digits + 6))
+            self._size_columns()
             self._show_selection()
 
+    def _size_columns(self) -> None:
+        model, header = self.model, self.table.horizontalHeader()
+        widths = _WIDTHS | {"row": max(38, 8 * len(str(len(self.document.points))) + 6)}
+        if "called" in model.columns:
+            widths |= {"class": 76, "called": 76}
+        for at, heading in enumerate(model.headings):
+            header.resizeSection(at, widths.get(heading, 44))
+
     def copy(self) -> None:
-        if fit := self.model.fit:
-            lines = self._selected_lines()
-            rows = self.model.order[lines] if len(lines) else self.model.order
+        lines, model = self._selected_lines(), self.model
+        report = partial(
+            report_text,
+            model.columns,
+            model.schema,
+            model.order[lines] if len(lines) else model.order,
+        )
+        if model.columns:
             self.session.jobs.start(
-                tr("Copying"),
-                lambda _: report_text(fit, rows, "\t"),
-                QApplication.clipboard().setText,
+                tr("Copying"), lambda _: report("\t"), QApplication.clipboard().setText
             )
 
     def save(self) -> None:
-        fit, rows = self.model.fit, self.model.order
-        if fit and (
-            path := self.work.saving.choose_target(
-                tr("Save the table"), {".csv": mark("CSV table")}, "alphas"
-            )
-        ):
+        report = partial(report_text, self.model.columns, self.model.schema, self.model.order)
+        formats = {".csv": mark("CSV table")}
+        if path := self.work.saving.choose_target(tr("Save the table"), formats, "alphas"):
             self.session.jobs.start(
                 tr("Writing {name}", name=path.name),
-                lambda _: write_atomically(path, report_text(fit, rows, ",")),
+                lambda _: write_atomically(path, report(",")),
                 must_finish=True,
             )
 
     def _document_rows(self) -> Indices:
         """The document's row on each line; none while the table is a fit behind."""
-        rows = self.document.points.training_rows
-        return rows[self.model.order] if len(rows) == len(self.model.order) else NO_ROWS
+        rows, solution = self.document.points.training_rows, self.model.shown[0]
+        if not solution or len(rows) != len(solution.plan.data):
+            return NO_ROWS
+        return rows[self.model.columns["row"][self.model.order] - 1]
 
     def _selected_lines(self) -> Indices:
         return np.flatnonzero(np.isin(self._document_rows(), self.session.selection))
@@ -139,7 +148,8 @@ class PointsPanel(Panel):
         breaks = np.flatnonzero(np.diff(lines) > 1)[:_MOST_RANGES] + 1
         for run in np.split(lines, breaks)[:_MOST_RANGES] if len(lines) else []:
             selection.select(
-                self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), len(HEADINGS) - 1)
+                self.model.index(int(run[0]), 0),
+                self.model.index(int(run[-1]), self.model.columnCount() - 1),
             )
         self._is_syncing = True
         self.table.selectionModel().select(

@@ -10,12 +10,11 @@ from smo_gui.app.state import SessionState
 from smo_gui.language import mark, tr
 from smo_gui.picture.ticks import power_of_ten
 from smo_gui.smo.steppers.stepper import Status
-from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import SOLVERS
 from smo_gui.teach.race import Runner, race
 from smo_gui.ui.controls.widgets import Choices, column, label, row, show_text, translated
 from smo_gui.ui.plot.chart import Chart
-from smo_gui.ui.tabs.job_panel import JobPanel
+from smo_gui.ui.tabs.job_panel import MachineJobPanel
 from smo_gui.ui.work.workbench import Workbench
 
 _AXES = {"evaluations": mark("by kernel evaluations"), "pair_steps": mark("by pair steps")}
@@ -35,7 +34,7 @@ def _short(count: int) -> str:
 def ending_of(runner: Runner) -> str:
     if runner.status is Status.CONVERGED:
         return tr("converged")
-    share = f"{np.floor(1000 * runner.share) / 10:.1f}%"  # never rounded up to 100%
+    share = f"{np.floor(1000 * runner.shares[-1]) / 10:.1f}%"  # never rounded up to 100%
     if runner.status is Status.STALLED:
         return tr("stalled at {share}", share=share)
     return tr("cut off at {share}", share=share)
@@ -45,13 +44,13 @@ def _powers_of_ten(low: int, high: int, every: int) -> list[list[tuple[int, str]
     return [[(power, power_of_ten(power)) for power in range(low, high + 1, every)]]
 
 
-class RacePanel(JobPanel):
+class RacePanel(MachineJobPanel):
     def __init__(self, work: Workbench) -> None:
         super().__init__(work, tr("Start race"), tr("Run every rule from α = 0"))
         self.runners: list[Runner] = []
         self.axis = Choices(tr("Measure of work"), translated(_AXES))
         self._chart = Chart(
-            tr("Each rule's distance from the optimum"), 250, up=tr("share of the optimum left")
+            tr("Each rule's distance from the optimum"), 250, up=tr("share of the way left")
         )
         self.table, self.summary = label(rich=True, wrap=False), label(role="muted")
         self.table.linkActivated.connect(self._play)
@@ -73,17 +72,15 @@ class RacePanel(JobPanel):
 
     def start(self) -> None:
         self.runners = []
-        self.run(
-            tr("Racing"),
-            lambda data, settings, progress: race(Problem.of(data, settings), progress),
-            self.runners.append,
-        )
+        self.run_on_problem(tr("Racing"), race, self.runners.append)
 
     def refresh(self) -> None:
         super().refresh()
         self._chart.setVisible(bool(self.runners))
         self.axis.setEnabled(bool(self.runners))
-        if not self.runners:
+        if self.obstacle:
+            summary = self.obstacle
+        elif not self.runners:
             summary = "\n\n".join(
                 [
                     tr("The rules differ only in how they choose the next pair."),
@@ -126,7 +123,7 @@ class RacePanel(JobPanel):
         chart.begin(self.theme.style)
         for runner, colour in zip(self.runners, cycle(_COLOURS)):
             work = np.array([getattr(sample, self.axis.value) for sample in runner.samples])
-            left = 1 - np.array([sample.dual for sample in runner.samples]) / runner.optimum
+            left = 1 - np.array(runner.shares)
             x, y = np.log10(work[work > 0]), np.log10(left[work > 0].clip(_CLOSEST))
             chart.line(runner.solver, x, y, colour, 1.8)
             chart.dots(

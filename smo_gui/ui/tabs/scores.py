@@ -1,16 +1,22 @@
 """How well the drawn model does: beside the baseline, by class, and on the test points."""
 
-import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from functools import partial
 
-from smo_gui.data.dataset import Schema
-from smo_gui.data.words import class_name, class_titles, one_line, percent
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from smo_gui.data.targets import Target
+from smo_gui.data.words import one_line
 from smo_gui.language import tr
 from smo_gui.picture.style import Style
-from smo_gui.svm.tasks.scores import Performance, Scores
-from smo_gui.ui.controls.widgets import Figure, Figures, column, configured, label, value_label
+from smo_gui.picture.views.confusion import confusion_view
+from smo_gui.svm.solution import Solution
+from smo_gui.svm.tasks.class_scores import ClassScores
+from smo_gui.svm.tasks.scores import Scores
+from smo_gui.teach.wording import basis_of
+from smo_gui.ui.controls.widgets import Figures, column, configured, label
 from smo_gui.ui.plot.chart import Chart
+from smo_gui.ui.plot.picture_box import PictureBox
 
 _ROC_POINTS = 300
 
@@ -22,34 +28,14 @@ class Headline(QWidget):
         self.figures = Figures()
         self.setLayout(configured(column(self.accuracy, self.basis, self.figures), spacing=3))
 
-    def show_performance(self, performance: Performance, schema: Schema, colour: str) -> None:
-        leading = performance.leading
-        title = tr("{share} right", share=percent(leading.accuracy))
-        self.accuracy.setText(f"<span style='font-size:19px; color:{colour}'><b>{title}</b></span>")
-        basis = tr("On the test points.") if performance.test else tr("On the training points.")
-        target = tr("Target: {name}", name=one_line(schema.label, 30)) if schema.has_source else ""
-        self.basis.setText(f"{basis} {target}".strip())
-        figures = {
-            "baseline": Figure(
-                tr("Always answering {name}", name=class_name(schema, performance.commonest)),
-                percent(performance.baseline),
-                tr("The baseline: the commonest class. A useful model beats it"),
-            )
-        }
-        for sign, recall in zip((1, -1), leading.recalls, strict=True):
-            if recall is not None:
-                figures[f"recall {sign:+}"] = Figure(
-                    tr("Recall of {name}", name=class_name(schema, sign)),
-                    percent(recall),
-                    tr("The share of that class that is called so"),
-                )
-        if performance.test:
-            figures["training"] = Figure(
-                tr("Right on the training points"),
-                percent(performance.training.accuracy),
-                tr("This flatters: the model has seen them"),
-            )
-        self.figures.show_figures(figures)
+    def show_scores(self, solution: Solution, test: Scores | None, colour: str) -> None:
+        leading, schema = test or solution.scores, solution.plan.data.schema
+        title = f"<b>{leading.headline}</b>"
+        self.accuracy.setText(f"<span style='font-size:19px; color:{colour}'>{title}</span>")
+        is_named = schema.has_source and solution.plan.task.target is not Target.NONE
+        target = tr("Target: {name}", name=one_line(schema.label, 30)) * is_named
+        self.basis.setText(f"{basis_of(test)} {target}".strip())
+        self.figures.show_figures(leading.figures(solution.scores))
 
 
 class TestScores(QWidget):
@@ -57,41 +43,35 @@ class TestScores(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._truths = [label(role="muted", wrap=False) for _ in range(2)]
-        self.confusion = [[value_label(), value_label()], [value_label(), value_label()]]
-        matrix = configured(QGridLayout(), verticalSpacing=2)
-        matrix.addWidget(label(tr("Test points"), "heading", wrap=False), 0, 0)
-        for at, call in enumerate((tr("called +1"), tr("called −1"))):
-            matrix.addWidget(
-                label(call, "muted", wrap=False), 0, at + 1, Qt.AlignmentFlag.AlignRight
-            )
-            matrix.addWidget(self._truths[at], at + 1, 0)
-            for place, cell in enumerate(self.confusion[at]):
-                matrix.addWidget(cell, at + 1, place + 1)
         self.area = label(role="muted")
+        self.confusion: PictureBox | None = None  # these are made when first needed
         self._roc: Chart | None = None
-        self._layout = column(matrix, self.area)
+        self._layout = column(label(tr("Test points"), "heading", wrap=False), self.area)
         self.setLayout(self._layout)
 
-    def show_scores(self, test: Scores, schema: Schema, style: Style) -> None:
-        for truth, title in zip(self._truths, class_titles(schema), strict=True):
-            text = tr("truly {name}", name=title)
-            truth.setText(truth.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 150))
-        for (actual, call), count in np.ndenumerate(test.confusion):
-            self.confusion[actual][call].setText(f"{count:,}")
-        if not self._roc:
+    def show_scores(self, test: ClassScores, style: Style) -> None:
+        if not (self._roc and self.confusion):
+            self.confusion = PictureBox(tr("Confusion matrix"), 0)
             self._roc = Chart(
                 tr("ROC curve"), 165, tr("false positive rate"), tr("true positive rate")
             )
             self._roc.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.03)
+            self._layout.insertWidget(1, self.confusion)
             self._layout.addWidget(self._roc)
-        self._roc.setVisible(test.roc is not None)
-        if test.roc is None:
-            return self.area.setText(tr("An ROC curve needs test points of both classes."))
+        self.confusion.setFixedHeight(min(54 + 24 * len(test.confusion), 280))
+        self.confusion.show_view(partial(confusion_view, test), style)
+        self._roc.setVisible(len(test.rocs) == 1)
+        if not test.rocs:
+            return self.area.setText(tr("An ROC curve needs test points of two classes."))
+        if len(test.rocs) > 1:
+            return self.area.setText(
+                tr("Mean AUC of the pairs of classes: {area:.3f}", area=test.auc)
+            )
         self.area.setText(tr("Area under the ROC curve: {area:.3f}", area=test.auc))
-        kept = np.linspace(0, test.roc.shape[1] - 1, _ROC_POINTS).round().astype(int)
-        rates = test.confusion[:, 0] / test.confusion.sum(axis=1)
+        [roc], present = test.rocs, test.data.present_classes
+        kept = np.linspace(0, roc.shape[1] - 1, _ROC_POINTS).round().astype(int)
+        rates = test.confusion[present, present[1]] / test.confusion[present].sum(axis=1)
         self._roc.begin(style)
         self._roc.line("chance", [0, 1], [0, 1], style.rule, 1, dashed=True)
-        self._roc.line("roc", test.roc[0, kept], test.roc[1, kept], style.accent)
-        self._roc.dots("f = 0", rates[1:], rates[:1], "o", style.ink, style.paper)
+        self._roc.line("roc", roc[0, kept], roc[1, kept], style.accent)
+        self._roc.dots("f = 0", rates[:1], rates[1:], "o", style.ink, style.paper)

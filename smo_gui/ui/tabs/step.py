@@ -13,6 +13,7 @@ from smo_gui.language import mark, tr
 from smo_gui.picture.style import faded
 from smo_gui.svm.fit import Fit
 from smo_gui.teach.explanation import PairStep, explain
+from smo_gui.teach.wording import pair_title
 from smo_gui.ui.controls.widgets import button, column, configured, holder, label, named, row
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.plot.chart import Chart
@@ -75,10 +76,13 @@ class StepPanel(Panel):
 
     def refresh(self) -> None:
         session, style = self.session, self.theme.style
-        fit = session.current_fit if session.state.moment else None
+        solution = session.current if session.state.moment else None
+        fit, steps = (
+            (solution.fit_of(session.state.pair), solution.counts.steps) if solution else (None, 0)
+        )
         self.next.setEnabled(session.state.can_train)
-        self.back.setEnabled(bool(fit and fit.counts.steps))
-        self.heading.setText(tr("Step {step:,}", step=fit.counts.steps) if fit else "")
+        self.back.setEnabled(steps > 0)
+        self.heading.setText(tr("Step {step:,}", step=steps) if fit else "")
         if self._shown == (fit, style, session.state.mode):
             return
         self._shown = (fit, style, session.state.mode)
@@ -91,7 +95,10 @@ class StepPanel(Panel):
                 else _without_a_pair(fit)
             )
         session.do(SessionState.number_the_pair)
-        self.reasons.setText(_unbroken_formulas(f"{step.why_first} {step.why_second}"))
+        reasons = [tr(step.notation.remark), step.why_first, step.why_second]
+        if solution and fit and len(solution.fits) > 1:
+            reasons.insert(0, f"{pair_title(solution.plan, fit.problem.pair)}.")
+        self.reasons.setText(_unbroken_formulas(" ".join(filter(None, reasons))))
         scroll = self.formulas.verticalScrollBar()
         position = scroll.value()
         self.formulas.setHtml(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
@@ -102,8 +109,8 @@ class StepPanel(Panel):
             f"<span style='color:{style.other}'>●</span> " + tr("new"),
         ]
         self._key.setText(f"<small>{' &nbsp; '.join(key)}</small>")
-        self._draw_box(step)
-        self._draw_objective(step)
+        self._draw_box(step.within_reach())
+        self._draw_objective(step.within_reach())
 
     def _mark(
         self, chart: Chart, step: PairStep, height_at: Callable[[np.ndarray], np.ndarray]
@@ -148,7 +155,7 @@ class StepPanel(Panel):
         )
         chart.line("constraint", line, alpha1(line), style.muted, 1, dashed=True)
         chart.line("segment", ends, alpha1(ends), style.accent, 2.5)
-        for name, end, anchor in (("L", step.L, 1.3), ("H", step.H, -0.2)):
+        for name, end, anchor in (("L", step.L, 1.3), ("H", step.H, -0.2))[: 1 + step.has_top]:
             chart.text(name, end, float(alpha1(np.array(end))), style.accent, (anchor, 0.5))
         self._mark(chart, step, alpha1)
         chart.setRange(xRange=(0, share * two.cost), yRange=(0, share * one.cost), padding=0.17)
@@ -156,7 +163,7 @@ class StepPanel(Panel):
             ("bottom", "α₂", share * two.cost),
             ("left", "α₁", share * one.cost),
         ):
-            far = "C" if share == 1 else number(end, 1)
+            far = step.notation.bound if share == 1 else number(end, 1)
             at = end if share == 1 else float(f"{end:.1g}")
             chart.getAxis(axis).setTicks([[(0, "0"), (0.4 * end, name), (at, far)]])
 
@@ -184,7 +191,7 @@ class StepPanel(Panel):
             2.5,
             filling=(gains.min(), faded(style.accent, 0.12)),
         )
-        for name, end, side in (("L", step.L, 1), ("H", step.H, 0)):
+        for name, end, side in (("L", step.L, 1), ("H", step.H, 0))[: 1 + step.has_top]:
             chart.text(name, end, gains.min(), style.accent, (side, 0.9))
         self._mark(chart, step, step.gain)
         chart.setRange(

@@ -1,21 +1,17 @@
-"""The Tune tab: a map of cross-validated accuracy. Clicking or dragging on it applies a setting."""
+"""The Tune tab: a map of cross-validated scores. Clicking or dragging on it applies a setting."""
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from smo_gui.data.words import percent
 from smo_gui.language import tr
-from smo_gui.picture.layers import Picture
-from smo_gui.picture.page import Page
-from smo_gui.picture.viewport import Bounds
 from smo_gui.picture.views.tuning import cell_at, tuning_view
-from smo_gui.svm.tuning import TuningMap, tune
-from smo_gui.teach.wording import best_of, setting_of
+from smo_gui.svm.tasks import task_of
+from smo_gui.svm.tuning import TuningMap, tune, why_not_tunable
+from smo_gui.teach.wording import best_of, score_of, setting_of
 from smo_gui.ui.controls.number_input import WholeNumberEdit
-from smo_gui.ui.controls.widgets import button, column, label, named, row, show_text
-from smo_gui.ui.plot.figure import Figure
+from smo_gui.ui.controls.widgets import button, column, label, row, show_text
+from smo_gui.ui.plot.picture_box import PictureBox
 from smo_gui.ui.tabs.job_panel import JobPanel
 from smo_gui.ui.work.workbench import Workbench
 
@@ -27,19 +23,15 @@ _ARROWS = {
 }
 
 
-class MapView(QWidget):
+class MapView(PictureBox):
     pointed = Signal(object, object)  # a pixel of the widget, and one token for each drag
     nudged = Signal(object)  # by rows and columns
-    resized = Signal()
 
     def __init__(self) -> None:
-        super().__init__(minimumHeight=320, focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self.figure, self._gesture = Figure(self), object()
-        named(self, tr("Tuning map"), tr("Click, drag or use the arrow keys to try a setting"))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.figure.resize(event.size())
-        self.resized.emit()
+        tip = tr("Click, drag or use the arrow keys to try a setting")
+        super().__init__(tr("Tuning map"), 320, tip)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._gesture = object()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._gesture = object()
@@ -71,7 +63,6 @@ class TunePanel(JobPanel):
             column(top, self.fault, self.view, self.summary, self.present, self.use_best, None)
         )
         self.folds.valueChanged.connect(self.refresh)
-        self.view.resized.connect(self._draw)
         self.view.pointed.connect(self._apply_pointed)
         self.view.nudged.connect(self._apply_nudged)
 
@@ -84,6 +75,10 @@ class TunePanel(JobPanel):
             and self.map.describes(project.points.training, project.settings)
         )
 
+    @property
+    def obstacle(self) -> str:
+        return why_not_tunable(self.document.project.settings)
+
     def start(self) -> None:
         folds, self.map = self.folds.value(), None
         self.run(
@@ -94,22 +89,24 @@ class TunePanel(JobPanel):
 
     def refresh(self) -> None:
         super().refresh()
-        tuning, present = self.map, ""
+        tuning, present = None if self.obstacle else self.map, ""
         self.view.setVisible(tuning is not None)
         self.use_best.setVisible(self.map_is_current)
         self._draw()
         if tuning and self.map_is_current:
             cell = tuning.nearest(self.document.project.settings)
-            if not np.isnan(accuracy := tuning.accuracy[cell]):
+            if not np.isnan(score := tuning.scores[cell]):
                 present = tr(
                     "Nearest cell, {setting}: {share}",
                     setting=setting_of(tuning, cell),
-                    share=percent(accuracy),
+                    share=score_of(tuning, score),
                 )
         self.summary.setText(self._summary())
         show_text(self.present, present)
 
     def _summary(self) -> str:
+        if self.obstacle:
+            return self.obstacle
         if self.map is None and self.is_busy:
             return tr("Working…")
         if self.map is None:
@@ -121,26 +118,23 @@ class TunePanel(JobPanel):
             return tr(
                 "Out of date: the points, the kernel or another setting has changed. Start again."
             )
-        is_whole = not np.isnan(self.map.accuracy).any()
-        return best_of(self.map) + ("" if is_whole else " " + tr("The map is not finished."))
-
-    def _picture(self, tuning: TuningMap) -> Picture:
-        settings, view = self.document.project.settings, self.view
-        page = Page(view.width(), view.height(), Bounds(0, 1, 0, 1), False, self.theme.style)
-        return tuning_view(tuning, page, (settings.C, settings.sigma), self.map_is_current)
+        return best_of(self.map) + (
+            "" if self.map.is_finished else " " + tr("The map is not finished.")
+        )
 
     def _draw(self) -> None:
         if tuning := self.map:
-            self.view.figure.show_soon(lambda: self._picture(tuning))
+            present, is_current = self.document.project.settings, self.map_is_current
+            self.view.show_view(
+                lambda page: tuning_view(tuning, page, present, is_current), self.theme.style
+            )
 
     def _take(self, tuning: TuningMap) -> None:
         self.map = tuning
 
     def _apply(self, tuning: TuningMap, cell: tuple[int, int], gesture: object = None) -> None:
-        C, sigma = tuning.setting(*cell)
-        self.document.change_settings(
-            tr("Tune"), gesture, C=C, **({"sigma": sigma} if sigma else {})
-        )
+        if task_of(self.document.project.settings).dials == task_of(tuning.settings).dials:
+            self.document.change_settings(tr("Tune"), gesture, **tuning.setting(*cell))
 
     def _apply_best(self) -> None:
         if self.map:
@@ -148,7 +142,7 @@ class TunePanel(JobPanel):
 
     def _apply_pointed(self, pixel: np.ndarray, gesture: object) -> None:
         if self.map:
-            page = self._picture(self.map).page
+            page = self.view.picture.page
             self._apply(
                 self.map, cell_at(self.map, page.viewport.to_data(pixel - page.area[:2])), gesture
             )

@@ -9,9 +9,10 @@ from PySide6.QtCore import QObject, QThread, Signal
 from smo_gui.app.playback import Playback
 from smo_gui.app.requests import Command, Refit, Request, Verb, interrupts
 from smo_gui.data.progress import Cancelled
-from smo_gui.svm.fit import Fit
-from smo_gui.svm.problem import Problem
-from smo_gui.svm.solve import solve
+from smo_gui.svm.plan import Plan
+from smo_gui.svm.relay import Course
+from smo_gui.svm.solution import Solution
+from smo_gui.svm.solve import solve_all
 
 _FRAME = 1 / 60
 _PATIENCE = 0.7  # seconds that a fit may go on while a newer one waits
@@ -20,7 +21,7 @@ _MOST_SIGNALS_A_FRAME = 200
 
 
 class SolverThread(QThread):
-    fitted = Signal(object, object)  # request, Fit
+    fitted = Signal(object, object)  # request, Solution
     played = Signal(object, object)  # request, Moment
     progress = Signal(object, object)  # request, outer iteration
     working = Signal(object, float)  # request, share done
@@ -35,7 +36,7 @@ class SolverThread(QThread):
         self._moment_taken = True
         # The rest belongs to the thread.
         self._request: Request | None = None
-        self._last_fit: Fit | None = None
+        self._optimum: Solution | None = None
         self._playback: Playback | None = None
         self._is_recording, self._patience = False, _PATIENCE
         self._started = self._reported = self._last_frame = 0.0
@@ -83,7 +84,7 @@ class SolverThread(QThread):
                 if not self._interrupted:  # so that even slow fits are drawn during a long drag
                     self._patience *= 2
             except Exception as error:
-                self._playback = self._last_fit = None
+                self._playback = self._optimum = None
                 self.failed.emit(self._request, error)
 
     def _time_to_spare(self) -> float | None:
@@ -109,18 +110,18 @@ class SolverThread(QThread):
                 self._obey(request, self._playback)
             return
         self._playback = None
-        problem = Problem.of(request.data, request.settings)
-        quick = problem.with_settings(solver="fast", max_iter=None)
-        self._last_fit = solve(quick, self._last_fit, self._progress)
+        quick = Plan.of(request.data, request.settings.changed(solver="fast", max_iter=None))
+        self._optimum = solve_all(quick, self._optimum, self._progress)
         self._patience = max(_PATIENCE, 2 * (time.monotonic() - self._started))
         if isinstance(request, Refit):
-            self.fitted.emit(self._request, self._last_fit)
+            self.fitted.emit(self._request, self._optimum)
         else:
-            self._playback = Playback(problem, request.start, self._last_fit, self._progress)
+            course = Course.to(self._optimum, request.settings, request.pair, request.start)
+            self._playback = Playback(course, self._progress)
             self._playback.history.record()  # the first call compiles, which is no playing time
 
     def _obey(self, command: Command, playback: Playback) -> None:
-        history, counts = playback.history, playback.fit.counts
+        history, counts = playback.history, playback.solution.counts
         self._is_recording = command.verb is not Verb.STOP and not history.is_complete
         playback.is_playing = command.verb is Verb.PLAY
         if command.verb is Verb.SEEK:
@@ -129,7 +130,7 @@ class SolverThread(QThread):
             playback.go_to(history.at_step(max(counts.steps + command.amount, 0)))
         elif command.verb is Verb.ITERATE:
             playback.go_to(history.at_iteration(counts.iterations + 1))
-            self.progress.emit(self._request, playback.fit.counts.iterations)
+            self.progress.emit(self._request, playback.solution.counts.iterations)
         self._send_moment(playback)
 
     def _carry_on(self, playback: Playback) -> None:
@@ -142,11 +143,11 @@ class SolverThread(QThread):
                 break
         waited, changed = time.monotonic() - self._last_frame, False
         if playback.is_playing and self._moment_taken and waited >= _FRAME:
-            self._last_frame, before = time.monotonic(), playback.fit
+            self._last_frame, before = time.monotonic(), playback.solution
             passed = playback.play_for(min(waited, 0.25) * self.speed)
             for iteration in passed[-_MOST_SIGNALS_A_FRAME:]:  # the earlier ones were leapt over
                 self.progress.emit(self._request, iteration)
-            changed = playback.fit is not before or not playback.is_playing
+            changed = playback.solution is not before or not playback.is_playing
         timeline_grew = was_recording and (
             not self._is_recording or (self._moment_taken and waited > 0.2)
         )

@@ -3,8 +3,9 @@
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
-from smo_gui.data.dataset import MAX_MAGNITUDE
+from smo_gui.data.dataset import MAX_MAGNITUDE, class_code
 from smo_gui.data.errors import InputError
+from smo_gui.data.targets import Target
 from smo_gui.data.words import class_titles
 from smo_gui.language import tr
 from smo_gui.svm.settings import check_number
@@ -48,26 +49,29 @@ class Editing:
             self._document.edit(tr("Edit note"), note=text.toPlainText().strip())
 
     def _type_point(self, title: str, row: int | None) -> None:
-        points = self._document.points
-        place = ["", ""] if row is None else map(repr, points.all.X[row].tolist())
-        edits = {
-            name: named(QLineEdit(text), name)
-            for name, text in zip((tr("Across"), tr("Up")), place, strict=True)
-        }
-        sign = Choices(
-            tr("Class"), dict(zip((1.0, -1.0), class_titles(points.all.schema), strict=True))
+        points, has_classes = (
+            self._document.points,
+            self._session.state.task.target is Target.CLASSES,
         )
-        fields = form(edits | {tr("Class"): sign})
-        fields.setRowVisible(sign, row is None)
+        schema = points.kept.schema
+        place = ["", ""] if row is None else map(repr, points.kept.X[row].tolist())
+        texts = dict(zip((tr("Across"), tr("Up")), place, strict=True))
+        if row is None and not schema.classes:
+            texts[tr("Target")] = ""
+        edits = {name: named(QLineEdit(text), name) for name, text in texts.items()}
+        titles = class_titles(schema)
+        chosen = Choices(tr("Class"), {class_code(k): titles[k] for k in schema.shown_order})
+        fields = form(edits | {tr("Class"): chosen})
+        fields.setRowVisible(chosen, row is None and has_classes)
         if not self._prompts.fill_in(title, fields):
             return
         try:
-            x = np.array([read_number(edit.text(), name) for name, edit in edits.items()])
-            for name, value in zip(edits, x.tolist(), strict=True):
+            values = [read_number(edit.text(), name) for name, edit in edits.items()]
+            for name, value in zip(edits, values, strict=True):
                 check_number(name, value, -MAX_MAGNITUDE, MAX_MAGNITUDE)
         except InputError as error:
             return self._prompts.report(error)
-        edited = (
-            points.added(x[None], np.array([sign.value])) if row is None else points.moved(row, x)
+        x, y = np.array(values[:2]), np.array(values[2:] or [chosen.value], float)
+        self._document.edit(
+            title, points=points.added(x[None], y) if row is None else points.moved(row, x)
         )
-        self._document.edit(title, points=edited)

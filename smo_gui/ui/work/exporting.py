@@ -19,8 +19,9 @@ from smo_gui.picture.page import Page
 from smo_gui.picture.scene import Scene
 from smo_gui.picture.style import LIGHT
 from smo_gui.picture.views.data import data_figure
-from smo_gui.svm.model import Model
-from smo_gui.svm.problem import Problem
+from smo_gui.svm.plan import Plan
+from smo_gui.svm.relay import Course
+from smo_gui.svm.solve import solve_all
 from smo_gui.ui.dialogs.picture_size import ask_size
 from smo_gui.ui.dialogs.prompts import Prompts
 from smo_gui.ui.plot import tools
@@ -66,31 +67,28 @@ class Exporting(QObject):
         path = self._saving.choose_target(tr("Export the training run"), pictures.ANIMATION_FORMATS)
         if not (path and (sized := self._ask_size(1, pictures.MOST_ANIMATED_SIDE))):
             return
-        scene, settings, family = (
-            self._scene(),
-            self._session.document.project.settings,
-            tools.font(12).family(),
-        )
+        scene, state, family = self._scene(), self._session.state, tools.font(12).family()
+        settings, pair = state.project.settings, state.pair
 
         def write(progress: Progress) -> None:
             from smo_gui.formats.animation import write_animation
 
-            problem = Problem.of(scene.points.training, settings)
+            quick = Plan.of(scene.points.training, settings.changed(solver="fast", max_iter=None))
+            course = Course.to(solve_all(quick, progress=lambda _: progress(0.0)), settings, pair)
             with child_renderer(family, progress) as render:
-                write_animation(path, scene, problem, *sized, render, progress)
+                write_animation(path, scene, course, *sized, render, progress)
 
         self._write(path, write, must_finish=False)  # it can take minutes, and closing must not
 
     def model(self) -> None:
-        if not (fit := self._session.current_fit):
+        if not (solution := self._session.current):
             return self._prompts.report(
                 InputError(tr("There is no model of the present points yet: press Train."))
             )
         titles = {extension: each.title for extension, each in MODEL_FORMATS.items()}
         if not (path := self._saving.choose_target(tr("Export model"), titles)):
             return
-        origin = self._session.document.origin
-        model = origin.model if origin.model and fit is origin.model_fit else Model.of(fit)
+        model = solution.model
         try:
             other = file_in_the_way(path, model.schema, model.settings)
         except InputError as error:
@@ -100,7 +98,7 @@ class Exporting(QObject):
 
     def points(self) -> None:
         titles = {extension: title for extension, (title, _) in POINT_FORMATS.items()}
-        data = self._session.document.points.own
+        data = self._session.document.points.own.all
         if path := self._saving.choose_target(tr("Export points"), titles, "Data"):
             self._write(path, lambda _: write_points(path, data))
 
@@ -129,7 +127,7 @@ class Exporting(QObject):
     def _scene(self) -> Scene:
         """An old boundary is left out: in a figure it would pass for a result."""
         scene = replace(self._session.scene, selection=NO_ROWS)
-        return scene if self._session.current_fit else replace(scene, frame=None)
+        return scene if self._session.current else replace(scene, frame=None)
 
     def _page(self) -> Page:
         """The screen's plot, with room for a caption above it."""

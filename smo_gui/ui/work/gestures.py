@@ -10,11 +10,13 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QMouseEvent, QNativeGestureEvent, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
-from smo_gui.data.dataset import Floats
+from smo_gui.data.dataset import Floats, class_code, class_numbers
+from smo_gui.data.targets import Target
 from smo_gui.data.words import class_titles, number
-from smo_gui.language import mark, tr
+from smo_gui.language import tr
 from smo_gui.picture.layers import Stroke
 from smo_gui.picture.looks import mark_radius
+from smo_gui.teach.pointing import answer_at, facts_of_point
 from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.canvas import Canvas
 from smo_gui.ui.session import NO_ROWS, Session
@@ -36,7 +38,7 @@ class Gestures(QObject):
         super().__init__(canvas)
         self._canvas, self._session, self._menu = canvas, session, menu
         self._document = session.document
-        self.tool, self.sign = Tool.POINT, 1.0
+        self.tool, self.chosen = Tool.POINT, 1  # the number of a class
         self._rng = np.random.default_rng(0)
         self._spray = QTimer(self, interval=_SPRAY_EVERY_MS)
         self._spray.timeout.connect(self._use_tool)
@@ -137,7 +139,10 @@ class Gestures(QObject):
             self._canvas.zoom(max(1 + event.value(), 0.1), event.position())
 
     def _add(self, title: str, X: Floats) -> None:
-        y = np.full(len(X), -self.sign if self._is_other else self.sign)
+        if not self._document.points.kept.schema.classes:
+            return self.pointed.emit(tr("A point here needs a target too: use Edit ▸ Add point."))
+        is_other = self._is_other and self._session.state.task.target is Target.CLASSES
+        y = np.full(len(X), class_code(int(self.chosen == 0) if is_other else self.chosen))
         self._document.edit(title, self._gesture, points=self._document.points.added(X, y))
 
     def _use_tool(self) -> None:
@@ -156,7 +161,7 @@ class Gestures(QObject):
         self._document.edit(tr("Erase"), self._gesture, points=self._document.points.without(near))
 
     def _offsets_from(self, place: QPointF) -> Floats:
-        pixels = self._canvas.viewport.to_pixels(self._document.points.all.X)
+        pixels = self._canvas.viewport.to_pixels(self._document.points.kept.X)
         return (pixels - self._canvas.to_pixels(place)).clip(-1e6, 1e6)
 
     def _row_at(self, place: QPointF) -> int | None:
@@ -174,12 +179,13 @@ class Gestures(QObject):
             self._row = None
 
     def _hover(self, event: QMouseEvent | QWheelEvent) -> None:
-        place, fit = event.position(), self._session.current_fit
+        place, session = event.position(), self._session
         if not self._canvas.area.contains(place):
             return self.pointed.emit("")
         x = self._canvas.to_data(place)
-        value = f"   f = {number(fit.machine.decision(x[None])[0], 3)}" if fit else ""
-        self.pointed.emit(f"({number(x[0])}, {number(x[1])}){value}")
+        features = x[: self._document.points.all.X.shape[1]]
+        answer = answer_at(features, session.current, session.fit) if session.current else ""
+        self.pointed.emit(f"({number(x[0])}, {number(x[1])})   {answer}".strip())
         row = self._row_at(place) if self.tool is Tool.POINT else None
         QToolTip.showText(
             event.globalPosition().toPoint(),
@@ -188,27 +194,14 @@ class Gestures(QObject):
         )
 
     def describe(self, row: int) -> str:
-        points, fit = self._document.points, self._session.current_fit
-        x, y = points.all.X[row], points.all.y[row]
-        name = html.escape(class_titles(points.all.schema)[int(y < 0)])
-        lines = [tr("{name} at ({x}, {y})", name=f"<b>{name}</b>", x=number(x[0]), y=number(x[1]))]
-        if fit and points.is_test[row]:
-            lines.append(
-                tr(
-                    "test point, y·f = {margin}",
-                    margin=number(y * fit.machine.decision(x[None])[0]),
-                )
-            )
-        elif fit:
-            k = int(np.searchsorted(points.training_rows, row))
-            weight = (
-                mark("row {row}: α = {alpha} (at C)")
-                if fit.at_bound[k]
-                else mark("row {row}: α = {alpha}")
-            )
-            lines.append(tr(weight, row=k + 1, alpha=number(fit.alpha[k])))
-            margin, slack = number(fit.margins[k]), number(round(fit.slack[k], 6))
-            lines.append(tr("y·f = {margin}, slack = {slack}", margin=margin, slack=slack))
+        points, session, data = self._document.points, self._session, self._document.points.kept
+        name = tr("point") if data.schema.classes else f"y = {number(data.y[row])}"
+        if session.state.task.target is Target.CLASSES:
+            name = class_titles(data.schema)[class_numbers(data.y)[row]]
+        x, y = map(number, data.X[row])
+        lines = [tr("{name} at ({x}, {y})", name=f"<b>{html.escape(name)}</b>", x=x, y=y)]
+        if session.current and not session.current.has_failed:
+            lines += map(html.escape, facts_of_point(points, row, session.current, session.fit))
         return "<p style='white-space:pre'>" + "<br>".join(lines) + "</p>"
 
     def _ring_cursor(self) -> QCursor:

@@ -19,6 +19,7 @@ from smo_gui.data.scaling import resolve_scale
 from smo_gui.formats import tables
 from smo_gui.formats.stored.project import Project
 from smo_gui.language import tr
+from smo_gui.svm.tasks import TASK_FOR
 from smo_gui.ui.controls.theme import Theme
 from smo_gui.ui.dialogs.import_dialog import ImportDialog
 from smo_gui.ui.dialogs.prompts import Prompts
@@ -56,38 +57,41 @@ class Opening:
     def choose_columns(self) -> None:
         origin = self._document.origin
         if origin.table and origin.choice:
-            guess = tables.Guess(*origin.choice)
-            self._import(Import(origin.table, guess, None, origin.source_path), again=True)
+            self._import(Import(origin.table, origin.choice, None, origin.source_path), again=True)
 
     def choose_test_file(self) -> None:
         path, origin = self._prompts.file_to_open(tr("Open a test file")), self._document.origin
-        schema = self._document.points.all.schema
+        schema, target = self._document.points.all.schema, self._session.state.task.target
         if not path:
             return
 
         def read(progress: Progress) -> tables.Extraction:
-            return tables.extract_like(tables.read_like(path, schema, progress=progress), schema)
+            table = tables.read_like(path, schema, progress=progress)
+            return tables.extract_like(table, schema, target)
 
         def take(found: tables.Extraction) -> None:
-            if self._document.origin is origin:
-                origin.test_files[found.dataset] = path
+            if self._document.origin is origin and self._document.points.all.schema == schema:
+                origin.test_files[test := Points.of(found.dataset)] = path
                 fresh = [f"{path.name}: {remark}" for remark in found.remarks]
                 origin.remarks = tuple(dict.fromkeys([*origin.remarks, *fresh]))
-                points = self._document.points.tested_on(found.dataset)
+                points = self._document.points.tested_on(test)
                 self._document.edit(tr("Open test file"), points=points)
 
         self._start_reading(path.name, read, take)
 
     def new(self) -> None:
         nothing = Points.of(Dataset(np.empty((0, 2)), np.empty(0)))
-        project = self._document.with_new_points(nothing, is_related=False)
+        target = self._session.state.task.target
+        project = self._document.with_new_points(nothing.with_target(target), is_related=False)
         if project.sigma_is_auto:  # suits the 10 × 10 square that an empty plot shows
             project = replace(project, settings=replace(project.settings, sigma=2.0))
         self.replace(project, Origin(tr("Untitled")))
 
     def example(self, example: Example, gesture: object = None) -> None:
         points = Points.of(generate(*example))
-        project = self._document.with_new_points(points, self._document.origin.example is not None)
+        earlier, target = self._document.origin.example, SHAPES[example.shape].target
+        is_related = earlier is not None and SHAPES[earlier.shape].target is target
+        project = self._document.with_new_points(points, is_related, task=TASK_FOR[target])
         origin = Origin(tr(SHAPES[example.shape].title), example=example)
         self.replace(project, origin, gesture=gesture)
 
@@ -118,12 +122,13 @@ class Opening:
                 self._prompts.window, found, self._session.jobs, self._theme.style
             )
             present = self._document.project.settings.scale
-            if again and present != resolve_scale("auto", self._document.points.own.X):
+            if again and present != resolve_scale("auto", self._document.points.own.all.X):
                 dialog.keep_scaling(present)
             if not self._prompts.confirm(dialog):
                 return
             found, scale = dialog.found, dialog.scaling.value
         if found.extraction:
-            points = Points.of(found.extraction.dataset)
-            project = self._document.with_new_points(points, again, scale)
+            points, task = Points.of(found.extraction.dataset), TASK_FOR[found.choice.target]
+            is_same_target = points.all.schema.label == self._document.points.all.schema.label
+            project = self._document.with_new_points(points, again and is_same_target, scale, task)
             self.replace(project, found.origin(), is_stored=found.path is not None)

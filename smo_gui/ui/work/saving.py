@@ -98,7 +98,7 @@ class Saving:
             if is_project_path(path):
                 write_project(path, document.project, self._canvas.page.bounds)
             else:
-                write_points(path, document.points.own)
+                write_points(path, document.points.own.kept)
         except InputError as error:
             self._prompts.report(error)
             return False

@@ -1,0 +1,118 @@
+"""Changing what a dataset's target is: its classes, or classes into a quantity and back."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from enum import Enum, auto
+from itertools import count
+
+import numpy as np
+
+from smo_gui.data.dataset import (
+    MAX_CLASSES,
+    SIGNED,
+    ClassName,
+    Dataset,
+    Indices,
+    class_code,
+    class_numbers,
+)
+from smo_gui.data.errors import InputError
+from smo_gui.data.words import one_line
+from smo_gui.language import tr
+
+
+class Target(Enum):
+    """What a task learns from."""
+
+    CLASSES = auto()
+    QUANTITY = auto()
+    NONE = auto()
+
+
+def numbered_classes(values: Iterable[float]) -> tuple[ClassName, ...]:
+    return tuple(ClassName(int(value), str(int(value))) for value in values)
+
+
+def with_another_class(data: Dataset) -> Dataset:
+    """After +1 and −1 come 3, 4 and so on, as on the keys that choose them."""
+    schema, classes = data.schema, data.schema.classes
+    if len(classes) >= MAX_CLASSES:
+        raise InputError(tr("That would pass the limit of {limit} classes.", limit=MAX_CLASSES))
+    values = [each.value for each in classes]
+    if isinstance(values[0], str):
+        names = (tr("class {number}", number=number) for number in count(len(values) + 1))
+        name = next(name for name in names if name not in values)
+        new: tuple[ClassName, ...] = (ClassName(name, name),)
+    else:
+        new = numbered_classes([max(max(map(float, values)) + 1, 3 * schema.is_signed)])
+    return replace(data, schema=replace(schema, classes=classes + new, against_rest=False))
+
+
+def with_next_class(data: Dataset, rows: Indices) -> Dataset:
+    y = data.y.copy()
+    y[rows] = class_code((class_numbers(y[rows]) + 1) % len(data.schema.classes))
+    return replace(data, y=y)
+
+
+def curve_as_plane(data: Dataset) -> Dataset:
+    schema, layout = data.schema, data.schema.layout
+    if layout and layout.label is not None:
+        layout = replace(layout, features=(*layout.features, layout.label), label=None)
+    features = (*schema.features, schema.label)
+    schema = replace(schema, features=features, label="label", classes=SIGNED, layout=layout)
+    return Dataset(np.column_stack([data.X, data.y]), np.ones(len(data)), schema, data.weights)
+
+
+def plane_as_curve(data: Dataset) -> Dataset:
+    schema, layout = data.schema, data.schema.layout
+    if layout:
+        layout = replace(layout, features=layout.features[:1], label=layout.features[1])
+    across, up = schema.features
+    schema = replace(
+        schema,
+        features=(across,),
+        label=up,
+        classes=(),
+        against_rest=False,
+        others=(),
+        layout=layout,
+    )
+    return Dataset(data.X[:, :1], data.X[:, 1].copy(), schema, data.weights)
+
+
+def converted(data: Dataset, target: Target) -> tuple[Dataset, bool]:
+    """The data for a task with that target, and whether its second column is then a curve's."""
+    schema = data.schema
+    if target is Target.CLASSES and not schema.classes:
+        return _classed(data), False
+    if target is not Target.QUANTITY or not schema.classes:
+        return data, False
+    values = np.array([each.value for each in schema.classes])
+    if values.dtype.kind in "if" and not schema.is_signed:
+        quantity = values.astype(float)[class_numbers(data.y)]
+        return replace(data, y=quantity, schema=replace(schema, classes=(), others=())), False
+    if data.X.shape[1] == 2:
+        return data, True
+    raise InputError(
+        tr(
+            "Regression needs a target of numbers, and “{name}” holds classes.",
+            name=one_line(schema.label, 40),
+        )
+    )
+
+
+def _classed(data: Dataset) -> Dataset:
+    """A few whole numbers are classes. Made-up points are split at their median."""
+    values, numbers = np.unique(data.y, return_inverse=True)
+    if 2 <= len(values) <= MAX_CLASSES and (values == np.rint(values)).all():
+        classes = numbered_classes(values)
+    elif not data.schema.has_source:
+        classes, numbers = SIGNED, 1 * (data.y > (np.median(data.y) if len(data) else 0))
+    else:
+        raise InputError(
+            tr(
+                "Classification needs a target of classes, and “{name}” holds measurements.",
+                name=one_line(data.schema.label, 40),
+            )
+        )
+    return replace(data, y=class_code(numbers), schema=replace(data.schema, classes=classes))

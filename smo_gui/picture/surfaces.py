@@ -1,0 +1,191 @@
+"""What a solution looks like over a part of the plane: a shading, and some lines."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import contourpy
+import numpy as np
+from numpy.typing import NDArray
+
+from smo_gui.data.dataset import Floats
+from smo_gui.data.progress import in_chunks, no_progress
+from smo_gui.data.targets import Target
+from smo_gui.picture.field import decision_field
+from smo_gui.picture.viewport import Bounds
+from smo_gui.svm.fit import Fit
+from smo_gui.svm.machine import Machine
+from smo_gui.svm.solution import Solution
+
+FIELD_RANGE = 4.0  # under MARGINS, the shades 0 to 255 stand for f from −4 to 4, whatever the fit
+_REGION_VALUES = 25_000_000  # of f, over all the pairs of classes
+
+Curves = list[Floats]
+
+
+class Scheme(Enum):
+    """What the shades stand for."""
+
+    MARGINS = auto()  # f of a pair of classes
+    CHANCES = auto()  # the probability of the later class
+    REGIONS = auto()  # a run of shades for each class, deeper where it is surer
+    TUBE = auto()
+    VALUES = auto()  # from the lowest target to the highest
+    FRONTIER = auto()
+
+
+class Surface(NamedTuple):
+    shades: NDArray[np.uint8]  # row 0 is at the bottom; the outer samples lie on the edges
+    scheme: Scheme
+    lines: dict[str, Curves]
+    classes: tuple[int, ...] = ()  # that the scheme is about
+
+
+class Grid(NamedTuple):
+    bounds: Bounds
+    columns: int
+    rows: int
+
+    def field(self, machine: Machine) -> Floats:
+        return decision_field(machine, *self)
+
+    def contours(self, f: np.ndarray, *levels: float) -> Curves:
+        generator = contourpy.contour_generator(z=f, corner_mask=False, line_type="Separate")
+        left, right, bottom, top = self.bounds
+        cell = np.array([right - left, top - bottom]) / (np.array(f.shape[::-1]) - 1)
+        return [(left, bottom) + cell * line for level in levels for line in generator.lines(level)]
+
+    def levels(self, machine: Machine, f: Floats | None, *levels: float) -> Curves:
+        if machine.is_linear:  # a plane is exact from its four corners
+            f = decision_field(machine, self.bounds, 2, 2)
+        return self.contours(self.field(machine) if f is None else f, *levels)
+
+    def graph(self, machine: Machine) -> Floats:
+        """f along the one feature."""
+        x = np.linspace(self.bounds.left, self.bounds.right, 2 * self.columns)
+        return np.column_stack([x, machine.decision(x[:, None])])
+
+    def within_reach(self, curve: Floats) -> Floats:
+        _, _, bottom, top = self.bounds
+        return curve.clip((-np.inf, 5 * bottom - 4 * top), (np.inf, 5 * top - 4 * bottom))
+
+
+def ghost_of(machine: Machine, grid: Grid, target: Target) -> Curves:
+    """The solid line alone."""
+    if machine.vectors.shape[1] == 1:
+        return [grid.within_reach(grid.graph(machine))]
+    return [] if target is Target.QUANTITY else grid.levels(machine, None, 0)
+
+
+def surface_of(solution: Solution, fit: Fit | None, grid: Grid) -> Surface | None:
+    """Of that one machine, or else of all together. None where there is nothing to draw."""
+    if fit is None:
+        return None if solution.has_failed else _regions(solution, grid)
+    if fit.has_failed or fit.is_noise:
+        return None
+    if (target := solution.plan.task.target) is Target.NONE:
+        return _frontier(fit, grid)
+    if target is Target.QUANTITY:
+        return _tube(fit, grid) if fit.machine.vectors.shape[1] == 1 else _values(fit, grid)
+    is_calibrated = solution.sigmoids is not None and len(solution.fits) == 1
+    return _chances(solution, grid) if is_calibrated else _margins(fit, grid)
+
+
+def shades_of(shares: np.ndarray) -> NDArray[np.uint8]:
+    return (shares * 256).clip(0, 255).astype(np.uint8)
+
+
+def value_range(y: Floats) -> tuple[float, float]:
+    """The lowest target, and the span of them all."""
+    return (float(y.min()), float(np.ptp(y)) or 1.0) if len(y) else (0.0, 1.0)
+
+
+def _margins(fit: Fit, grid: Grid) -> Surface:
+    machine, lines = fit.machine, dict[str, Curves](boundary=[], margins=[])
+    f = np.full((2, 2), fit.decisions[0]) if fit.is_flat else grid.field(machine)
+    if not fit.is_flat:
+        lines = {"boundary": grid.levels(machine, f, 0), "margins": grid.levels(machine, f, -1, 1)}
+    return Surface(
+        shades_of(f * (0.5 / FIELD_RANGE) + 0.5), Scheme.MARGINS, lines, fit.problem.pair
+    )
+
+
+def _chances(solution: Solution, grid: Grid) -> Surface:
+    assert solution.sigmoids is not None
+    [fit], [(slope, offset)] = solution.fits, solution.sigmoids
+    f, machine = grid.field(fit.machine), fit.machine
+    lines = {
+        "even": grid.levels(machine, f, -offset / slope),
+        "margins": grid.levels(machine, f, -1, 1),
+    }
+    later = solution.model.merits(f[::3, ::3].reshape(-1, 1))[:, 1].reshape(f[::3, ::3].shape)
+    return Surface(shades_of(later), Scheme.CHANCES, {} if fit.is_flat else lines, fit.problem.pair)
+
+
+def _frontier(fit: Fit, grid: Grid) -> Surface:
+    f = grid.field(fit.machine)
+    far = fit.machine.bias if fit.machine.kernel.type.is_stationary else fit.decisions.min()
+    inner, outer = (max(float(depth), 1e-300) for depth in (fit.decisions.max(), -far))
+    shades = shades_of(0.5 + f.clip(-outer, inner) * np.where(f > 0, 0.5 / inner, 0.5 / outer))
+    return Surface(shades, Scheme.FRONTIER, {"frontier": grid.levels(fit.machine, f, 0)})
+
+
+def _tube(fit: Fit, grid: Grid) -> Surface:
+    curve, epsilon, (_, _, bottom, top) = grid.graph(fit.machine), fit.reading.margin, grid.bounds
+    cell = (top - bottom) / (grid.rows - 1)
+    heights = ((curve[::2, 1] - bottom) / cell).clip(-1e30, 1e30).astype(np.float32)
+    apart = np.abs(np.arange(grid.rows, dtype=np.float32)[:, None] - heights)
+    edges = [grid.within_reach(curve + np.array([0, side])) for side in (-epsilon, epsilon)]
+    lines = {"curve": [grid.within_reach(curve)], "tube": edges}
+    return Surface(
+        shades_of((min(epsilon / cell, 1e30) + 0.5 - apart).clip(0, 1)), Scheme.TUBE, lines
+    )
+
+
+def _values(fit: Fit, grid: Grid) -> Surface:
+    f, (low, span) = grid.field(fit.machine), value_range(fit.problem.y)
+    levels = grid.contours(f[::3, ::3], *(low + span * np.arange(1, 8) / 8))
+    return Surface(shades_of((f - low) / span), Scheme.VALUES, {"levels": levels})
+
+
+def _regions(solution: Solution, grid: Grid) -> Surface:
+    """A border lies where the winner changes. Its place within a cell comes from the `lead`."""
+    model, classes = solution.model, solution.plan.classes
+    side = min(int((_REGION_VALUES / len(model.members)) ** 0.5), 0.7 * max(grid[1:]))
+    side = int(side if model.sigmoids is None else 0.6 * side)
+    fields = np.empty((len(model.members), side * side), np.float32)
+    for f, member in zip(fields, model.members, strict=True):
+        f[:] = decision_field(member.machine, grid.bounds, side, side).ravel().clip(-1e30, 1e30)
+    parts = [
+        _winners(solution, fields[:, cells])
+        for cells in in_chunks(side * side, 20 * len(fields), no_progress)
+    ]
+    winner, lead, depth = (
+        np.concatenate(each).reshape(side, side) for each in zip(*parts, strict=True)
+    )
+    borders = [
+        curve
+        for number in range(len(classes) - 1)  # the last has no border that is not another's
+        if (is_own := winner == number).any()
+        for curve in grid.contours(np.where(is_own, lead, -lead), 0)
+    ]
+    run = 256 // len(classes)
+    shades = (winner * run + depth * (run - 1)).astype(np.uint8)
+    return Surface(shades, Scheme.REGIONS, {"borders": borders}, tuple(classes))
+
+
+def _winners(solution: Solution, fields: np.ndarray) -> tuple[np.ndarray, ...]:
+    """For each place: the class, by how much it leads, and how deep its shade is."""
+    model, count = solution.model, len(solution.plan.classes)
+    merits = model.merits(fields.T).T
+    winner, top = np.zeros(merits.shape[1], np.uint8), merits.max(axis=0)
+    for number in reversed(range(count)):  # the first of equals, and quicker than argmax
+        winner[merits[number] == top] = number
+    if model.sigmoids is not None:
+        second = np.where(winner == np.arange(count)[:, None], 0, merits).max(axis=0)
+        return winner, top - second + 1e-12, ((top - 1 / count) / (1 - 1 / count)).clip(0, 1)
+    nearest = np.full(merits.shape, np.inf, np.float32)
+    for f, pair in zip(np.abs(fields), model.pairs, strict=True):
+        for number in pair:
+            np.minimum(nearest[number], f, out=nearest[number])
+    lead = nearest.take(winner * np.intp(len(winner)) + np.arange(len(winner)))
+    return winner, lead + 1e-30, np.full(len(winner), 0.55, np.float32)
