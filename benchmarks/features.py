@@ -14,7 +14,8 @@ from benchmarks.measure import ms, row, timed
 from benchmarks.shapes import clinic, sample
 from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Dataset
-from smo_gui.svm.problem import Problem
+from smo_gui.svm.plan import Plan
+from smo_gui.svm.relay import Course
 from smo_gui.svm.settings import Settings
 from smo_gui.teach.history import History
 
@@ -89,10 +90,10 @@ def through_the_api(data, folder):
 
 
 def long_history():
-    problem = Problem.of(Dataset(*sample(clinic, 2000)), Settings("linear", 10, solver="platt"))
-    History(problem).record()
+    course = Course(Plan.of(Dataset(*sample(clinic, 2000)), Settings("linear", 10, solver="platt")))
+    History(course).record()
     tracemalloc.start()
-    history = History(problem)
+    history = History(course)
     while not history.is_complete:
         history.record()
     held = tracemalloc.get_traced_memory()[0]

@@ -33,12 +33,12 @@ def run():
 def compare(shape):
     X, y = shapes.sample(shape, 1000)
     ours, tuning = timed(lambda: list(tune(Dataset(X, y), Settings()))[-1], budget=2)
-    grid = {"C": tuning.Cs, "gamma": tuning.sigmas**-2}
+    grid = {"C": tuning.values, "gamma": tuning.sigmas**-2}
     folds = PredefinedSplit(fold_numbers(y, 5, 0))
     search = GridSearchCV(SVC(cache_size=1000), grid, cv=folds, n_jobs=-1, refit=False)
     theirs, _ = timed(lambda: search.fit(X, y))
     scores = search.cv_results_["mean_test_score"].reshape(15, 15).T
-    differences = np.rint(1000 * np.abs(scores - tuning.accuracy))
+    differences = np.rint(1000 * np.abs(scores - tuning.scores))
     assert differences.mean() < 0.5
     row(
         shape.__name__,

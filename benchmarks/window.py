@@ -13,6 +13,8 @@ from sklearn.svm import SVC
 from benchmarks.desk import run_until, until_painted, window_on
 from benchmarks.measure import ms, row, timed
 from smo_gui.app.state import SessionState
+from smo_gui.data.generators import Example
+from smo_gui.teach.wording import SYMBOLS
 from tests.ui.user import LEFT, PLAIN
 
 MOVES = 60
@@ -45,14 +47,16 @@ def drag(user, widget, path):
 
 
 def gestures(user):
-    fit, model = user.session.fit, user.window.model_panel
-    start = user.place(user.points.X[fit.support[~fit.at_bound[fit.support]][0]])
+    solution, model = user.session.solution, user.window.model_panel
+    free = solution.support[~solution.at_bound[solution.support]]
+    start = user.place(user.document.points.kept.X[free[0]])
     circle = [
         start + QPoint(round(70 * np.sin(t)), round(70 * np.cos(t)) - 70)
         for t in np.arange(MOVES) / 10
     ]
     yield "point", drag(user, user.canvas, circle)
-    for name, slider in (("C", model.dials["C"].slider), ("σ", model.dials["sigma"].slider)):
+    for dial in (solution.plan.task.dials[-1], "sigma"):
+        name, slider = SYMBOLS[dial], model.dials[dial].slider
         model.refresh()
         share = (slider.value() - slider.minimum()) / (slider.maximum() - slider.minimum())
         handle = QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)
@@ -81,7 +85,26 @@ def training_run(user):
     return stall, until_painted(user, lambda: user.session.do(SessionState.stop))[0]
 
 
+def other_tasks():
+    row("1,000 points", "Drag", "Frames a second", "Slowest, ms", heading=True)
+    for shape, probability in (
+        ("clusters", False),
+        ("clusters", True),
+        ("wave", False),
+        ("cloud", False),
+    ):
+        with window_on(200) as (user, _):
+            user.window.work.opening.example(Example(shape, 1000))
+            user.document.change_settings("", probability=probability)
+            user.settle()
+            for name, moves in gestures(user):
+                title = f"{shape}{', with probabilities' * probability}"
+                row(title, name, f"{1 / moves[:, 0].mean():.0f}", ms(moves[:, 0].max()))
+    print()
+
+
 def run():
+    other_tasks()
     row(
         "Points",
         "Drag",

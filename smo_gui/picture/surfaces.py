@@ -7,7 +7,7 @@ import contourpy
 import numpy as np
 from numpy.typing import NDArray
 
-from smo_gui.data.dataset import Floats
+from smo_gui.data.dataset import Floats, Mask
 from smo_gui.data.progress import in_chunks, no_progress
 from smo_gui.data.targets import Target
 from smo_gui.picture.field import decision_field
@@ -53,6 +53,15 @@ class Grid(NamedTuple):
         left, right, bottom, top = self.bounds
         cell = np.array([right - left, top - bottom]) / (np.array(f.shape[::-1]) - 1)
         return [(left, bottom) + cell * line for level in levels for line in generator.lines(level)]
+
+    def outline(self, inside: Mask, distance: np.ndarray) -> Curves:
+        """Around a region. `distance` grows away from its edge, on both sides."""
+        spans = [np.flatnonzero(inside.any(axis=axis)) for axis in (0, 1)]
+        columns, rows = (slice(max(span[0] - 1, 0), span[-1] + 2) for span in spans)
+        x, y = (np.linspace(*ends, len(inside)) for ends in (self.bounds[:2], self.bounds[2:]))
+        part = self._replace(bounds=Bounds(*x[columns][[0, -1]], *y[rows][[0, -1]]))
+        near = distance[rows, columns]
+        return part.contours(np.where(inside[rows, columns], near, -near), 0)
 
     def levels(self, machine: Machine, f: Floats | None, *levels: float) -> Curves:
         if machine.is_linear:  # a plane is exact from its four corners
@@ -150,8 +159,8 @@ def _values(fit: Fit, grid: Grid) -> Surface:
 def _regions(solution: Solution, grid: Grid) -> Surface:
     """A border lies where the winner changes. Its place within a cell comes from the `lead`."""
     model, classes = solution.model, solution.plan.classes
-    side = min(int((_REGION_VALUES / len(model.members)) ** 0.5), 0.7 * max(grid[1:]))
-    side = int(side if model.sigmoids is None else 0.6 * side)
+    side = min(int((_REGION_VALUES / len(model.members)) ** 0.5), 0.6 * max(grid[1:]))
+    side = int(side if model.sigmoids is None else 0.7 * side)
     fields = np.empty((len(model.members), side * side), np.float32)
     for f, member in zip(fields, model.members, strict=True):
         f[:] = decision_field(member.machine, grid.bounds, side, side).ravel().clip(-1e30, 1e30)
@@ -166,7 +175,7 @@ def _regions(solution: Solution, grid: Grid) -> Surface:
         curve
         for number in range(len(classes) - 1)  # the last has no border that is not another's
         if (is_own := winner == number).any()
-        for curve in grid.contours(np.where(is_own, lead, -lead), 0)
+        for curve in grid.outline(is_own, lead)
     ]
     run = 256 // len(classes)
     shades = (winner * run + depth * (run - 1)).astype(np.uint8)

@@ -25,6 +25,7 @@ _PHASES = {
     Phase.PAIR: mark("one pair"),
     Phase.FAST: mark("working set"),
 }
+_HIGHEST = 14  # a hard margin's primal is infinite until the points are separated
 _POSITIONS = 2000
 _EVEN_STEPS = 20  # the axis is even up to about here, and logarithmic beyond
 
@@ -138,7 +139,11 @@ class Timeline(Panel):
             dual[: 1 + len(dual) // 4].max() if moment.optimum.has_failed else moment.optimum.dual
         )
         dual, primal = (_height(values, dual[0], goal) for values in (dual, primal))
-        bottom, top = dual.min() - 0.3, max(dual.max(), primal.max() * has_primal, 0.5) + 0.3
+        bottom, top = (
+            dual.min() - 0.3,
+            max(dual.max(), min(primal.max(), _HIGHEST) * has_primal, 0.5) + 0.3,
+        )
+        primal = primal.clip(max=top + 1)
         end = float(_axis(max(moment.steps, 1)))
         chart.begin(style)
         key = [(style.accent, "━ " + tr("dual"))]
