@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from smo_gui.api import ConvergenceWarning, Model, load_model, train
+    from smo_gui.api import ConvergenceWarning, Model, load_model, show, train, tune
 
-__all__ = ["ConvergenceWarning", "Model", "load_model", "train"]
+__all__ = ["ConvergenceWarning", "Model", "load_model", "show", "train", "tune"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,25 +1,36 @@
-"""What `import smo_gui` gives: `train`, `Model` and `load_model`."""
+"""What `import smo_gui` gives: `train`, `tune`, `show`, `Model` and `load_model`."""
 
 import os
+import subprocess
+import sys
+import tempfile
+import threading
 import warnings
-from dataclasses import fields
+from collections.abc import Callable
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smo_gui.data.dataset import Floats, class_numbers
+from smo_gui.data.dataset import Dataset, Floats, Mask, class_numbers
+from smo_gui.data.encoder import resolve_scale
 from smo_gui.data.errors import InputError
-from smo_gui.data.scaling import resolve_scale
-from smo_gui.formats.arrays import as_dataset, points_like
+from smo_gui.data.points import Points
+from smo_gui.formats.arrays import as_dataset, rows_like
 from smo_gui.formats.models import write_model
 from smo_gui.formats.stored.model import read_model
+from smo_gui.formats.stored.project import Project, write_project
+from smo_gui.formats.tables import MISSING_RULES
 from smo_gui.language import tr
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm import model as svm_model
+from smo_gui.svm import tuning
 from smo_gui.svm.plan import Plan
+from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import Settings, check_choice, only_given, sigma_from_gamma
+from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
 from smo_gui.svm.tasks import TASK_FOR, TASKS, refuse_unused
 from smo_gui.teach.wording import remark_on
@@ -62,18 +73,19 @@ class Model(svm_model.Model):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f(x) for each row. A data frame's columns are found by name."""
-        return self._for_each_pair(self.decisions(points_like(X, self.schema)).T).T
+        return self._answers(X, lambda rows: self._for_each_pair(self.decisions(rows).T).T)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """For each row: one of the labels of y; a number; or 1 for an inlier and −1 otherwise."""
-        y = self.predicted(points_like(X, self.schema))
-        return self._labels[class_numbers(y)] if self.schema.classes else y
+        if not self.schema.classes:
+            return self._answers(X, self.predicted)
+        return self._answers(X, lambda rows: self._labels[class_numbers(self.predicted(rows))])
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """With a column for each of `classes`."""
         if self.sigmoids is None:
             raise InputError(tr("This model has no probabilities: train it with probability=True."))
-        return self.probabilities(points_like(X, self.schema))[:, self.schema.sorted_order]
+        return self._answers(X, self.probabilities)[:, self.schema.sorted_order]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write .json (which `load_model` reads), .model (LIBSVM) or .py (a NumPy module)."""
@@ -81,6 +93,19 @@ class Model(svm_model.Model):
 
     def __repr__(self) -> str:
         return f"<Model: {self.settings.kernel}, {len(self.support)} vectors, {self.status}>"
+
+    def _answers(self, X: ArrayLike, answer: Callable[[Floats], np.ndarray]) -> np.ndarray:
+        """A frame's row that is skipped for a gap gets NaN, or None."""
+        rows = rows_like(X, self.schema)
+        if rows.notes:
+            warnings.warn(" ".join(rows.notes), stacklevel=3)
+        found = answer(rows.X)
+        if rows.kept.all():
+            return found
+        shape = (len(rows.kept), *found.shape[1:])
+        answers = np.full(shape, np.nan) if found.dtype.kind == "f" else np.full(shape, None)
+        answers[rows.kept] = found
+        return answers
 
     @property
     def _labels(self) -> np.ndarray:
@@ -90,58 +115,125 @@ class Model(svm_model.Model):
         return values[0] if len(self.members) == 1 else np.asarray(values)
 
 
+class Tuning(NamedTuple):
+    best: Model  # trained on all the rows
+    score: float  # cross-validated. It flatters, being the best of many tries
+    grid: list[dict[str, Any]]  # each cell's settings and score
+
+
+def _prepared(
+    X: ArrayLike,
+    y: ArrayLike | None,
+    *,
+    task: str | None = None,
+    gamma: float | None = None,
+    scale: str = "auto",
+    missing: str = "auto",
+    **options: Any,
+) -> tuple[Dataset, Settings, Mask]:
+    given = only_given(options)
+    if gamma is not None:
+        if "sigma" in given:
+            raise InputError(tr("Give sigma or gamma, not both: gamma = 1/sigma²."))
+        given["sigma"] = sigma_from_gamma(gamma)
+    check_choice("missing", missing, MISSING_RULES)
+    if task is not None:
+        check_choice("task", task, TASKS)
+    data, target, kept = as_dataset(X, y, TASKS[task].target if task else None, missing)
+    values = TASKS[TASK_FOR[target]].defaults(data) | given
+    settings = Settings.of(**values, task=TASK_FOR[target], scale=resolve_scale(scale, data))
+    refuse_unused(settings, given)
+    return data, settings, kept
+
+
 def train(
     X: ArrayLike,
     y: ArrayLike | None = None,
     kernel: str = "rbf",
     C: float | None = None,
     sigma: float | None = None,
-    *,
-    task: str | None = None,
-    epsilon: float | None = None,
-    nu: float | None = None,
-    probability: bool = False,
-    gamma: float | None = None,
-    scale: str = "auto",
-    class_weight: float | str | None = None,
-    solver: str = "fast",
-    tol: float = 1e-3,
-    max_iter: int | None = None,
-    seed: int = 0,
-    **kernel_parameters: float,
+    **options: Any,
 ) -> Model:
     """Train on X of shape (n, d), and y of classes or numbers. Of two classes, the later is +1.
 
-    Further keywords are the kernel's own parameters, such as `degree` and `coef0`.
+    X may be a data frame, with text columns and gaps, or a sparse matrix. The options are those of
+    the command line: task, epsilon, nu, probability, gamma, degree, coef0, q, scale, missing,
+    class_weight, solver, tol, max_iter and seed.
+
     Bad input raises ValueError. A run that does not converge warns; see `Model.status`.
     """
-    if gamma is not None:
-        if sigma is not None:
-            raise InputError(tr("Give sigma or gamma, not both: gamma = 1/sigma²."))
-        sigma = sigma_from_gamma(gamma)
-    if task is not None:
-        check_choice("task", task, TASKS)
-    data, target = as_dataset(X, y, TASKS[task].target if task else None)
-    given = only_given({"C": C, "epsilon": epsilon, "nu": nu, "class_weight": class_weight})
-    settings = Settings(
-        kernel,
-        sigma=sigma,
-        scale=resolve_scale(scale, data.X),
-        solver=solver,
-        tol=tol,
-        max_iter=max_iter,
-        seed=seed,
-        parameters=kernel_parameters,
-        task=TASK_FOR[target],
-        probability=bool(probability),
-        **TASKS[TASK_FOR[target]].defaults(data) | given,
+    data, settings, kept = _prepared(X, y, kernel=kernel, C=C, sigma=sigma, **options)
+    return trained(solve_all(Plan.of(data, settings)), kept)
+
+
+def tune(
+    X: ArrayLike,
+    y: ArrayLike,
+    kernel: str = "rbf",
+    *,
+    folds: int = 5,
+    score: str | None = None,
+    **options: Any,
+) -> Tuning:
+    """Cross-validate a grid of C × σ. `score` is accuracy, balanced, auc or rmse."""
+    data, settings, kept = _prepared(X, y, kernel=kernel, **options)
+    *_, found = tuning.tune(data, settings, folds, aim=score)
+    assert found.champion is not None
+    return Tuning(trained(found.champion, kept), float(found.scores[found.best]), found.cells)
+
+
+def show(
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    kernel: str = "rbf",
+    *,
+    wait: bool | None = None,
+    **options: Any,
+) -> None:
+    """Open the window on these rows, with the options of `train`.
+
+    It is a program of its own, so a notebook goes on working. A script waits for it to close.
+    """
+    data, settings, _ = _prepared(
+        X, y, kernel=kernel, solver=options.pop("solver", "platt"), **options
     )
-    refuse_unused(settings, given)
-    solution = solve_all(Plan.of(data, settings))
+    Plan.of(data, settings)  # to refuse here what the window could not train
+    if not has_display():
+        raise InputError(tr("The window needs a display."))
+    sigma, points = settings.sigma or default_sigma(data, settings.scale), Points.of(data)
+    project = Project(
+        points, replace(settings, sigma=sigma), not settings.sigma, is_locked=not points.is_planar
+    )
+    folder = tempfile.TemporaryDirectory()
+    write_project(path := Path(folder.name, "arrays"), project, None)  # so Save asks where to
+    window = subprocess.Popen([sys.executable, "-m", "smo_gui", str(path)])
+
+    def watch() -> None:
+        with folder:
+            window.wait()
+
+    is_interactive = hasattr(sys, "ps1") or "ipykernel" in sys.modules
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    if wait or (wait is None and not is_interactive):
+        watcher.join()
+
+
+def has_display() -> bool:
+    variables = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, variables))
+
+
+def trained(solution: Solution, kept: Mask, warning: type[Warning] = ConvergenceWarning) -> Model:
+    """`kept` says which of the caller's rows it was trained on."""
     if solution.status is not Status.CONVERGED:
         message = tr("The run ended short of the optimum.") + " " + remark_on(solution)
-        warnings.warn(message, ConvergenceWarning, stacklevel=2)
-    return _public(solution.model)
+        warnings.warn(message, warning, stacklevel=3)
+    model = solution.model
+    if not kept.all():
+        rows = np.flatnonzero(kept)
+        model = replace(model, members=tuple(m._replace(rows=rows[m.rows]) for m in model.members))
+    return _public(model)
 
 
 def _public(model: svm_model.Model) -> Model:

@@ -31,7 +31,7 @@ def gram(A, B, kernel, sigma=1.0, degree=3, coef0=0.0, q=0.5):
 
 
 def gram_of(problem, origin=0.0):
-    X, s = problem.space.scaling.apply(problem.points) - origin, problem.settings
+    X, s = problem.space.encoder.apply(problem.points) - origin, problem.settings
     return gram(X, X, s.kernel, problem.space.sigma, **s.parameters)
 
 
@@ -102,7 +102,7 @@ def assert_kkt(solution, slack=2.01):
     settings = solution.plan.settings
     for fit in solution.fits:
         problem, machine = fit.problem, fit.machine
-        X, beta = problem.space.scaling.apply(problem.points), fit.coefficients
+        X, beta = problem.space.encoder.apply(problem.points), fit.coefficients
         K = gram(X, X, settings.kernel, problem.space.sigma, **settings.parameters)
         f, y = K @ beta + machine.bias, problem.y
         allowed = slack * settings.tol + 1e-13 * np.abs(K).max() * np.abs(beta).sum()

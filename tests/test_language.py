@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 
 from smo_gui.app.lessons import LESSONS
 from smo_gui.language import use_catalogue
-from smo_gui.picture.views.data import captioned
+from smo_gui.picture.views.plot import captioned
 from smo_gui.svm.settings import SOLVERS
 from smo_gui.ui.launch import prepare
 from smo_gui.ui.tabs.tabs import TABS

@@ -6,16 +6,14 @@ from typing import Any, NamedTuple
 
 from smo_gui.app.events import Event
 from smo_gui.app.origin import Origin
-from smo_gui.data.dataset import Dataset
+from smo_gui.data.encoder import resolve_scale
 from smo_gui.data.points import Points
-from smo_gui.data.scaling import resolve_scale
 from smo_gui.formats.files import fingerprint
 from smo_gui.formats.stored.project import Project, is_project_path
 from smo_gui.language import tr
-from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import SIGMA_RANGE, Settings
-from smo_gui.svm.tasks import TASKS
+from smo_gui.svm.tasks import TASKS, for_task
 
 _MOST_UNDO_STEPS = 500
 _MOST_UNDO_POINTS = 4_000_000  # over all the steps that are kept: about 100 MB
@@ -26,14 +24,6 @@ class _Step(NamedTuple):
     project: Project
     origin: Origin
     gesture: object = None
-
-
-def _for_task(settings: Settings, name: str, training: Dataset) -> Settings:
-    """Only the kernel carries over; but a linear frontier would enclose nothing."""
-    task = TASKS[name]
-    kernel = settings.kernel if task.is_centred or KERNELS[settings.kernel].is_stationary else "rbf"
-    own = {"task": name, "kernel": kernel, "nu": None, "probability": False, "class_weight": 1.0}
-    return settings.changed(**own, **task.defaults(training))
 
 
 def _without_ratio(settings: Settings) -> Settings:
@@ -78,12 +68,12 @@ class Document:
 
     def change_settings(self, title: str, gesture: object = None, **changes: Any) -> None:
         """Raises InputError, and changes nothing, if a value is out of range."""
-        project, X = self.project, self.points.training.X
+        project, data = self.project, self.points.training
         old, is_auto = project.settings, project.sigma_is_auto and "sigma" not in changes
         new = old.changed(**changes)
         if new.scale != old.scale and old.sigma and "sigma" not in changes:  # σ is in scaled units
-            sigma = default_sigma(X, new.scale) * (
-                1 if is_auto else old.sigma / default_sigma(X, old.scale)
+            sigma = default_sigma(data, new.scale) * (
+                1 if is_auto else old.sigma / default_sigma(data, old.scale)
             )
             new = replace(new, sigma=min(max(sigma, SIGMA_RANGE[0]), SIGMA_RANGE[1]))
         if new.seed != old.seed and self.points.held_out_share:
@@ -93,7 +83,7 @@ class Document:
         self.edit(title, gesture, settings=new, sigma_is_auto=is_auto, points=project.points)
 
     def use_auto_sigma(self) -> None:
-        sigma = default_sigma(self.points.training.X, self.project.settings.scale)
+        sigma = default_sigma(self.points.training, self.project.settings.scale)
         self.edit(
             tr("Auto σ"), settings=replace(self.project.settings, sigma=sigma), sigma_is_auto=True
         )
@@ -103,10 +93,13 @@ class Document:
         if task == self.project.settings.task:
             return
         points = self.points.with_target(TASKS[task].target)
-        settings = _for_task(self.project.settings, task, points.training)
+        settings = for_task(self.project.settings, task, points.training)
         if self.project.sigma_is_auto and len(points.training) > 1:
-            settings = replace(settings, sigma=default_sigma(points.training.X, settings.scale))
+            settings = replace(settings, sigma=default_sigma(points.training, settings.scale))
         self.edit(tr("Change {name}", name=tr("Task")), points=points, settings=settings)
+
+    def lock(self, is_locked: bool) -> None:
+        self.edit(tr("Lock") if is_locked else tr("Unlock"), is_locked=is_locked)
 
     def add_class(self) -> None:
         points, settings = self.points.with_another_class(), self.project.settings
@@ -115,7 +108,7 @@ class Document:
     def with_new_points(
         self, points: Points, is_related: bool, scale: str | None = None, task: str | None = None
     ) -> Project:
-        """New data keeps the kernel and C, and a σ that the user set.
+        """New points in a plane keep the kernel and C, and a σ that the user set.
 
         What was chosen to suit the old data (scaling, weights, a split) stays only if `is_related`.
         """
@@ -124,17 +117,20 @@ class Document:
             points = points.holding_out(self.points.held_out_share, settings.seed)
         if not is_related:
             settings = replace(
-                old, scale=resolve_scale("auto", points.all.X), class_weight=1.0, nu=None
+                old, scale=resolve_scale("auto", points.all), class_weight=1.0, nu=None
             )
+        is_table = not (is_related or points.is_planar)  # it starts as on the command line
+        if is_table:
+            settings = replace(settings, kernel=Settings.kernel, C=Settings.C, probability=False)
         is_quantity = not points.all.schema.classes  # its C and ε are in its own units
         if (task := task or old.task) != old.task or (is_quantity and not is_related):
-            settings = _for_task(settings, task, points.training)
+            settings = for_task(settings, task, points.training)
         if len(points.all.schema.classes) > 2:
             settings = _without_ratio(settings)
         settings = replace(settings, scale=scale or settings.scale)
-        is_auto = self.project.sigma_is_auto or settings.scale != old.scale
+        is_auto = self.project.sigma_is_auto or settings.scale != old.scale or is_table
         if is_auto:
-            settings = replace(settings, sigma=default_sigma(points.training.X, settings.scale))
+            settings = replace(settings, sigma=default_sigma(points.training, settings.scale))
         return Project(points, settings, is_auto)
 
     def load(

@@ -31,7 +31,7 @@ class Lesson(NamedTuple):
 def scene(data: Dataset | Points, note: str = "", **settings: Any) -> Project:
     points = data if isinstance(data, Points) else Points.of(data)
     chosen = Settings.of(solver="platt", **settings)
-    sigma = chosen.sigma or default_sigma(points.training.X, chosen.scale)
+    sigma = chosen.sigma or default_sigma(points.training, chosen.scale)
     return Project(points, replace(chosen, sigma=sigma), note=note)
 
 

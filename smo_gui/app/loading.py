@@ -26,6 +26,11 @@ class Import(NamedTuple):
     path: Path | None
     fingerprint: bytes | None = None  # only of a bare Data.txt, which Save may write back to
 
+    @property
+    def starts_locked(self) -> bool:
+        """A table's rows are measurements. Bare points, as in Data.txt, are for drawing."""
+        return self.table.named or self.table.is_sparse or len(self.table.columns) > 3
+
     def origin(self) -> Origin:
         origin = Origin(self.table.name, table=self.table, choice=self.choice)
         if self.extraction:
@@ -76,16 +81,9 @@ def _as_project(path: Path) -> tuple[Project, Origin]:
     model = read_model(path)
     if not len(model.support):
         raise InputError(tr("{name} has no support vectors to draw.", name=path.name))
-    if len(model.schema.features) not in (2, 2 if model.schema.classes else 1):
-        raise InputError(
-            tr(
-                "{name} has {count} features, and a plot needs two. Use 'smo-gui predict'.",
-                name=path.name,
-                count=len(model.schema.features),
-            )
-        )
     solution = solution_of(model)
     remark = tr("The points are the model's support vectors. An edit trains on them alone.")
     settings = replace(solution.plan.settings, solver="platt", max_iter=None)
-    project = Project(Points.of(solution.plan.data), settings)
+    points = Points.of(solution.plan.data)
+    project = Project(points, settings, is_locked=not points.is_planar)
     return project, Origin(path.name, remarks=(remark,), model=solution)

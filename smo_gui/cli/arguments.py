@@ -8,10 +8,11 @@ from typing import NoReturn
 
 from smo_gui.cli import commands
 from smo_gui.cli.qt import open_window
+from smo_gui.data.encoder import SCALINGS
 from smo_gui.data.errors import InputError
-from smo_gui.data.scaling import SCALINGS
 from smo_gui.formats.tables import MISSING_RULES
 from smo_gui.language import tr
+from smo_gui.picture.frame import VIEWS
 from smo_gui.smo.kernels import KERNELS, PARAMETERS
 from smo_gui.svm.settings import SOLVERS, Settings
 from smo_gui.svm.tasks import TASKS
@@ -33,100 +34,88 @@ def pixels(text: str) -> tuple[int, int]:
     return int(width), int(height)
 
 
-def _with_default(meaning: str) -> str:
-    return tr("{meaning} (default: %(default)s)", meaning=meaning)
+def _with_default(meaning: str, value: object) -> str:
+    """The parser itself has none, since a project brings its own."""
+    return tr("{meaning} (default: {value})", meaning=meaning, value=value)
 
 
 def _add_model_options(parser: argparse.ArgumentParser, exact: bool, tuned: bool) -> None:
     """`exact` allows no default for the kernel and C. When `tuned`, C and σ are searched for."""
     group = parser.add_argument_group(tr("model"))
-    add, searched = group.add_argument, tr("Not used: the search sets it")
+    add, searched, kernel = group.add_argument, tr("Not used: the search sets it"), tr("The kernel")
     add("--task", choices=TASKS, help=tr("What to learn (default: found from the target)"))
-    kernel = tr("The kernel")
-    add(
-        "--kernel",
-        choices=KERNELS,
-        default=_USUAL.kernel,
-        required=exact,
-        help=kernel if exact else _with_default(kernel),
+    add("--kernel", choices=KERNELS, help=kernel if exact else _with_default(kernel, _USUAL.kernel))
+    cost = tr(
+        "The cost of slack; inf for a hard margin (default: 1, or a numeric target's deviation)"
     )
-    add(
-        "-C",
-        "--C",
-        type=float,
-        required=exact,
-        help=searched
-        if tuned
-        else tr(
-            "The cost of slack; inf for a hard margin (default: 1, or a numeric target's deviation)"
-        ),
-    )
-    add(
-        "--epsilon",
-        type=float,
-        help=tr("The half-width of regression's tube (default: a tenth of the target's deviation)"),
-    )
+    add("-C", "--C", type=float, help=searched if tuned else cost)
+    tube = tr("The half-width of regression's tube (default: a tenth of the target's deviation)")
+    add("--epsilon", type=float, help=tube)
     add(
         "--nu",
         type=float,
         help=tr("In place of C for classes, or of ε for regression (novelty: 0.1)"),
     )
-    add("--probability", action="store_true", help=tr("Give the classes' probabilities too"))
-    width = group.add_mutually_exclusive_group()
-    width.add_argument(
+    add(
+        "--probability",
+        action="store_true",
+        default=None,
+        help=tr("Give the classes' probabilities too"),
+    )
+    width = group.add_mutually_exclusive_group().add_argument
+    width(
         "--sigma",
         type=float,
         help=searched if tuned else tr("The kernel's width: RBF is exp(−‖x−z‖²/σ²)"),
     )
-    width.add_argument("--gamma", type=float, help="1/σ²")
-    for key, parameter in PARAMETERS.items():
-        default = parameter.default
+    width("--gamma", type=float, help="1/σ²")
+    for key, each in PARAMETERS.items():
         add(
             f"--{key}",
-            type=type(default),
-            default=default,
-            help=_with_default(tr(parameter.description)),
+            type=type(each.default),
+            help=_with_default(tr(each.description), each.default),
         )
+    auto = tr("auto is standard if the features' spreads differ over tenfold, or some are text")
     add(
         "--scale",
         choices=("auto", *SCALINGS),
-        default="none" if exact else "auto",
-        help=_with_default(tr("auto is standard if the features' spreads differ over tenfold")),
+        help=_with_default(auto, "none" if exact else "auto"),
     )
     add(
-        "--class-weight",
-        type=weight,
-        default=_USUAL.class_weight,
-        metavar="W",
-        help=tr("'balanced', or C for +1 over C for −1"),
+        "--class-weight", type=weight, metavar="W", help=tr("'balanced', or C for +1 over C for −1")
     )
 
 
 def _add_problem_options(
     parser: argparse.ArgumentParser, exact: bool = False, tuned: bool = False
 ) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help=tr("The training data"))
+    parser.add_argument("file", type=Path, metavar="FILE", help=tr("A table, or a .smo project"))
     parser.add_argument(
         "--json", action="store_true", help=tr("Print the report as one JSON object")
     )
     _add_model_options(parser, exact, tuned)
     add = parser.add_argument_group(tr("solver")).add_argument
-    add("--solver", choices=SOLVERS, help=tr("The selection rule (default: fast)"))
-    add("--tol", type=float, default=_USUAL.tol, help=_with_default(tr("The KKT tolerance")))
+    add("--solver", choices=SOLVERS, help=_with_default(tr("The selection rule"), _USUAL.solver))
+    add("--tol", type=float, help=_with_default(tr("The KKT tolerance"), _USUAL.tol))
     add("--max-iter", type=int, metavar="N", help=tr("The most outer iterations"))
-    add("--seed", type=int, default=_USUAL.seed, help=_with_default(tr("For every random choice")))
+    add("--seed", type=int, help=_with_default(tr("For every random choice"), _USUAL.seed))
     add = parser.add_argument_group(tr("data")).add_argument
     add("--features", metavar="A,B", help=tr("Column names, or numbers from 1"))
+    add("--exclude", metavar="A,B", help=tr("Columns to leave out"))
+    add("--categorical", metavar="A,B", help=tr("Columns whose numbers stand for categories"))
     add("--label", metavar="COLUMN", help=tr("The target"))
     add("--positive", metavar="CLASS", help=tr("The class that is +1 (default: train every class)"))
     add("--negative", metavar="CLASS", help=tr("The class that is −1 (default: the rest)"))
-    add(
-        "--missing",
-        choices=MISSING_RULES,
-        default="auto",
-        help=_with_default(tr("skip drops every row with a gap, however many there are")),
-    )
+    gaps = tr("auto skips rows with gaps if they are few, and else fills them")
+    add("--missing", choices=MISSING_RULES, help=_with_default(gaps, "auto"))
     add("--encoding", help=tr("The text's encoding (default: detected)"))
+
+
+def _add_testing_options(parser: argparse.ArgumentParser) -> None:
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--test", type=Path, metavar="FILE", help=tr("Score the model on this file too"))
+    either("--hold-out", type=float, metavar="SHARE", help=tr("Score it on this share of the rows"))
+    _add_output(parser, "--model", tr("Write the model: .json, .model (LIBSVM) or .py"))
 
 
 def _add_output(parser: argparse.ArgumentParser, option: str, meaning: str) -> None:
@@ -152,14 +141,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     train = subcommands.add_parser("train", help=tr("Train on a file, and report"))
     _add_problem_options(train)
-    testing = train.add_mutually_exclusive_group()
-    testing.add_argument(
-        "--test", type=Path, metavar="FILE", help=tr("Count errors on this file too")
+    _add_testing_options(train)
+    train.add_argument(
+        "--folds", type=int, metavar="K", help=tr("Report cross-validated scores too")
     )
-    testing.add_argument(
-        "--hold-out", type=float, metavar="SHARE", help=tr("Count errors on this share of the rows")
+    train.add_argument(
+        "--view", choices=VIEWS, help=tr("Of --plot (default: margin beyond two features)")
     )
-    _add_output(train, "--model", tr("Write the model: .json, .model (LIBSVM) or .py"))
     _add_plot_options(train, ".png, .svg, .pdf, .gif")
     train.set_defaults(run=commands.train)
 
@@ -170,6 +158,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     instead("--decision", action="store_true", help=tr("Print f(x) instead"))
     instead("--probability", action="store_true", help=tr("Print each class's probability instead"))
     predict.add_argument("--encoding", help=tr("The text's encoding (default: detected)"))
+    _add_output(
+        predict, "--out", tr("Write the rows with their answers (.csv), or coded (.libsvm)")
+    )
     predict.set_defaults(run=commands.predict)
 
     check = subcommands.add_parser("check", help=tr("Judge your own SMO's alphas"))
@@ -180,7 +171,16 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     tune = subcommands.add_parser("tune", help=tr("Cross-validate a grid of C × σ"))
     _add_problem_options(tune, tuned=True)
-    tune.add_argument("--folds", type=int, default=5, help=_with_default(tr("The number of folds")))
+    tune.add_argument(
+        "--folds", type=int, default=5, help=_with_default(tr("The number of folds"), 5)
+    )
+    aims = [name for task in TASKS.values() for name in task.measures]
+    tune.add_argument(
+        "--score",
+        choices=aims,
+        help=tr("What to aim at (default: accuracy; balanced for a rare class; rmse)"),
+    )
+    _add_testing_options(tune)
     _add_plot_options(tune, ".png, .svg, .pdf")
     tune.set_defaults(run=commands.tune)
 

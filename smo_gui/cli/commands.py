@@ -3,71 +3,34 @@
 import sys
 from argparse import Namespace
 from collections.abc import Collection
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from smo_gui.cli import reports
+from smo_gui.cli.inputs import Input, given_settings, load, read_like
 from smo_gui.cli.progress import progress_bar
 from smo_gui.cli.qt import start_painting
-from smo_gui.data.dataset import Floats, Schema, class_numbers
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
 from smo_gui.data.progress import Progress
-from smo_gui.data.scaling import resolve_scale
-from smo_gui.formats import tables
 from smo_gui.formats.alphas import parse_bias, read_alphas
 from smo_gui.formats.files import by_extension, is_among
 from smo_gui.formats.models import MODEL_FORMATS, check_writable, write_model
 from smo_gui.formats.pictures import ANIMATION_FORMATS, STILL_FORMATS, check_size
+from smo_gui.formats.predictions import PREDICTION_FORMATS, Prediction
+from smo_gui.formats.stored.container import is_json
 from smo_gui.formats.stored.model import read_model
 from smo_gui.language import tr
-from smo_gui.smo.kernels import KERNELS, PARAMETERS
+from smo_gui.smo.kernels import KERNELS
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm import tuning
-from smo_gui.svm.model import Model
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Problem
-from smo_gui.svm.settings import Settings, check_number, only_given, sigma_from_gamma
+from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
-from smo_gui.svm.tasks import TASK_FOR, TASKS, refuse_unused
+from smo_gui.svm.validation import cross_validate
 from smo_gui.teach.check import check as check_alphas
 
 DONE, FELL_SHORT = 0, 1
-
-
-def _settings(options: Namespace, task: str = "classify", **resolved: Any) -> Settings:
-    """What follows the data is left at some default, unless it is `resolved`."""
-    sigma = options.sigma if options.gamma is None else sigma_from_gamma(options.gamma)
-    names = ("kernel", "C", "epsilon", "nu", "probability", "class_weight", "solver", "tol")
-    given = {name: getattr(options, name) for name in (*names, "max_iter", "seed", *PARAMETERS)}
-    return Settings.of(**resolved | only_given(given), sigma=sigma, task=options.task or task)
-
-
-def _reading(path: Path) -> AbstractContextManager[Progress]:
-    return progress_bar(tr("Reading {name}", name=path.name))
-
-
-def _load(options: Namespace) -> tuple[tables.Extraction, Points, Settings]:
-    with _reading(options.file) as progress:
-        table = tables.read_table(options.file, options.encoding, progress)
-    columns = options.features, options.label, options.positive, options.negative, options.missing
-    choice = tables.choose(table, *columns, TASKS[options.task].target if options.task else None)
-    found, task = tables.extract(table, choice), TASK_FOR[choice.target]
-    points, scale = Points.of(found.dataset), resolve_scale(options.scale, found.dataset.X)
-    if (share := vars(options).get("hold_out")) is not None:
-        check_number("--hold-out", share, 0, 0.9)
-        points = points.holding_out(share, options.seed)
-    settings = _settings(options, task, scale=scale, **TASKS[task].defaults(points.training))
-    refuse_unused(settings, vars(options))
-    return found, points, settings
-
-
-def _read_like(path: Path, schema: Schema, encoding: str | None) -> tables.Table:
-    with _reading(path) as progress:
-        return tables.read_like(path, schema, encoding, progress)
 
 
 def _check_outputs(paths: list[Path], formats: Collection[str], options: Namespace) -> None:
@@ -84,112 +47,109 @@ def _check_outputs(paths: list[Path], formats: Collection[str], options: Namespa
                     folder=path.parent,
                 )
             )
-        if options.size and extension not in MODEL_FORMATS:
+        if vars(options).get("size") and extension not in MODEL_FORMATS:
             check_size(options.size, extension in ANIMATION_FORMATS)
 
 
-def train(options: Namespace) -> int:
-    _settings(options)
-    _check_outputs(options.model, MODEL_FORMATS, options)
-    _check_outputs(options.plot, STILL_FORMATS | ANIMATION_FORMATS, options)
-    found, points, settings = _load(options)
-    data, notes = found.dataset, list(found.notes)
-    for path in options.model:
-        check_writable(path, data.schema, settings)
-    if options.test:
-        table = _read_like(options.test, data.schema, None)
-        test = tables.extract_like(table, data.schema, TASKS[settings.task].target)
-        points = points.tested_on(Points.of(test.dataset))
-        notes += [f"{options.test.name}: {note}" for note in test.remarks]
-    if options.plot:
-        if points.kept.X.shape[1] != 2:
-            raise InputError(
-                tr(
-                    "--plot needs two features, not {count}. Choose them with --features.",
-                    count=data.X.shape[1],
-                )
-            )
-        start_painting()
+def _write_models(paths: list[Path], solution: Solution, points: Points) -> list[str]:
+    if solution.has_failed:
+        return [tr("{name} was not written: there is no model.", name=path.name) for path in paths]
+    return [note for path in paths for note in write_model(path, solution.model, points.all)]
 
-    with progress_bar(tr("Training")) as progress:
-        solution = solve_all(Plan.of(points.training, settings), progress=progress)
-    scores = solution.scores_on(points.test) if points.test and not solution.has_failed else None
+
+def _load_for_writing(options: Namespace, plots: Collection[str]) -> Input:
+    given_settings(options)
+    _check_outputs(options.model, MODEL_FORMATS, options)
+    _check_outputs(options.plot, plots, options)
+    found = load(options)
     for path in options.model:
-        if solution.has_failed:
-            notes.append(tr("{name} was not written: there is no model.", name=path.name))
-        else:
-            notes += write_model(path, solution.model)
+        check_writable(path, found.points.all.schema, found.settings)
+    if options.plot:
+        start_painting()
+    return found
+
+
+def train(options: Namespace) -> int:
+    points, settings, notes, account = _load_for_writing(options, STILL_FORMATS | ANIMATION_FORMATS)
+    plan, validation = Plan.of(points.training, settings), None
+    if options.folds is not None:
+        with progress_bar(tr("Cross-validating")) as progress:
+            validation = cross_validate(points.training, settings, options.folds, progress)
+    with progress_bar(tr("Training")) as progress:
+        solution = solve_all(plan, progress=progress)
+    scores = solution.scores_on(points.test) if points.test and not solution.has_failed else None
+    notes += _write_models(options.model, solution, points)
     for path in options.plot:
         from smo_gui.cli.plots import write_plot
 
         with progress_bar(tr("Drawing {name}", name=path.name)) as progress:
-            write_plot(path, points, solution, options.solver or "platt", options.size, progress)
-    reports.show(reports.training(solution, scores), found.account, notes, options.json)
+            write_plot(path, points, solution, options, progress)
+    reports.show(reports.training(solution, scores, validation), account, notes, options.json)
     return DONE if solution.status is Status.CONVERGED else FELL_SHORT
 
 
-def _answers(model: Model, X: Floats, options: Namespace, progress: Progress) -> list[str]:
-    if options.probability:
-        numbers = model.probabilities(X, progress)[:, model.schema.sorted_order]
-    elif options.decision or not model.schema.classes:
-        numbers = model.decisions(X, progress)
-    else:
-        classes = [" ".join(each.text.splitlines()) for each in model.schema.classes]
-        return [classes[number] for number in class_numbers(model.predicted(X, progress))]
+def _lines(found: Prediction, options: Namespace, progress: Progress) -> list[str]:
+    if not (options.probability or options.decision):
+        return [" ".join(answer.splitlines()) for answer in found.answers(progress)]
+    numbers = (
+        found.probabilities(progress)
+        if options.probability
+        else found.model.decisions(found.X, progress)
+    )
     return ["\t".join(map(repr, row)) for row in numbers.tolist()]
 
 
 def predict(options: Namespace) -> int:
+    _check_outputs(options.out, PREDICTION_FORMATS, options)
     model = read_model(options.model)
     if options.probability and model.sigmoids is None:
         raise InputError(tr("This model has no probabilities: train it with --probability."))
-    table = _read_like(options.file, model.schema, options.encoding)
-    X, notes = tables.features_like(table, model.schema)
-    complete, classes = ~np.isnan(X).any(axis=1), [each.text for each in model.schema.classes]
-    gap = next(word for word in ("NA", "?", "NaN") if options.decision or word not in classes)
-    lines = np.full(len(X), gap, object)  # one line for each row, so that they stay aligned
+    found = Prediction.of(model, read_like(options.file, model.schema, options.encoding))
     with progress_bar(tr("Predicting")) as progress:
-        lines[complete] = _answers(model, X[complete], options, progress)
+        for path in options.out:
+            found.write(path, progress)
+        lines = [] if options.out else found.aligned(_lines(found, options, progress))
     sys.stdout.write("".join(f"{line}\n" for line in lines))
-    if not complete.all():
-        notes.append(tr("Each skipped row has the answer {word}.", word=gap))
-    sys.stderr.writelines(f"smo-gui: {note}\n" for note in notes)
+    sys.stderr.writelines(f"smo-gui: {note}\n" for note in found.notes)
     return DONE
 
 
 def check(options: Namespace) -> int:
-    settings = _settings(options)
-    if settings.sigma is None and KERNELS[settings.kernel].has_sigma:
-        raise InputError(
-            tr(
-                "Checking the {kernel} kernel needs your --sigma or --gamma.",
-                kernel=settings.kernel,
+    given = given_settings(options)
+    if not is_json(options.file):  # a default would only be a guess at the user's own settings
+        if not {"kernel", "C"} <= given.keys():
+            raise InputError(tr("Checking needs your --kernel and -C."))
+        if "sigma" not in given and KERNELS[given["kernel"]].has_sigma:
+            raise InputError(
+                tr(
+                    "Checking the {kernel} kernel needs your --sigma or --gamma.",
+                    kernel=given["kernel"],
+                )
             )
-        )
     bias = parse_bias(options.bias or "")
-    found, _, settings = _load(options)
-    if len(found.dataset.schema.classes) > 2:
+    points, settings, notes, account = load(options, usual_scale="none")
+    if settings.task == "classify" and len(points.all.schema.classes) > 2:
         raise InputError(
             tr("Alphas belong to two classes. Name them with --positive and --negative.")
         )
-    alphas = read_alphas(options.alphas, len(found.dataset))
+    alphas = read_alphas(options.alphas, len(points.training))
     with progress_bar(tr("Checking")) as progress:
-        verdict = check_alphas(Problem.of(found.dataset, settings), alphas, bias, progress)
-    reports.show(reports.checking(verdict), found.account, list(found.notes), options.json)
+        verdict = check_alphas(Problem.of(points.training, settings), alphas, bias, progress)
+    reports.show(reports.checking(verdict), account, notes, options.json)
     return DONE if verdict.optimal else FELL_SHORT
 
 
 def tune(options: Namespace) -> int:
-    _settings(options)
-    _check_outputs(options.plot, STILL_FORMATS, options)
-    found, _, settings = _load(options)
-    if options.plot:
-        start_painting()
+    points, settings, notes, account = _load_for_writing(options, STILL_FORMATS)
     with progress_bar(tr("Cross-validating")) as progress:
-        *_, finished = tuning.tune(found.dataset, settings, options.folds, progress)
+        *_, finished = tuning.tune(
+            points.training, settings, options.folds, progress, options.score, points.test
+        )
+    assert finished.champion is not None
+    notes += _write_models(options.model, finished.champion, points)
     for path in options.plot:
         from smo_gui.cli.plots import write_tuning_map
 
         write_tuning_map(path, finished, options.size)
-    reports.show(reports.tuning(finished), found.account, list(found.notes), options.json)
+    reports.show(reports.tuning(finished), account, notes, options.json)
     return DONE

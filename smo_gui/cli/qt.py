@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from smo_gui.api import has_display
 from smo_gui.data.errors import InputError
 from smo_gui.language import mark, tr
 
@@ -64,8 +65,7 @@ def start_painting() -> None:
 
 
 def open_window(path: Path | None) -> int:
-    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    if not _HAS_OWN_DISPLAY and not any(map(os.environ.get, displays)):
+    if not has_display():
         raise InputError(tr(_NO_DISPLAY))
     with _starting_qt():
         from PySide6.QtWidgets import QApplication

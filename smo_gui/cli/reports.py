@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smo_gui.data.targets import Target
+from smo_gui.data.words import short_class_name
 from smo_gui.formats.tables.account import Account
 from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr, trn
 from smo_gui.svm.solution import Solution
+from smo_gui.svm.tasks.class_scores import ClassScores
 from smo_gui.svm.tasks.scores import Scores
-from smo_gui.svm.tuning import Cell, TuningMap
+from smo_gui.svm.tuning import TuningMap
+from smo_gui.svm.validation import Validation
 from smo_gui.teach import wording
 from smo_gui.teach.check import Verdict
 
@@ -22,9 +25,9 @@ class Report(NamedTuple):
     lines: list[str]
 
 
-def show(report: Report, account: Account, notes: list[str], as_json: bool) -> None:
+def show(report: Report, account: Account | None, notes: list[str], as_json: bool) -> None:
     if as_json:
-        print(json.dumps(report.facts | _reading(account) | {"notes": notes}))
+        print(json.dumps(report.facts | (_reading(account) if account else {}) | {"notes": notes}))
     else:
         print(*report.lines, "", *notes, sep="\n")
 
@@ -54,8 +57,40 @@ def _performance(solution: Solution, test: Scores | None) -> Report:
     if test:
         rows[tr("Test")] = test.summary
     lead = f"{leading.headline}. {wording.basis_of(test)}"
+    lines = [*filter(None, (lead, wording.one_class_warning(solution))), *_table(rows)]
+    if isinstance(leading, ClassScores):
+        lines += _table({tr("AUC"): f"{leading.auc:.3f}"}) if leading.auc is not None else []
+        lines += _confusion(leading)
+    return Report(facts, lines)
+
+
+def _confusion(scores: ClassScores) -> list[str]:
+    schema, order = scores.data.schema, scores.data.schema.sorted_order
+    names = [short_class_name(schema, number, 12) for number in order]
+    counts = scores.confusion[np.ix_(order, order)].tolist()
+    table = [["", *names], *([name, *row] for name, row in zip(names, counts, strict=True))]
+    width = 2 + max(len(str(cell)) for row in table for cell in row)
+    rows = ("  " + "".join(f"{cell:>{width}}" for cell in row) for row in table)
+    return ["  " + tr("Confusion: the true class down, and the answer across"), *rows]
+
+
+def _validated(validation: Validation | None) -> Report:
+    if validation is None:
+        return Report({}, [])
+    facts = {"folds": len(validation.parts)} | {
+        f"cv_{name}{ending}": value
+        for name, result in validation.results.items()
+        for ending, value in zip(("", "_std"), result, strict=True)
+    }
+    heading = tr(
+        "Cross-validated in {folds} folds, with their standard deviation:",
+        folds=len(validation.parts),
+    )
+    rows = _table({each.title: each.value for each in validation.figures.values()})
+    unseen = validation.pooled
     return Report(
-        facts, [*filter(None, (lead, wording.one_class_warning(solution))), *_table(rows)]
+        facts,
+        ["", heading, *rows, *(_confusion(unseen) if isinstance(unseen, ClassScores) else [])],
     )
 
 
@@ -70,7 +105,9 @@ def _machine(solution: Solution) -> Report:
     facts: dict[str, Any] = {"b": fit.machine.b}
     if fit.machine.is_linear:
         facts["w"] = fit.machine.w.tolist()
-        rows["w"] = ", ".join(f"{value:.6g}" for value in fit.machine.w)
+        rows["w"] = listing([f"{value:.6g}" for value in fit.machine.w], 12)
+        if solution.plan.space.encoder.coding:
+            facts["coded_features"] = solution.plan.space.encoder.names(solution.plan.data.schema)
     rows["b"] = f"{fit.machine.b:.6g}"
     if solution.plan.task.target is Target.QUANTITY:
         facts["epsilon"], rows["ε"] = fit.reading.margin, f"{fit.reading.margin:.6g}"
@@ -143,13 +180,18 @@ def _joined(*reports: Report) -> Report:
     return Report(facts, [line for report in reports for line in report.lines])
 
 
-def training(solution: Solution, test: Scores | None) -> Report:
+def training(solution: Solution, test: Scores | None, validation: Validation | None) -> Report:
     """How well the model does comes first, and how well it was solved second."""
     if solution.has_failed:
         return _joined(_run(solution), _conflict(solution))
     gap = Report({}, [""])
     return _joined(
-        _performance(solution, test), gap, _run(solution), _optimum(solution), _machine(solution)
+        _performance(solution, test),
+        _validated(validation),
+        gap,
+        _run(solution),
+        _optimum(solution),
+        _machine(solution),
     )
 
 
@@ -169,9 +211,6 @@ def checking(verdict: Verdict) -> Report:
 
 
 def tuning(result: TuningMap) -> Report:
-    def cell_facts(cell: Cell) -> dict[str, Any]:
-        return {"sigma": None, **result.setting(*cell), result.aim: float(result.scores[cell])}
-
     def shown(score: float) -> str:
         return f"{100 * score:9.1f}" if result.measure.is_share else f"{score:9.3g}"
 
@@ -188,6 +227,12 @@ def tuning(result: TuningMap) -> Report:
         "score": result.aim,
         "folds": result.folds,
         "scale": result.settings.scale,
-        "grid": [cell_facts((row, column)) for row, column in np.ndindex(result.scores.shape)],
+        "grid": result.cells,
     }
-    return Report(cell_facts(result.best) | facts, [*lines, "", wording.best_of(result)])
+    if result.held_out:
+        facts |= {
+            "n_test": len(result.held_out),
+            f"test_{result.aim}": result.held_out.measure(result.aim),
+        }
+    lines += ["", wording.best_of(result), wording.verdict_on_best(result)]
+    return Report(result.facts(*result.best) | facts, lines)

@@ -14,7 +14,8 @@ Mask = NDArray[np.bool_]
 
 MAX_ROWS = 1_000_000
 MAX_CELLS = 50_000_000  # rows × features
-MAX_CLASSES = 50
+MAX_CLASSES = MAX_CATEGORIES = 50
+UNSEEN = -1  # in X, for a category that the schema lacks
 MAX_MAGNITUDE = 1e100  # sums of squares must stay finite
 WEIGHT_RANGE = (1e-12, 1e12)
 
@@ -63,6 +64,17 @@ class Schema:
     layout: Layout | None = None  # None when the points came from no file
     others: tuple[str, ...] | None = ()  # the classes merged or left out; None if not known
     named_by_frame: bool = False  # the features have the names of a data frame's columns
+    # For each feature, its categories or None. Empty if all the features are numbers.
+    categories: tuple[tuple[str, ...] | None, ...] = ()
+    fills_gaps: bool = False  # otherwise a row with a gap is skipped
+    id_name: str | None = None  # of the column that names the rows
+
+    def categories_of(self, feature: int) -> tuple[str, ...] | None:
+        return self.categories[feature] if self.categories else None
+
+    @property
+    def needs_coding(self) -> bool:
+        return self.fills_gaps or bool(self.categories)
 
     @property
     def class_texts(self) -> tuple[str, ...]:
@@ -116,30 +128,35 @@ class Schema:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Finite float64 points `X` of shape (n, d), and `y`: each one's `class_code`, or quantity.
+    """Rows `X` of shape (n, d), and `y`: each one's `class_code`, or quantity. Never changed.
 
-    It is never changed.
+    X holds finite numbers, a category's place in the schema, or NaN for a gap.
     """
 
     X: Floats
     y: Floats
     schema: Schema = field(default_factory=Schema)
     weights: Floats | None = None  # each multiplies its row's C; None when all are 1
+    ids: NDArray[Any] | None = None  # text
 
     def __len__(self) -> int:
         return len(self.y)
 
     def take(self, rows: Indices | Mask | slice) -> "Dataset":
-        weights = None if self.weights is None else self.weights[rows]
-        return Dataset(self.X[rows], self.y[rows], self.schema, weights)
+        weights, ids = (None if each is None else each[rows] for each in (self.weights, self.ids))
+        return Dataset(self.X[rows], self.y[rows], self.schema, weights, ids)
 
-    def extended(self, X: Floats, y: Floats) -> "Dataset":
+    def extended(self, X: Floats, y: Floats, ids: NDArray[Any] | None = None) -> "Dataset":
         weights = None if self.weights is None else np.append(self.weights, np.ones(len(y)))
-        return Dataset(np.vstack([self.X, X]), np.append(self.y, y), self.schema, weights)
+        if self.ids is not None:
+            ids = np.concatenate([self.ids, np.full(len(y), "") if ids is None else ids])
+        X, y = np.vstack([self.X, X]), np.append(self.y, y)
+        return Dataset(X, y, self.schema, weights, None if self.ids is None else ids)
 
     def has_points_of(self, other: "Dataset") -> bool:
         return self is other or (
-            np.array_equal(self.X, other.X) and np.array_equal(self.y, other.y)
+            np.array_equal(self.X, other.X, equal_nan=self.schema.fills_gaps)
+            and np.array_equal(self.y, other.y)
         )
 
     @cached_property

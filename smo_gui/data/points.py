@@ -30,7 +30,7 @@ class Points:
 
     @classmethod
     def of(cls, data: Dataset) -> "Points":
-        is_curve = not data.schema.classes and data.X.shape[1] == 1
+        is_curve = not (data.schema.classes or data.schema.needs_coding) and data.X.shape[1] == 1
         kept = targets.curve_as_plane(data) if is_curve else data
         return cls(kept, np.zeros(len(data), np.uint8), is_curve=is_curve)
 
@@ -75,11 +75,18 @@ class Points:
     def are_those_of(self, other: "Points") -> bool:
         return self.kept.has_points_of(other.kept)
 
-    def added(self, X: Floats, y: Floats, role: int = TRAINING) -> "Points":
+    @property
+    def is_planar(self) -> bool:
+        """Whether a place on the plot says all that a point needs."""
+        return self.kept.X.shape[1] == 2 and not self.kept.schema.needs_coding
+
+    def added(
+        self, X: Floats, y: Floats, role: int = TRAINING, ids: np.ndarray | None = None
+    ) -> "Points":
         if len(self) + len(y) > MAX_ROWS:
             raise InputError(tr("That would pass the limit of {limit:,} points.", limit=MAX_ROWS))
         roles = np.append(self.roles, np.full(len(y), role, np.uint8))
-        return replace(self, kept=self.kept.extended(X, y), roles=roles)
+        return replace(self, kept=self.kept.extended(X, y, ids), roles=roles)
 
     def moved(self, row: int, place: Floats) -> "Points":
         X = self.kept.X.copy()
@@ -105,7 +112,9 @@ class Points:
         return replace(self.own, roles=roles.astype(np.uint8), held_out_share=share)
 
     def tested_on(self, test: "Points") -> "Points":
-        return self.holding_out(0.0, 0).added(test.kept.X, test.kept.y, FROM_TEST_FILE)
+        return self.holding_out(0.0, 0).added(
+            test.kept.X, test.kept.y, FROM_TEST_FILE, test.kept.ids
+        )
 
     def with_target(self, target: targets.Target) -> "Points":
         """For another task. Raises InputError if the points have no such target."""

@@ -60,7 +60,7 @@ def curve_as_plane(data: Dataset) -> Dataset:
         layout = replace(layout, features=(*layout.features, layout.label), label=None)
     features = (*schema.features, schema.label)
     schema = replace(schema, features=features, label="label", classes=SIGNED, layout=layout)
-    return Dataset(np.column_stack([data.X, data.y]), np.ones(len(data)), schema, data.weights)
+    return replace(data, X=np.column_stack([data.X, data.y]), y=np.ones(len(data)), schema=schema)
 
 
 def plane_as_curve(data: Dataset) -> Dataset:
@@ -77,7 +77,7 @@ def plane_as_curve(data: Dataset) -> Dataset:
         others=(),
         layout=layout,
     )
-    return Dataset(data.X[:, :1], data.X[:, 1].copy(), schema, data.weights)
+    return replace(data, X=data.X[:, :1], y=data.X[:, 1].copy(), schema=schema)
 
 
 def converted(data: Dataset, target: Target) -> tuple[Dataset, bool]:
@@ -91,7 +91,7 @@ def converted(data: Dataset, target: Target) -> tuple[Dataset, bool]:
     if values.dtype.kind in "if" and not schema.is_signed:
         quantity = values.astype(float)[class_numbers(data.y)]
         return replace(data, y=quantity, schema=replace(schema, classes=(), others=())), False
-    if data.X.shape[1] == 2:
+    if data.X.shape[1] == 2 and not schema.needs_coding:
         return data, True
     raise InputError(
         tr(

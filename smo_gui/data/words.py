@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from smo_gui.data.dataset import Schema
+from smo_gui.data.dataset import UNSEEN, Schema
 from smo_gui.language import tr
 
 
@@ -64,3 +64,10 @@ def feature_titles(schema: Schema) -> tuple[str, ...]:
     if schema.features == Schema().features and not schema.has_names:
         return "x₁", "x₂"
     return tuple(one_line(name, 60) for name in schema.features)
+
+
+def value_text(schema: Schema, feature: int, value: float, digits: int = 4) -> str:
+    categories = schema.categories_of(feature)
+    if math.isnan(value) or (categories and value == UNSEEN):
+        return "?"
+    return one_line(categories[int(value)], 40) if categories else number(value, digits)

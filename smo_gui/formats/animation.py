@@ -15,8 +15,8 @@ from smo_gui.picture.looks import shading_of
 from smo_gui.picture.page import Page
 from smo_gui.picture.scene import Scene
 from smo_gui.picture.style import Style
-from smo_gui.picture.surfaces import Surface
-from smo_gui.picture.views.data import captioned
+from smo_gui.picture.surfaces import MarginGrid, Surface, surface_of
+from smo_gui.picture.views.plot import captioned
 from smo_gui.svm.relay import Course
 from smo_gui.teach.history import History
 from smo_gui.teach.pace import Pace
@@ -43,16 +43,20 @@ def write_animation(
 
     pair = None if course.only is None else course.plan.problems[course.only].pair
 
+    view = "margin" if scene.projection else "data"
+    last = Subject(final, scene.points, pair=pair, view=view, cut=scene.cut)
+    ending = build_frame(last, page.viewport, scene.frame)
+
     def picture(iteration: int) -> Image.Image:
         solution = history.at_iteration(iteration)
-        subject = Subject(solution, scene.points.test, pair=pair).closing_in_on(final)
-        frame = build_frame(subject, page.viewport)
+        subject = last._replace(solution=solution, goal=final)
+        frame = build_frame(subject, page.viewport, ending)
         moment = replace(scene, frame=frame, greyed=False, at_fault=None)
         return Image.open(io.BytesIO(render(captioned(moment, page), ".ppm", ratio)))
 
     samples = [picture(iterations[len(iterations) // 2]), picture(iterations[-1])]
-    last = Subject(final, pair=pair)
-    matching, colours = _palette(samples, page.style, build_frame(last, page.viewport).surface)
+    surface = ending.surface or surface_of(final, last.fit, MarginGrid(page.bounds, 4, 4))
+    matching, colours = _palette(samples, page.style, surface)
 
     def frames() -> Iterator[Image.Image]:
         for number, iteration in enumerate(iterations):

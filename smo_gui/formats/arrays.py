@@ -1,7 +1,8 @@
 """From a program's arrays and data frames to a Dataset."""
 
+import math
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,37 +12,34 @@ from smo_gui.data.dataset import (
     MAX_CLASSES,
     MAX_MAGNITUDE,
     MAX_ROWS,
+    UNSEEN,
     ClassName,
     Dataset,
     Floats,
+    Mask,
     Schema,
     class_code,
 )
 from smo_gui.data.errors import InputError
 from smo_gui.data.targets import Target
+from smo_gui.formats import tables
+from smo_gui.formats.tables.readers.frame import is_frame, read_frame
 from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr
 
 
-def _column_names(X: ArrayLike) -> list[str] | None:
-    """A data frame's."""
-    if not hasattr(X, "columns"):
-        return None
-    return [str(column).strip() for column in X.columns]
+class Rows(NamedTuple):
+    X: Floats
+    schema: Schema
+    kept: Mask  # of the rows that were given
+    notes: tuple[str, ...] = ()
+    ids: np.ndarray | None = None
 
 
-def _by_name(X: Any, schema: Schema) -> ArrayLike:
-    names = _column_names(X)
-    if names is None:
-        return X
-    columns, wanted = dict(zip(names, X.columns, strict=True)), [n.strip() for n in schema.features]
-    absent = [name for name in wanted if name not in columns]
-    if absent and schema.has_names:
-        raise InputError(tr("X lacks columns that the model uses: {names}.", names=listing(absent)))
-    return X if absent else X[[columns[name] for name in wanted]]
-
-
-def _as_points(X: ArrayLike) -> Floats:
+def _as_points(X: Any, may_have_gaps: bool) -> Floats:
+    if hasattr(X, "toarray"):  # a sparse matrix
+        _check_size(X.shape)
+        X = X.toarray()
     try:
         points = np.asarray(X)
         if points.dtype.kind in "cmM":
@@ -49,28 +47,58 @@ def _as_points(X: ArrayLike) -> Floats:
         points = points.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(
-            tr("X must be a dense table of real numbers: {cause}", cause=error)
+            tr("X must be a data frame, or a table of real numbers: {cause}", cause=error)
         ) from error
     if points.ndim != 2 or not points.shape[1]:
         raise InputError(
             tr("X must have the shape (points, features), not {shape}.", shape=points.shape)
         )
     if points.size and not -MAX_MAGNITUDE <= points.min() <= points.max() <= MAX_MAGNITUDE:
-        row, column = np.argwhere(~(np.abs(points) <= MAX_MAGNITUDE))[0]
-        raise InputError(
-            tr(
-                "X[{row}, {column}] is {value}: values must be finite and within ±{limit:g}.",
-                row=row,
-                column=column,
-                value=points[row, column],
-                limit=MAX_MAGNITUDE,
-            )
+        faults = (
+            np.abs(points) > MAX_MAGNITUDE if may_have_gaps else ~(np.abs(points) <= MAX_MAGNITUDE)
         )
+        for row, column in np.argwhere(faults)[:1]:
+            raise InputError(
+                tr(
+                    "X[{row}, {column}] is {value}: values must be finite and within ±{limit:g}. "
+                    "For gaps, train with missing='fill'.",
+                    row=row,
+                    column=column,
+                    value=points[row, column],
+                    limit=MAX_MAGNITUDE,
+                )
+            )
     return points
 
 
-def points_like(X: ArrayLike, schema: Schema) -> Floats:
-    points, expected = _as_points(_by_name(X, schema)), len(schema.features)
+def _check_size(shape: tuple[int, ...]) -> None:
+    if shape[0] > MAX_ROWS or math.prod(shape) > MAX_CELLS:
+        raise InputError(
+            tr(
+                "X is beyond the limit of {rows:,} rows or {values:,} values.",
+                rows=MAX_ROWS,
+                values=MAX_CELLS,
+            )
+        )
+
+
+def rows_like(X: Any, schema: Schema) -> Rows:
+    """A frame's columns are found by name. Its rows with gaps are skipped, unless filled."""
+    if schema.categories and not is_frame(X):
+        raise InputError(tr("This model has text features, so X must be a data frame."))
+    if is_frame(X) and len(X):
+        table, names = read_frame(X), [name.strip() for name in schema.features]
+        absent = [name for name in names if table.find(name) is None]
+        if absent and (schema.has_names or schema.categories):
+            raise InputError(
+                tr("X lacks columns that the model uses: {names}.", names=listing(absent))
+            )
+        if not absent:
+            points, kept, notes = tables.features_like(replace(table, named=True), schema)
+            texts = zip(points.T, schema.categories, strict=False)
+            has_unseen = any((x == UNSEEN).any() for x, kinds in texts if kinds)
+            return Rows(points[kept], schema, kept, tuple(notes) * has_unseen)
+    points, expected = _as_points(X, schema.fills_gaps), len(schema.features)
     if points.shape[1] != expected:
         raise InputError(
             tr(
@@ -79,7 +107,26 @@ def points_like(X: ArrayLike, schema: Schema) -> Floats:
                 expected=expected,
             )
         )
-    return points
+    return Rows(points, schema, np.ones(len(points), bool))
+
+
+def _training_rows(X: Any, missing: str) -> Rows:
+    """A frame is read as a file would be. A bare array must be whole, unless `missing` says how."""
+    if is_frame(X) and len(X):
+        table = read_frame(X)
+        choice = tables.Choice((), None, target=Target.NONE, missing=missing)
+        found = tables.extract(table, tables.with_usual_features(table, choice))
+        schema = replace(found.dataset.schema, layout=None, named_by_frame=table.named)
+        return Rows(found.dataset.X, schema, found.account.kept, ids=found.dataset.ids)
+    points = _as_points(X, missing != "auto")
+    _check_size(points.shape)
+    kept = ~(np.isnan(points).max(axis=1) & (missing == "skip"))
+    if not kept.any():
+        raise InputError(tr("X has no rows."))
+    names = tuple(f"x{number}" for number in range(1, points.shape[1] + 1))
+    return Rows(
+        points if kept.all() else points[kept], Schema(names, fills_gaps=missing == "fill"), kept
+    )
 
 
 def _as_targets(y: ArrayLike | None, count: int) -> np.ndarray:
@@ -125,33 +172,22 @@ def _classes(labels: np.ndarray) -> tuple[tuple[ClassName, ...], Floats]:
     return tuple(names), class_code(np.searchsorted(values, labels))
 
 
-def as_dataset(X: ArrayLike, y: ArrayLike | None, target: Target | None) -> tuple[Dataset, Target]:
-    """Unless the kind of `target` is given, fractions or very many numbers are a quantity."""
-    points = _as_points(X)
-    if len(points) > MAX_ROWS or points.size > MAX_CELLS:
-        raise InputError(
-            tr(
-                "X is beyond the limit of {rows:,} rows or {values:,} values.",
-                rows=MAX_ROWS,
-                values=MAX_CELLS,
-            )
-        )
-    if not len(points):
-        raise InputError(tr("X has no rows."))
-    names = _column_names(X) or [f"x{number}" for number in range(1, points.shape[1] + 1)]
-    if len(set(names)) < len(names):
-        raise InputError(tr("The columns of X must have different names."))
-    is_named = any(isinstance(column, str) for column in getattr(X, "columns", ()))
-    schema = Schema(tuple(names), str(getattr(y, "name", None) or "label"), named_by_frame=is_named)
+def as_dataset(
+    X: ArrayLike, y: ArrayLike | None, target: Target | None, missing: str = "auto"
+) -> tuple[Dataset, Target, Mask]:
+    """Also which rows it has. Unless `target` says, fractions or many numbers are a quantity."""
+    points, schema, kept, _, ids = _training_rows(X, missing)
+    schema = replace(schema, label=str(getattr(y, "name", None) or "label"))
+    data = Dataset(points, np.ones(len(points)), schema, ids=ids)
     if target is Target.NONE:
-        return Dataset(points, np.ones(len(points)), schema), target
-    labels = _as_targets(y, len(points))
+        return data, target, kept
+    labels = _as_targets(y, len(kept))[kept]
     is_numeric = labels.dtype.kind in "biuf"
     if target is None and is_numeric and (count := len(values := np.unique(labels))) > 2:
         target = Target.QUANTITY if count > MAX_CLASSES or (values % 1).any() else None
     if target is not Target.QUANTITY:
         classes, codes = _classes(labels)
-        return Dataset(points, codes, replace(schema, classes=classes)), Target.CLASSES
+        return replace(data, y=codes, schema=replace(schema, classes=classes)), Target.CLASSES, kept
     if not is_numeric:
         raise InputError(tr("Regression needs a target of numbers, but y holds text."))
-    return Dataset(points, labels.astype(float), replace(schema, classes=())), target
+    return replace(data, y=labels.astype(float), schema=replace(schema, classes=())), target, kept

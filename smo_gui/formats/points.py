@@ -2,10 +2,12 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from smo_gui.data.dataset import ClassName, Dataset, Schema, class_numbers
+from smo_gui.data.dataset import Dataset, Floats, Schema, class_numbers
+from smo_gui.data.encoder import Encoder
 from smo_gui.formats.files import by_extension, write_atomically
 from smo_gui.formats.tables.cells import UNCLEAR, guard, kind_of
 from smo_gui.language import mark
@@ -14,22 +16,33 @@ from smo_gui.language import mark
 def data_txt(dataset: Dataset) -> str:
     schema = dataset.schema
     labels = ["-1", "1"] if len(schema.classes) == 2 else libsvm_labels(schema)
-    return "".join("\t".join([*x, label]) + "\n" for x, label in _rows(dataset, labels))
+    rows = zip(_coded(dataset), targets_as_text(dataset, labels), strict=True)
+    return "".join("\t".join([*map(repr, x.tolist()), y]) + "\n" for x, y in rows)
 
 
 def points_csv(dataset: Dataset) -> str:
-    schema, out = dataset.schema, io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(map(guard, (*schema.features, schema.label)))
-    writer.writerows([*x, label] for x, label in _rows(dataset, [*map(_csv_class, schema.classes)]))
-    text = out.getvalue()
-    return text if text.isascii() else "\N{BYTE ORDER MARK}" + text  # or Excel garbles it
+    schema = dataset.schema
+    columns = [(name, feature_texts(dataset, k)) for k, name in enumerate(schema.features)]
+    if schema.id_name and dataset.ids is not None:
+        columns.insert(0, (schema.id_name, list(map(as_cell, dataset.ids.tolist()))))
+    targets = targets_as_text(dataset, [as_cell(each.text) for each in schema.classes])
+    names, cells = zip(*columns, (schema.label, targets), strict=True)
+    return csv_text([map(guard, names), *zip(*cells, strict=True)])
 
 
 def libsvm_data(dataset: Dataset) -> str:
     """Zeros are written too, so that a last feature of only zeros is not lost."""
-    indices, rows = dataset.schema.indices, _rows(dataset, libsvm_labels(dataset.schema))
-    return "".join(f"{label} {libsvm_pairs(indices, x)}\n" for x, label in rows)
+    X, schema = _coded(dataset), dataset.schema
+    indices = range(1, X.shape[1] + 1) if schema.categories else schema.indices
+    rows = zip(X, targets_as_text(dataset, libsvm_labels(schema)), strict=True)
+    return "".join(f"{y} {libsvm_pairs(indices, x.tolist())}\n" for x, y in rows)
+
+
+def csv_text(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(rows)
+    text = out.getvalue()
+    return text if text.isascii() else "\N{BYTE ORDER MARK}" + text  # or Excel garbles it
 
 
 def libsvm_pairs(indices: Sequence[int], values: Sequence[object]) -> str:
@@ -52,16 +65,27 @@ def libsvm_labels(schema: Schema) -> list[str]:
     return ["-1", "+1"] if count == 2 else [str(number + 1) for number in range(count)]
 
 
-def _csv_class(name: ClassName) -> str:
-    return name.text if kind_of(name.text) <= UNCLEAR else guard(name.text)
+def as_cell(text: str) -> str:
+    """A number stays one. Other text is guarded, so that a spreadsheet never runs it."""
+    return text if kind_of(text) <= UNCLEAR else guard(text)
 
 
-def _rows(dataset: Dataset, labels: list[str]) -> Iterator[tuple[list[str], str]]:
+def feature_texts(dataset: Dataset, feature: int) -> list[str]:
+    """A gap is an empty cell."""
+    names = [*map(as_cell, dataset.schema.categories_of(feature) or ()), ""]  # the last for UNSEEN
+    x = dataset.X[:, feature].tolist()
+    return ["" if math.isnan(v) else names[int(v)] if len(names) > 1 else repr(v) for v in x]
+
+
+def targets_as_text(dataset: Dataset, labels: list[str]) -> list[str]:
     """Without `labels` for its classes, y is a quantity."""
     y = dataset.y
-    targets = (labels[k] for k in class_numbers(y)) if labels else map(repr, y.tolist())
-    for x, target in zip(dataset.X, targets, strict=True):
-        yield [repr(value) for value in x.tolist()], target
+    return [labels[k] for k in class_numbers(y)] if labels else list(map(repr, y.tolist()))
+
+
+def _coded(dataset: Dataset) -> Floats:
+    """For the formats that hold only numbers."""
+    return Encoder.fit("none", dataset).coded(dataset.X)
 
 
 POINT_FORMATS = {

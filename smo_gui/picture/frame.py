@@ -6,6 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Dataset
+from smo_gui.data.points import Points
+from smo_gui.language import mark
+from smo_gui.picture.projection import Projection, project
+from smo_gui.picture.slices import Slice
 from smo_gui.picture.surfaces import Curves, Grid, Surface, ghost_of, surface_of
 from smo_gui.picture.viewport import Viewport
 from smo_gui.smo.steppers.stepper import Status
@@ -17,6 +21,7 @@ from smo_gui.svm.tasks.scores import Scores
 
 _LEAST_GRID, _MOST_GRID = 400, 1600
 
+VIEWS = {"data": mark("Data"), "margin": mark("Margin")}
 GHOSTS = ("optimum", "previous", "theirs", "training")
 
 
@@ -24,22 +29,29 @@ class Subject(NamedTuple):
     """What a frame shows."""
 
     solution: Solution
-    test: Dataset | None = None
-    optimum: Machine | None = None  # drawn faintly, for the fit to close in on
+    points: Points | None = None  # the document's, for its test rows
+    goal: Solution | None = None  # of a run
     previous: Machine | None = None  # the boundary before the last pair step
     theirs: Machine | None = None  # a checked solution
     pair: Pair | None = None  # the classes to look at, of several
+    view: str = "data"
+    cut: Slice = Slice()
+
+    @property
+    def test(self) -> Dataset | None:
+        return self.points.test if self.points else None
 
     @property
     def fit(self) -> Fit | None:
         """The one machine that is drawn. None shows the vote of all."""
-        place = self.solution.plan.place_of(self.pair)
-        return None if place is None else self.solution.fits[place]
+        return self.solution.alone(self.pair)
 
-    def closing_in_on(self, optimum: Solution) -> "Subject":
-        goal = Subject(optimum, pair=self.pair).fit
+    @property
+    def optimum(self) -> Machine | None:
+        """Drawn faintly, for the fit to close in on."""
+        goal = self.goal and self.goal.alone(self.pair)
         has_ghost = goal and goal.has_boundary and self.solution.status is not Status.CONVERGED
-        return self._replace(optimum=goal.machine if goal and has_ghost else None)
+        return goal.machine if goal and has_ghost else None
 
     @property
     def training(self) -> Machine | None:
@@ -56,6 +68,7 @@ class Frame:
     surface: Surface | None
     ghosts: dict[str, Curves]
     test_scores: Scores | None
+    projection: Projection | None = None  # in place of a surface, in the Margin view
 
     @property
     def lines(self) -> dict[str, Curves]:
@@ -67,20 +80,25 @@ def build_frame(
 ) -> Frame:
     """`detail` is in samples per pixel. What is unchanged since the `earlier` frame is reused."""
     solution, test = subject.solution, subject.test
-    columns, rows = (int(np.clip(detail * side, _LEAST_GRID, _MOST_GRID)) for side in viewport[1:])
-    grid, ghosts = Grid(viewport.bounds, columns, rows), {}
-    is_same_view = earlier is not None and earlier.viewport == viewport
-    for name in GHOSTS:
-        machine = getattr(subject, name)
-        if machine and earlier and is_same_view and getattr(earlier.subject, name) is machine:
-            ghosts[name] = earlier.ghosts[name]
-        elif machine:
-            ghosts[name] = ghost_of(machine, grid, solution.plan.task.target)
-
     scores = None
     if earlier and earlier.subject.solution is solution and earlier.subject.test is test:
         scores = earlier.test_scores
     elif test and not solution.has_failed:
         scores = solution.scores_on(test)
     _ = solution.scores  # here, and not on the thread that paints
+    if subject.view == "margin" and subject.points and not solution.has_failed:
+        before = earlier.projection if earlier else None
+        projection = project(solution, subject.points, subject.pair, subject.goal, before)
+        return Frame(subject, viewport, None, {}, scores, projection)
+
+    columns, rows = (int(np.clip(detail * side, _LEAST_GRID, _MOST_GRID)) for side in viewport[1:])
+    grid, ghosts = Grid(viewport.bounds, columns, rows, subject.cut), {}
+    is_same_view = earlier and (earlier.viewport, earlier.subject.cut) == (viewport, subject.cut)
+    known = earlier.ghosts if earlier and is_same_view else {}
+    for name in GHOSTS:
+        machine = getattr(subject, name)
+        if earlier and name in known and getattr(earlier.subject, name) is machine:
+            ghosts[name] = known[name]
+        elif machine:
+            ghosts[name] = ghost_of(machine, grid, solution.plan.task.target)
     return Frame(subject, viewport, surface_of(solution, subject.fit, grid), ghosts, scores)

@@ -91,9 +91,9 @@ def strokes_of(style: Style) -> dict[str, Stroke]:
         "optimum": Stroke(faded(style.good, 0.4), 3.0),
         "previous": Stroke(faded(style.other, 0.75), 1.6, (2, 3)),
         "theirs": Stroke(style.other, 2.4, (8, 3)),
-        **dict.fromkeys(("margins", "tube"), dashed),
+        **dict.fromkeys(("margins", "tube", "clear"), dashed),
         "halo": Stroke(style.paper, 5.0),
-        **dict.fromkeys(("boundary", "even", "curve", "frontier"), solid),
+        **dict.fromkeys(("boundary", "even", "curve", "frontier", "rival"), solid),
         "borders": Stroke(style.ink, 1.7),
         "training": Stroke(style.other, 2.0, (8, 3)),
     }
@@ -117,6 +117,8 @@ def shading_of(
             side, depth = np.ones(256, int), 0.6 * shade / 255
         case Scheme.FRONTIER:
             hues, depth = [style.muted, POSITIVE], np.where(side, 0.4 + 0.6 * away, 0.5 * away)
+        case Scheme.RIVALS:
+            hues, depth = [style.muted] * 2, 0.4 * side
         case Scheme.REGIONS:
             run = 256 // len(hues)
             side, depth = (shade // run).clip(max=len(hues) - 1), 1.3 * (shade % run) / (run - 1)

@@ -1,15 +1,19 @@
 """What the plot of the data shows."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from smo_gui.data.dataset import Indices
+from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.points import Points
 from smo_gui.data.targets import Target
 from smo_gui.language import mark
 from smo_gui.picture.frame import Frame
+from smo_gui.picture.projection import Projection
+from smo_gui.picture.slices import Slice
+from smo_gui.picture.viewport import bounds_around, wants_equal_scales
 
 # The parts that the user can hide.
 PARTS = {
@@ -36,6 +40,30 @@ class Scene:
     at_fault: Indices | None = None  # training rows of the user's own solution, marked instead
     hidden: frozenset[str] = HIDDEN_AT_FIRST
     target: Target = Target.CLASSES
+    cut: Slice = Slice()  # noqa: RUF009
+
+    @property
+    def projection(self) -> Projection | None:
+        """Without one, the view is of the data."""
+        return self.frame.projection if self.frame else None
+
+    @cached_property
+    def places(self) -> Floats:
+        """Of the points, or in the Margin view of its own."""
+        if self.projection:
+            return self.projection.places
+        return self.points.kept.X if self.points.is_planar else self.cut.places(self.points.all)
+
+    @property
+    def usual_window(self) -> dict[str, Any]:
+        """For its Page."""
+        if self.projection:
+            return {"bounds": self.projection.bounds, "equal_scales": False}
+        is_map = self.points.is_planar and not self.points.is_curve
+        return {
+            "bounds": bounds_around(self.places),
+            "equal_scales": is_map and wants_equal_scales(self.places),
+        }
 
     @property
     def legend_needs(self) -> dict[str, Any]:
@@ -46,4 +74,6 @@ class Scene:
 
     def looks_like(self, other: "Scene") -> bool:
         same = ("points", "frame", "greyed", "selection", "at_fault", "hidden", "target")
-        return all(getattr(self, name) is getattr(other, name) for name in same)
+        return self.cut == other.cut and all(
+            getattr(self, name) is getattr(other, name) for name in same
+        )

@@ -1,5 +1,6 @@
 """What a solution looks like over a part of the plane: a shading, and some lines."""
 
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from smo_gui.data.dataset import Floats, Mask
 from smo_gui.data.progress import in_chunks, no_progress
 from smo_gui.data.targets import Target
 from smo_gui.picture.field import decision_field
+from smo_gui.picture.slices import Slice
 from smo_gui.picture.viewport import Bounds
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.machine import Machine
@@ -31,6 +33,7 @@ class Scheme(Enum):
     TUBE = auto()
     VALUES = auto()  # from the lowest target to the highest
     FRONTIER = auto()
+    RIVALS = auto()
 
 
 class Surface(NamedTuple):
@@ -40,13 +43,21 @@ class Surface(NamedTuple):
     classes: tuple[int, ...] = ()  # that the scheme is about
 
 
-class Grid(NamedTuple):
+@dataclass(frozen=True)
+class Grid:
+    """Where f is sampled, on a slice of the data."""
+
     bounds: Bounds
     columns: int
     rows: int
+    cut: Slice = Slice()  # noqa: RUF009
+
+    @property
+    def has_target_up(self) -> bool:
+        return self.cut.axes[1] is None
 
     def field(self, machine: Machine) -> Floats:
-        return decision_field(machine, *self)
+        return decision_field(machine, self.bounds, self.columns, self.rows, self.cut)
 
     def contours(self, f: np.ndarray, *levels: float) -> Curves:
         generator = contourpy.contour_generator(z=f, corner_mask=False, line_type="Separate")
@@ -59,28 +70,43 @@ class Grid(NamedTuple):
         spans = [np.flatnonzero(inside.any(axis=axis)) for axis in (0, 1)]
         columns, rows = (slice(max(span[0] - 1, 0), span[-1] + 2) for span in spans)
         x, y = (np.linspace(*ends, len(inside)) for ends in (self.bounds[:2], self.bounds[2:]))
-        part = self._replace(bounds=Bounds(*x[columns][[0, -1]], *y[rows][[0, -1]]))
+        part = replace(self, bounds=Bounds(*x[columns][[0, -1]], *y[rows][[0, -1]]))
         near = distance[rows, columns]
         return part.contours(np.where(inside[rows, columns], near, -near), 0)
 
     def levels(self, machine: Machine, f: Floats | None, *levels: float) -> Curves:
-        if machine.is_linear:  # a plane is exact from its four corners
-            f = decision_field(machine, self.bounds, 2, 2)
+        if machine.is_linear and self.cut.is_smooth:  # a plane is exact from its four corners
+            f = replace(self, columns=2, rows=2).field(machine)
         return self.contours(self.field(machine) if f is None else f, *levels)
 
     def graph(self, machine: Machine) -> Floats:
-        """f along the one feature."""
+        """f along the horizontal axis."""
         x = np.linspace(self.bounds.left, self.bounds.right, 2 * self.columns)
-        return np.column_stack([x, machine.decision(x[:, None])])
+        return np.column_stack([x, machine.decision(self.cut.rows_at(np.column_stack([x, x])))])
 
     def within_reach(self, curve: Floats) -> Floats:
         _, _, bottom, top = self.bounds
         return curve.clip((-np.inf, 5 * bottom - 4 * top), (np.inf, 5 * top - 4 * bottom))
 
 
+class MarginGrid(Grid):
+    """In the Margin view f is the horizontal coordinate; or for regression, the diagonal."""
+
+    has_target_up = True
+
+    def field(self, machine: Machine) -> Floats:
+        return np.tile(np.linspace(*self.bounds[:2], self.columns), (2, 1))
+
+    def levels(self, machine: Machine, f: Floats | None, *levels: float) -> Curves:
+        return [np.column_stack([[level, level], self.bounds[2:]]) for level in levels]
+
+    def graph(self, machine: Machine) -> Floats:
+        return np.linspace(*self.bounds[:2], 2 * self.columns)[:, None].repeat(2, axis=1)
+
+
 def ghost_of(machine: Machine, grid: Grid, target: Target) -> Curves:
     """The solid line alone."""
-    if machine.vectors.shape[1] == 1:
+    if target is Target.QUANTITY and grid.has_target_up:
         return [grid.within_reach(grid.graph(machine))]
     return [] if target is Target.QUANTITY else grid.levels(machine, None, 0)
 
@@ -88,13 +114,14 @@ def ghost_of(machine: Machine, grid: Grid, target: Target) -> Curves:
 def surface_of(solution: Solution, fit: Fit | None, grid: Grid) -> Surface | None:
     """Of that one machine, or else of all together. None where there is nothing to draw."""
     if fit is None:
-        return None if solution.has_failed else _regions(solution, grid)
+        draw = _rivals if isinstance(grid, MarginGrid) else _regions
+        return None if solution.has_failed else draw(solution, grid)
     if fit.has_failed or fit.is_noise:
         return None
     if (target := solution.plan.task.target) is Target.NONE:
         return _frontier(fit, grid)
     if target is Target.QUANTITY:
-        return _tube(fit, grid) if fit.machine.vectors.shape[1] == 1 else _values(fit, grid)
+        return _tube(fit, grid) if grid.has_target_up else _values(fit, grid)
     is_calibrated = solution.sigmoids is not None and len(solution.fits) == 1
     return _chances(solution, grid) if is_calibrated else _margins(fit, grid)
 
@@ -156,14 +183,24 @@ def _values(fit: Fit, grid: Grid) -> Surface:
     return Surface(shades_of((f - low) / span), Scheme.VALUES, {"levels": levels})
 
 
+def _rivals(solution: Solution, grid: Grid) -> Surface:
+    """Right of 0, a row wins against every other class."""
+    machine = solution.fits[0].machine
+    lines = {"rival": grid.levels(machine, None, 0), "clear": grid.levels(machine, None, 1)}
+    return Surface(shades_of(1.0 * (grid.field(machine) < 0)), Scheme.RIVALS, lines)
+
+
 def _regions(solution: Solution, grid: Grid) -> Surface:
     """A border lies where the winner changes. Its place within a cell comes from the `lead`."""
     model, classes = solution.model, solution.plan.classes
-    side = min(int((_REGION_VALUES / len(model.members)) ** 0.5), 0.6 * max(grid[1:]))
+    side = min(
+        int((_REGION_VALUES / len(model.members)) ** 0.5), 0.6 * max(grid.columns, grid.rows)
+    )
     side = int(side if model.sigmoids is None else 0.7 * side)
+    square = replace(grid, columns=side, rows=side)
     fields = np.empty((len(model.members), side * side), np.float32)
     for f, member in zip(fields, model.members, strict=True):
-        f[:] = decision_field(member.machine, grid.bounds, side, side).ravel().clip(-1e30, 1e30)
+        f[:] = square.field(member.machine).ravel().clip(-1e30, 1e30)
     parts = [
         _winners(solution, fields[:, cells])
         for cells in in_chunks(side * side, 20 * len(fields), no_progress)

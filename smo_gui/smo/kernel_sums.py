@@ -121,3 +121,11 @@ def diagonal(kernel: Kernel, X: Floats) -> Floats:
     out = np.empty(X.shape[1])
     _fill_diagonal(kernel, X, out)
     return out
+
+
+def kernel_matrix(kernel: Kernel, X: Floats) -> Floats:
+    """For a few hundred points."""
+    K = np.zeros((X.shape[1], X.shape[1]))
+    for row, only_that_point in zip(K, np.eye(len(K)), strict=True):
+        add_kernel_sums(kernel, X, only_that_point, X, row)
+    return K

@@ -54,7 +54,7 @@ class Fit:
         return Machine.centred_at(
             space.centre,
             space.kernel,
-            space.scaling,
+            space.encoder,
             space.data.X[problem.rows[self.support]],
             self.coefficients[self.support],
             self.reading.bias,

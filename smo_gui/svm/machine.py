@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from smo_gui.data.dataset import Floats
+from smo_gui.data.encoder import Encoder
 from smo_gui.data.progress import Progress, in_chunks, no_progress
-from smo_gui.data.scaling import Scaling
 from smo_gui.smo.kernel_sums import add_kernel_sums
 from smo_gui.smo.kernels import Kernel
 from smo_gui.smo.native.vector_math import by_feature
@@ -16,7 +16,7 @@ from smo_gui.smo.native.vector_math import by_feature
 @dataclass(frozen=True, eq=False)
 class Machine:
     kernel: Kernel
-    scaling: Scaling
+    encoder: Encoder
     vectors: Floats  # in the file's units
     coefficients: Floats  # βᵢ = αᵢyᵢ
     bias: float  # b, for scaled points
@@ -27,14 +27,14 @@ class Machine:
         cls,
         centre: Floats,
         kernel: Kernel,
-        scaling: Scaling,
+        encoder: Encoder,
         vectors: Floats,
         coefficients: Floats,
         bias: float,
         has_zero_sum: bool,
     ) -> "Machine":
         """From a `bias` that was found with the scaled points moved by −`centre`."""
-        machine = cls(kernel, scaling, vectors, coefficients, bias, has_zero_sum)
+        machine = cls(kernel, encoder, vectors, coefficients, bias, has_zero_sum)
         if not machine.is_linear:
             return machine
         return replace(machine, bias=bias - float(machine.scaled_w @ centre))
@@ -45,7 +45,7 @@ class Machine:
 
     @cached_property
     def scaled_vectors(self) -> Floats:
-        return self.scaling.apply(self.vectors)
+        return self.encoder.apply(self.vectors)
 
     @cached_property
     def scaled_w(self) -> Floats:
@@ -55,15 +55,15 @@ class Machine:
 
     @property
     def w(self) -> Floats:
-        """For the linear kernel, f(x) = w·x + b in the file's units."""
-        return self.scaled_w / self.scaling.divisor
+        """For the linear kernel, f(x) = w·x + b in the file's units, once x is coded."""
+        return self.scaled_w / self.encoder.divisor
 
     @property
     def b(self) -> float:
-        return self.bias - float(self.w @ self.scaling.shift) if self.is_linear else self.bias
+        return self.bias - float(self.w @ self.encoder.shift) if self.is_linear else self.bias
 
     def decision(self, X: Floats, progress: Progress = no_progress) -> Floats:
-        return self.scaled_decision(self.scaling.apply(X), progress)
+        return self.scaled_decision(self.encoder.apply(X), progress)
 
     def scaled_decision(self, points: Floats, progress: Progress = no_progress) -> Floats:
         if self.is_linear:

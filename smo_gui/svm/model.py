@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smo_gui.data.dataset import Floats, Indices, Schema, class_code
+from smo_gui.data.dataset import Floats, Indices, Schema, class_code, class_numbers
 from smo_gui.data.progress import Progress, in_chunks, no_progress
+from smo_gui.data.targets import Target
 from smo_gui.svm import combining
 from smo_gui.svm.machine import Machine
 from smo_gui.svm.settings import Settings
@@ -67,13 +68,28 @@ class Model:
             vectors[self.places_of(member)] = member.machine.vectors
         return vectors
 
+    def coefficients_by_class(self) -> tuple[Floats, Indices]:
+        """As LIBSVM keeps them: each vector's against every other class. Also its own class."""
+        table = np.zeros((len(self.support), self.pairs[-1][1]))
+        owners = (
+            class_numbers(self.targets)
+            if self.task.target is Target.CLASSES
+            else np.zeros(len(table), np.intp)
+        )
+        for member, (earlier, later) in zip(self.members, self.pairs, strict=True):
+            places = self.places_of(member)
+            table[places, np.where(owners[places] == earlier, later - 1, earlier)] = (
+                member.machine.coefficients
+            )
+        return table, owners
+
     def in_chunks(self, X: Floats, progress: Progress) -> Iterator[tuple[slice, Floats]]:
         """Some rows, and their f with a column for each member."""
         machines = [member.machine for member in self.members]
         visits = sum(m.scaled_w.size if m.is_linear else m.vectors.size for m in machines)
         cost = min(visits, 100_000) + _COST_OF_A_PAIR * len(machines)
         for rows in in_chunks(len(X), cost, progress):
-            points, done = self.machine.scaling.apply(X[rows]), rows.start / len(X)
+            points, done = self.machine.encoder.apply(X[rows]), rows.start / len(X)
             f = [m.scaled_decision(points, lambda _, done=done: progress(done)) for m in machines]  # type: ignore[misc]
             yield rows, np.transpose(f)
 

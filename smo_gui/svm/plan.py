@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, class_numbers
+from smo_gui.data.encoder import Encoder
 from smo_gui.data.errors import InputError
-from smo_gui.data.scaling import Scaling
 from smo_gui.data.targets import Target
 from smo_gui.language import tr
 from smo_gui.svm.problem import Pair, Problem, Space
@@ -24,10 +24,10 @@ class Plan:
     one: Problem | None = None  # in place of all that the data needs
 
     @classmethod
-    def of(cls, data: Dataset, settings: Settings, scaling: Scaling | None = None) -> "Plan":
+    def of(cls, data: Dataset, settings: Settings, encoder: Encoder | None = None) -> "Plan":
         """Raises InputError if the task cannot learn from that data with those settings."""
         task_of(settings).check(data, settings)
-        return cls(Space.of(data, settings, scaling), settings)
+        return cls(Space.of(data, settings, encoder), settings)
 
     @classmethod
     def of_one(cls, problem: Problem) -> "Plan":

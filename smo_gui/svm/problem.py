@@ -9,9 +9,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats, Indices, class_numbers
+from smo_gui.data.encoder import Encoder, spread
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress, no_progress
-from smo_gui.data.scaling import Scaling, spread
 from smo_gui.data.targets import Target
 from smo_gui.language import tr
 from smo_gui.smo.certificate import PerGroup
@@ -30,8 +30,8 @@ Pair = tuple[int, int]  # the numbers of the classes that stand as −1 and as +
 _LARGEST_KERNEL_VALUE = 1e220
 
 
-def default_sigma(X: Floats, scale: str) -> float:
-    return max(spread(X if scale == "none" else Scaling.fit(scale, X).apply(X)), SIGMA_RANGE[0])
+def default_sigma(data: Dataset, scale: str) -> float:
+    return max(spread(Encoder.fit(scale, data).apply(data.X)), SIGMA_RANGE[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +39,16 @@ class Space:
     data: Dataset
     sigma: float  # the settings' σ, or the default
     kernel: Kernel
-    scaling: Scaling
-    centre: Floats  # subtracted after scaling
+    encoder: Encoder
+    centre: Floats  # subtracted after encoding
     X: Floats  # scaled, centred and `by_feature`
     diag: Floats
     largest_value: float  # about the largest |K|, which sets the size of rounding errors
 
     @classmethod
-    def of(cls, data: Dataset, settings: Settings, scaling: Scaling | None = None) -> "Space":
-        scaling = scaling or Scaling.fit(settings.scale, data.X)
-        points = scaling.apply(data.X)
+    def of(cls, data: Dataset, settings: Settings, encoder: Encoder | None = None) -> "Space":
+        encoder = encoder or Encoder.fit(settings.scale, data)
+        points = encoder.apply(data.X)
         X, sigma = by_feature(points), 1.0
         if KERNELS[settings.kernel].has_sigma:
             sigma = float(settings.sigma or max(spread(points), SIGMA_RANGE[0]))
@@ -61,7 +61,7 @@ class Space:
         largest = float(np.abs(diag).max(initial=0))
         if not largest < _LARGEST_KERNEL_VALUE:
             raise InputError(tr("The kernel's values overflow. Scale the features or raise σ."))
-        return cls(data, sigma, kernel, scaling, centre[: points.shape[1]], X, diag, largest)
+        return cls(data, sigma, kernel, encoder, centre[: points.shape[1]], X, diag, largest)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from smo_gui.svm.solution import Solution
 def solution_of(model: Model) -> Solution:
     data = Dataset(model.vectors, model.targets, model.schema, model.weights)
     settings = replace(model.settings, sigma=model.machine.kernel.gamma**-0.5)
-    plan = Plan(Space.of(data, settings, model.machine.scaling), settings)
+    plan = Plan(Space.of(data, settings, model.machine.encoder), settings)
     fits = (_fit(model, *each) for each in zip(model.members, plan.problems, strict=True))
     return Solution(plan, tuple(fits), model.sigmoids, given=model)
 

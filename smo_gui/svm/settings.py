@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any
 
+from smo_gui.data.encoder import SCALINGS
 from smo_gui.data.errors import InputError
-from smo_gui.data.scaling import SCALINGS
 from smo_gui.language import mark, tr
 from smo_gui.smo.kernels import KERNELS, PARAMETERS
 from smo_gui.smo.rules import RULES
@@ -96,7 +96,7 @@ class Settings:
         if self.max_iter is not None:
             check_number(tr("the iteration limit"), self.max_iter, 1, 10**15, whole=True)
         for key, value in self.parameters.items():
-            check_choice(tr("a kernel's parameter"), key, PARAMETERS)
+            check_choice(tr("A further option"), key, PARAMETERS)
             parameter = PARAMETERS[key]
             check_number(key, value, parameter.low, parameter.high, parameter.is_whole)
         object.__setattr__(self, "parameters", {**_DEFAULT_PARAMETERS, **self.parameters})
@@ -112,7 +112,7 @@ class Settings:
     @classmethod
     def of(cls, **values: Any) -> "Settings":
         """From one flat set of names, the kernels' parameters among them."""
-        parameters = {key: values.pop(key) for key in PARAMETERS if key in values}
+        parameters = {key: values.pop(key) for key in list(values) if key not in cls.__match_args__}
         return cls(**values, parameters=parameters)
 
     def changed(self, **values: Any) -> "Settings":

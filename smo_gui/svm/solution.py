@@ -31,11 +31,14 @@ class Solution:
     only: int | None = None  # the one machine that the run is about, if it leaves the others be
     given: Model | None = None  # the opened model that this shows
 
-    def fit_of(self, pair: Pair | None = None) -> Fit | None:
-        """That pair's; else the only one, or the one that a run has come to."""
+    def alone(self, pair: Pair | None) -> Fit | None:
+        """That pair's fit, or the only one."""
         place = self.plan.place_of(pair)
-        place = self.active if place is None else place
         return None if place is None else self.fits[place]
+
+    def fit_of(self, pair: Pair | None = None) -> Fit | None:
+        """Or else the one that a run has come to."""
+        return self.alone(pair) or (None if self.active is None else self.fits[self.active])
 
     @property
     def played(self) -> tuple[Fit, ...]:
@@ -98,7 +101,10 @@ class Solution:
         if self.given:
             return self.given
         plan, data = self.plan, self.plan.data
-        schema, y = plan.task.model_schema(data.schema), data.y[self.support]
+        schema, y = (
+            plan.task.model_schema(plan.space.encoder.seen(data.schema)),
+            data.y[self.support],
+        )
         if plan.task.target is Target.CLASSES:
             schema = replace(schema, classes=tuple(schema.classes[k] for k in plan.classes))
             y = class_code(np.searchsorted(plan.classes, class_numbers(y)))

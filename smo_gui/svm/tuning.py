@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +15,13 @@ from smo_gui.language import tr
 from smo_gui.smo.kernel_sums import CORES
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.plan import Plan
-from smo_gui.svm.problem import Space, default_sigma
+from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import C_RANGE, Settings, check_choice
+from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
 from smo_gui.svm.tasks import task_of
-from smo_gui.svm.tasks.scores import Answers, Measure, Scores
+from smo_gui.svm.tasks.scores import Measure, Scores
+from smo_gui.svm.validation import fold_plan, measured, why_not_scorable
 
 GRID_SIZE = 15
 _SIGMA_DECADES = (-1.3, 0.8)  # around the data's spread
@@ -35,6 +38,8 @@ class TuningMap:
     values: Floats  # of the task's first dial, from the smoothest model on
     sigmas: Floats | None  # None for a kernel without σ; `scores` then has one row
     scores: Floats  # a row for each σ and a column for each value; NaN until computed
+    champion: Solution | None = None  # at the end: the best setting, trained on all of `data`
+    held_out: Scores | None = None  # and its scores on test rows, which had no say in the choice
 
     @property
     def dial(self) -> str:
@@ -47,6 +52,17 @@ class TuningMap:
     def setting(self, row: int, column: int) -> dict[str, float]:
         sigma = {} if self.sigmas is None else {"sigma": float(self.sigmas[row])}
         return {self.dial: float(self.values[column]), **sigma}
+
+    def facts(self, row: int, column: int) -> dict[str, Any]:
+        return {
+            "sigma": None,
+            **self.setting(row, column),
+            self.aim: float(self.scores[row, column]),
+        }
+
+    @property
+    def cells(self) -> list[dict[str, Any]]:
+        return [self.facts(row, column) for row, column in np.ndindex(self.scores.shape)]
 
     def nearest(self, settings: Settings) -> Cell:
         def place(axis: Floats | None, value: float) -> int:
@@ -83,12 +99,6 @@ class TuningMap:
         return replace(settings, **mine) == self.settings
 
 
-def why_not_tunable(settings: Settings) -> str:
-    if task_of(settings).measures:
-        return ""
-    return tr("Without a target there are no right answers, so settings cannot be scored.")
-
-
 def usual_aim(data: Dataset, settings: Settings) -> str:
     measures = task_of(settings).measures
     if "balanced" in measures and len(data):
@@ -96,22 +106,6 @@ def usual_aim(data: Dataset, settings: Settings) -> str:
         if 5 * counts.min() < counts.mean():  # accuracy would hardly notice that class
             return "balanced"
     return next(iter(measures))
-
-
-def fold_plan(data: Dataset, settings: Settings) -> Plan:
-    """Scaling is fitted on the fold's own training rows."""
-    quick = replace(settings, solver="fast", max_iter=None)
-    return Plan(Space.of(data, quick), quick)
-
-
-def measured(parts: list[Scores], aim: str) -> float:
-    """Over all the folds' rows together. But two folds' f have no common scale, as AUC needs."""
-    if aim == "auc":
-        areas = [area for part in parts if (area := part.measure(aim)) is not None]
-        return float(np.mean(areas)) if areas else 0.5
-    truth = np.concatenate([part.data.y for part in parts])
-    pooled = Dataset(np.empty((len(truth), 0)), truth, parts[0].data.schema)
-    return type(parts[0])(pooled, Answers.joined([part.answers for part in parts])).measure(aim)
 
 
 def _rounded(values: Floats) -> Floats:
@@ -129,15 +123,16 @@ def tune(
     folds: int = 5,
     progress: Progress = no_progress,
     aim: str | None = None,
+    test: Dataset | None = None,
 ) -> Iterator[TuningMap]:
     """Yields the map each time another σ is finished. `progress` is called from several threads."""
-    if reason := why_not_tunable(settings):
+    if reason := why_not_scorable(settings):
         raise InputError(reason)
     task, aim = task_of(settings), aim or usual_aim(data, settings)
     check_choice(tr("the score"), aim, task.measures)
     fold_of = fold_numbers(data.strata, folds, settings.seed)
     scale, values = (
-        default_sigma(data.X, settings.scale),
+        default_sigma(data, settings.scale),
         task.tuning_values(data, settings, GRID_SIZE),
     )
     sigmas = None
@@ -177,6 +172,15 @@ def tune(
             for row in list(jobs):
                 by_fold = [job.result() for job in jobs.pop(row)]
                 scores[row] = [measured(list(parts), aim) for parts in zip(*by_fold, strict=True)]
-                yield replace(blank, scores=scores.copy())
+                tuning = replace(blank, scores=scores.copy())
+                yield _crowned(tuning, test, report) if tuning.is_finished else tuning
         finally:
             abandoned = True
+
+
+def _crowned(tuning: TuningMap, test: Dataset | None, progress: Progress) -> TuningMap:
+    best = tuning.settings.changed(**tuning.setting(*tuning.best), solver="fast", max_iter=None)
+    champion = solve_all(Plan.of(tuning.data, best), progress=progress)
+    return replace(
+        tuning, champion=champion, held_out=champion.scores_on(test, progress) if test else None
+    )

@@ -34,7 +34,9 @@ def _likely_origin(old: Problem, new: Problem) -> Indices:
     if old.space is new.space:
         return np.searchsorted(old.rows, new.rows).clip(max=len(old) - 1)
     mix = np.sqrt(np.arange(2, old.space.data.X.shape[1] + 2))
-    old_keys, new_keys = (np.einsum("ij,j", each.points, mix) + each.y for each in (old, new))
+    old_keys, new_keys = (
+        np.einsum("ij,j", np.nan_to_num(each.points), mix) + each.y for each in (old, new)
+    )
     order = np.argsort(old_keys)
     return order[np.searchsorted(old_keys[order], new_keys).clip(max=len(old) - 1)]
 
@@ -89,7 +91,9 @@ def warm_start(problem: Problem, earlier: Fit, progress: Progress = no_progress)
         return _under_larger_C(new, earlier, ratio)
 
     origin = _likely_origin(old, new)
-    unmoved = (old.points.T.take(origin, axis=1) == new.points.T).all(axis=0)
+    unmoved: np.ndarray = np.ones(len(new), bool)
+    if old.space.data is not new.space.data:
+        unmoved = ~(np.abs(old.points.T.take(origin, axis=1) - new.points.T) > 0).max(axis=0)
     if 2 * np.count_nonzero(unmoved) < len(new):
         return None
 

@@ -67,7 +67,7 @@ def _slack(fit: Fit) -> Figures:
 def _function(fit: Fit) -> Figures:
     machine, task, figures = fit.machine, fit.problem.task, {}
     w = machine.w * (not fit.is_flat) if machine.is_linear else np.zeros(0)
-    if machine.is_linear:
+    if 0 < len(w) <= 2:
         shown = number(w[0]) if len(w) == 1 else f"({', '.join(map(number, w))})"
         figures["w"] = Figure("w", shown, tr("f(x) = w·x + b, in the data's own units"), True)
     figures["b"] = Figure(

@@ -88,7 +88,11 @@ def _other_problems(
     problem: Problem, alphas: Printed, found: Judgement
 ) -> Iterator[tuple[Hints, Problem]]:
     """Problems that people solve by mistake."""
-    settings, sigma, X = problem.settings, problem.space.sigma, problem.points
+    settings, sigma, X = (
+        problem.settings,
+        problem.space.sigma,
+        problem.space.encoder.coded(problem.points),
+    )
     C = problem.terms.size * float((alphas.values / found.fit.cost).max())
     if found.sum_is_zero and C_RANGE[0] <= C <= C_RANGE[1] and not math.isclose(C, settings.C):
         yield _hint("other_C", C=C), problem.with_settings(C=C)

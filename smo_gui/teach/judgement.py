@@ -48,7 +48,7 @@ class Judgement(NamedTuple):
         """Platt's own test allows twice the tolerance, and LIBSVM keeps K in single precision."""
         problem = self.fit.problem
         uncentred = diagonal(
-            problem.kernel, by_feature(problem.space.scaling.apply(problem.points))
+            problem.kernel, by_feature(problem.space.encoder.apply(problem.points))
         )
         allowance = _SINGLE_PRECISION * np.linalg.norm(self.fit.beta) * np.abs(uncentred).max()
         return 2 * problem.settings.tol + min(float(allowance), _MOST_ALLOWANCE)
@@ -61,10 +61,9 @@ class Judgement(NamedTuple):
         """An error in w within the tolerance moves b by more, the farther away the origin is."""
         problem, leverage = self.fit.problem, 0.0
         if self.fit.machine.is_linear:
-            spreads = problem.points.std(axis=0)
-            leverage = (
-                np.abs(problem.points.mean(axis=0))[spreads > 0] / spreads[spreads > 0]
-            ).sum()
+            X = problem.space.encoder.coded(problem.points)
+            spreads = X.std(axis=0)
+            leverage = (np.abs(X.mean(axis=0))[spreads > 0] / spreads[spreads > 0]).sum()
         return not self.fit.with_bias(b).breaks_kkt(self.tolerance * (2 + leverage) + doubt).any()
 
 

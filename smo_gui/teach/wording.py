@@ -1,6 +1,6 @@
 """Results in words, the same in the window, the reports and the figures."""
 
-from smo_gui.data.words import class_name, number, percent
+from smo_gui.data.words import class_name, number
 from smo_gui.language import mark, tr, trn
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.plan import Plan
@@ -196,8 +196,19 @@ def setting_of(tuning: TuningMap, cell: Cell) -> str:
     return ", ".join(_equations(tuning.setting(*cell)))
 
 
-def score_of(tuning: TuningMap, score: float) -> str:
-    return percent(score) if tuning.measure.is_share else number(score)
+def verdict_on_best(tuning: TuningMap) -> str:
+    if tuning.held_out is None:
+        return tr(
+            "That flatters, since it is the best of many tries, and no rows were held out to "
+            "check it."
+        )
+    score = tuning.held_out.measure(tuning.aim)
+    return tr(
+        "That flatters, since it is the best of many tries. The {count:,} held-out rows give "
+        "{score}.",
+        count=len(tuning.held_out),
+        score=tuning.held_out.headline if score is None else tuning.measure.show(score),
+    )
 
 
 def best_of(tuning: TuningMap) -> str:
@@ -205,6 +216,6 @@ def best_of(tuning: TuningMap) -> str:
         "Best: {setting}, with {measure} {score} in {folds} folds.",
         setting=setting_of(tuning, tuning.best),
         measure=tr(tuning.measure.title),
-        score=score_of(tuning, tuning.scores[tuning.best]),
+        score=tuning.measure.show(tuning.scores[tuning.best]),
         folds=tuning.folds,
     )

@@ -10,11 +10,14 @@ from smo_gui.app.playback import Moment
 from smo_gui.app.requests import Request
 from smo_gui.app.state import Mode, SessionState
 from smo_gui.app.status import StatusLine, status_of
+from smo_gui.app.viewing import Slicer, usual_view
 from smo_gui.data.dataset import Indices
 from smo_gui.data.errors import InputError
+from smo_gui.data.points import Points
 from smo_gui.language import tr
 from smo_gui.picture.frame import Subject
 from smo_gui.picture.scene import HIDDEN_AT_FIRST, Scene
+from smo_gui.picture.slices import Axes
 from smo_gui.smo.native.compiled import compiling
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.fit import Fit
@@ -34,6 +37,7 @@ class Session(QObject):
     live_changed = Signal()
     compiling = Signal()  # again and again, while the solver is being compiled
     drawn = Signal()  # a frame is ready, or has gone
+    view_changed = Signal()  # which view, or which slice
     parts_changed = Signal()  # which parts of the plot are hidden
     iteration_played = Signal(object)  # its number; these come faster than frames
     selection_changed = Signal()
@@ -47,6 +51,8 @@ class Session(QObject):
         self.jobs, self.frames = Jobs(4, self), FrameBuilder(self)
         self.solver = SolverThread(self)
         self.hidden = HIDDEN_AT_FIRST
+        self._slicer = Slicer(document.points)
+        self.view, self.cut = usual_view(document.points), self._slicer.cut(self._slicer.usual_axes)
         self.selection: Indices = NO_ROWS  # rows of the document's points
 
         self.solver.fitted.connect(self._take_solution)
@@ -117,6 +123,12 @@ class Session(QObject):
         return self.state.has_left_behind(self.solution)
 
     @property
+    def can_draw(self) -> bool:
+        """Whether a place on the plot can become a point."""
+        project = self.document.project
+        return project.points.is_planar and not project.is_locked and self.view == "data"
+
+    @property
     def status(self) -> StatusLine:
         return status_of(self.state, self.frames.frame)
 
@@ -126,12 +138,29 @@ class Session(QObject):
         at_fault = verdict.rows_at_fault if verdict else None
         target = task_of(self.document.project.settings).target
         return Scene(
-            points, frame, self.is_out_of_date, self.selection, at_fault, self.hidden, target
+            points,
+            frame,
+            self.is_out_of_date,
+            self.selection,
+            at_fault,
+            self.hidden,
+            target,
+            self.cut,
         )
 
     def select(self, rows: Indices) -> None:
         self.selection = rows
+        self.look(self.view, self.cut.axes)
         self.selection_changed.emit()
+
+    def look(self, view: str, axes: Axes) -> None:
+        cut = self._slicer.cut(axes, self.selection)
+        if (view, cut) != (self.view, self.cut):
+            is_drawn = view != self.view or view == "data"
+            self.view, self.cut = view, cut
+            if is_drawn:
+                self._draw(self.state)
+            self.view_changed.emit()
 
     def show_part(self, part: str, is_shown: bool) -> None:
         self.hidden = self.hidden - {part} if is_shown else self.hidden | {part}
@@ -140,19 +169,29 @@ class Session(QObject):
     def _follow_document(self) -> None:
         project, origin = self.document.project, self.document.origin
         is_another, self._origin = origin is not self._origin, origin
-        if project.settings.task != self.state.project.settings.task:
-            self.frames.clear()
+        is_another_task = project.settings.task != self.state.project.settings.task
         is_renumbered = is_another or len(project.points) != len(self.state.project.points)
         if is_renumbered:
             self.selection = NO_ROWS
-        if is_another:
+        if is_another or project.points is not self._slicer.points:
+            self._slice_afresh(project.points, is_another)
+        if is_another or is_another_task:
             self.frames.clear()
+        if is_another:
             self.opened.emit()
             self.do(SessionState.open, project, origin.model)
         else:
             self.do(SessionState.edit, project)
         if is_renumbered:
             self.selection_changed.emit()
+
+    def _slice_afresh(self, points: Points, is_another: bool) -> None:
+        is_alike = points.all.schema.features == self._slicer.points.all.schema.features
+        self._slicer = Slicer(points)
+        axes = self.cut.axes if is_alike and not is_another else self._slicer.usual_axes
+        if is_another:
+            self.view = usual_view(points)
+        self.cut = self._slicer.cut(axes, self.selection)
 
     def _draw(self, state: SessionState) -> None:
         solution, moment, given = (
@@ -162,7 +201,14 @@ class Session(QObject):
         )
         if solution is None:
             return self.frames.clear()
-        subject = Subject(solution, state.project.points.test, pair=state.pair)
+        subject = Subject(
+            solution,
+            state.project.points,
+            moment.optimum if moment else None,
+            pair=state.pair,
+            view=self.view,
+            cut=self.cut,
+        )
         stepped = solution.fit_of(state.pair)
         is_numbered = moment and state.playhead and state.playhead.shows_step
         has_a_last_step = subject.fit or solution.status is Status.RUNNING  # else show the vote
@@ -171,7 +217,7 @@ class Session(QObject):
             subject = subject._replace(previous=step.before, pair=pair)
         if given and not given.is_flat:
             subject = subject._replace(theirs=given.machine)
-        self.frames.show(subject.closing_in_on(moment.optimum) if moment else subject)
+        self.frames.show(subject)
 
     def _take_solution(self, request: Request, solution: Solution) -> None:
         self.do(SessionState.take_solution, request, solution)

@@ -12,6 +12,7 @@ from smo_gui.app.lessons import scene
 from smo_gui.app.origin import Origin
 from smo_gui.data.generators import SHAPES, Example, generate
 from smo_gui.language import tr
+from smo_gui.picture.frame import VIEWS
 from smo_gui.ui.controls.focus import FocusReturn
 from smo_gui.ui.controls.icons import icon
 from smo_gui.ui.controls.widgets import column, configured, holder, label, scrolling, show_text
@@ -24,6 +25,7 @@ from smo_gui.ui.panels.model import ModelPanel
 from smo_gui.ui.panels.status_bar import StatusBar
 from smo_gui.ui.panels.task import TaskPanel
 from smo_gui.ui.panels.timeline import Timeline
+from smo_gui.ui.panels.view_bar import ViewBar
 from smo_gui.ui.tabs.tabs import Tabs
 from smo_gui.ui.work.workbench import Workbench
 
@@ -51,6 +53,7 @@ class Window(QMainWindow):
         self.timeline: Timeline | None = None
         self.commands = Menus(self, work, self.show_tab, self.present).commands
         self._toolbar = Toolbar(self.commands, work.session, work.theme)
+        self.view_bar = ViewBar(work, [self.commands[f"view_{name}"] for name in VIEWS])
         self._focus = FocusReturn(work.canvas)
         self._is_presenting, self._shows_hint = False, True
         self._state_before_presenting = self.windowState()
@@ -63,7 +66,7 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         settings = column(self.data_panel, self.task_panel, self.model_panel)
-        self._middle = column(self.note, self.canvas)
+        self._middle = column(self.note, self.view_bar, self.canvas)
         for layout in (settings, self._middle):
             layout.setSpacing(0)
             layout.setStretch(layout.count() - 1, 1)
@@ -100,6 +103,7 @@ class Window(QMainWindow):
             session.drawn,
             session.selection_changed,
             session.parts_changed,
+            session.view_changed,
             session.compiling,
         ):
             signal.connect(self._refresh_plot)
@@ -114,7 +118,7 @@ class Window(QMainWindow):
         work.exporting.done.connect(self.status.say)
         work.recovery.failed.connect(self.status.say)
         self.tabs.built.connect(self._focus.watch)
-        for panel in (self.data_panel, self.task_panel, self.model_panel):
+        for panel in (self.data_panel, self.task_panel, self.model_panel, self.view_bar):
             self._focus.watch(panel)
 
     def show_tab(self, name: str) -> None:
@@ -156,7 +160,8 @@ class Window(QMainWindow):
                 )
 
     def _fit_view(self) -> None:
-        self.canvas.fit_to(self.document.points.kept.X, self.document.origin.view)
+        self.canvas.show_scene(self.session.scene)
+        self.canvas.fit_data(self.document.origin.view if self.document.points.is_planar else None)
 
     def _show_timeline(self) -> None:
         """It comes with the first run and then stays, so that the plot holds still."""
@@ -172,7 +177,7 @@ class Window(QMainWindow):
         self._shows_hint &= not (
             document.undo_title or session.state.playhead or document.is_modified
         )
-        notice = session.status.notice or tr(HINT) * self._shows_hint
+        notice = session.status.notice or tr(HINT) * (self._shows_hint and session.can_draw)
         self.canvas.show_scene(session.scene, notice, frame_is_coming=not session.is_settled)
 
     def _refresh_title_and_note(self) -> None:

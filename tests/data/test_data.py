@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import smo_gui
+from smo_gui.data.encoder import Encoder, resolve_scale, spread
 from smo_gui.data.generators import SHAPES, generate
 from smo_gui.data.points import Points
-from smo_gui.data.scaling import Scaling, resolve_scale, spread
 from smo_gui.data.splits import fold_numbers, hold_out
 from smo_gui.data.targets import Target
 from smo_gui.formats.points import data_txt
@@ -43,8 +43,8 @@ def test_the_sample_file_comes_from_the_generator():
 
 def test_scalings_leave_a_constant_feature_alone():
     X = np.array([[1.0, 0.1], [2, 0.1], [6, 0.1]])
-    assert Scaling.fit("range", X).apply(X).tolist() == [[-1, 0], [-0.6, 0], [1, 0]]
-    assert Scaling.fit("standard", X).apply(X).std(axis=0) == pytest.approx([1, 0])
+    assert Encoder.fit("range", X).apply(X).tolist() == [[-1, 0], [-0.6, 0], [1, 0]]
+    assert Encoder.fit("standard", X).apply(X).std(axis=0) == pytest.approx([1, 0])
     assert spread(X) == pytest.approx(X[:, 0].std())
     assert spread(X[:, 1:]) == 1
     assert resolve_scale("auto", X) == "none"

@@ -36,7 +36,7 @@ def test_the_field_equals_the_plain_sum(settings, bounds):
     problem = problem_of(**settings)
     fit, s = solve(problem), problem.settings
     grid = np.stack(np.meshgrid(np.linspace(*bounds[:2], 150), np.linspace(*bounds[2:], 140)), -1)
-    points = (problem.space.scaling.apply(X) for X in (grid.reshape(-1, 2), problem.points))
+    points = (problem.space.encoder.apply(X) for X in (grid.reshape(-1, 2), problem.points))
     expected = (
         gram(*points, s.kernel, problem.space.sigma, **s.parameters) @ fit.beta + fit.machine.bias
     )

@@ -105,7 +105,7 @@ def test_the_import_dialog_and_choosing_again(user, tmp_path):
     path.write_text(ZOO)
     user.dialog_steps.append(choose)
     fit = user.open(path)
-    assert (user.points.schema.features, fit.problem.space.scaling.method) == (
+    assert (user.points.schema.features, fit.problem.space.encoder.method) == (
         ("mass", "height"),
         "standard",
     )
@@ -126,7 +126,7 @@ def test_pasted_cells_count_as_unsaved_and_uneven_features_are_scaled(user):
     user.do("paste")
     user.settle()
     assert (user.points.schema.features, user.document.is_modified) == (("age", "pay"), True)
-    assert user.settle().problem.space.scaling.method == "standard"
+    assert user.settle().problem.space.encoder.method == "standard"
 
 
 def test_a_test_file_is_scored_by_the_opened_model_itself(user, tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from smo_gui.data.dataset import Schema
+from smo_gui.data.dataset import Dataset, Schema
 from smo_gui.data.errors import InputError
 from smo_gui.formats.files import by_extension
 from smo_gui.formats.models import libsvm
@@ -17,7 +17,8 @@ from smo_gui.svm.settings import Settings
 
 class ModelFormat(NamedTuple):
     title: str
-    write: Callable[[Path, Model], list[str] | None]  # it may return notes for the user
+    # It is given the rows that the model is about, if they are at hand. It may return notes.
+    write: Callable[[Path, Model, Dataset | None], list[str] | None]
     # Refuses what the format cannot hold, and names any further file that it would replace.
     plan: Callable[[Path, Schema, Settings], Path | None] = lambda *_: None
 
@@ -46,7 +47,9 @@ def check_writable(path: Path, schema: Schema, settings: Settings) -> None:
         )
 
 
-def write_model(path: Path, model: Model, may_replace: bool = False) -> list[str]:
+def write_model(
+    path: Path, model: Model, rows: Dataset | None = None, may_replace: bool = False
+) -> list[str]:
     """Returns what the user must know to use the file."""
     if model.status == model.task.without_margin:
         raise InputError(tr("There is no model to write: these settings leave no margin."))
@@ -54,7 +57,7 @@ def write_model(path: Path, model: Model, may_replace: bool = False) -> list[str
         raise InputError(tr("There is no model yet: the run has taken no step."))
     if not may_replace:
         check_writable(path, model.schema, model.settings)
-    notes = MODEL_FORMATS[by_extension(path, MODEL_FORMATS)].write(path, model) or []
+    notes = MODEL_FORMATS[by_extension(path, MODEL_FORMATS)].write(path, model, rows) or []
     if model.status not in ("converged", "given"):
         notes.append(tr("This model is not the optimum: its run ended short of that."))
     return notes

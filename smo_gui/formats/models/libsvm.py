@@ -7,12 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from smo_gui.data.dataset import MAX_CLASSES, Floats, Schema, class_numbers
+from smo_gui.data.dataset import MAX_CLASSES, Dataset, Floats, Schema
+from smo_gui.data.encoder import IGNORING
 from smo_gui.data.errors import InputError
-from smo_gui.data.scaling import IGNORING
 from smo_gui.data.targets import Target
 from smo_gui.formats.files import write_atomically
-from smo_gui.formats.points import has_whole_classes, libsvm_labels, libsvm_pairs
+from smo_gui.formats.points import (
+    csv_text,
+    has_whole_classes,
+    libsvm_labels,
+    libsvm_pairs,
+    targets_as_text,
+)
+from smo_gui.formats.tables.cells import guard
 from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr
 from smo_gui.smo.kernels import KERNELS
@@ -39,7 +46,7 @@ def plan(path: Path, schema: Schema, settings: Settings) -> Path | None:
     return ranges if is_in_the_way else None
 
 
-def write_model(path: Path, model: Model) -> list[str]:
+def write_model(path: Path, model: Model, rows: Dataset | None) -> list[str]:
     schema, ranges, notes = model.schema, _range_path(path), []
     if not has_whole_classes(schema):
         stand_ins = zip(libsvm_labels(schema), schema.classes, strict=True)
@@ -48,7 +55,9 @@ def write_model(path: Path, model: Model) -> list[str]:
     if model.sigmoids is not None:
         notes.append(tr("Give svm-predict -b 1, so that it answers with the most probable class."))
     needs_ranges, owned_ranges = _needs_ranges(schema, model.settings), _owns_ranges(path)
-    machines, indices = [member.machine for member in model.members], schema.indices
+    machines, indices = [member.machine for member in model.members], _indices(model)
+    if schema.needs_coding:
+        notes += _write_coding(path, model, rows)
     if needs_ranges and 0 in indices:
         machines, all_indices = zip(*(_unshifted(each, schema) for each in machines), strict=True)  # type: ignore[assignment]
         indices = all_indices[0]
@@ -60,10 +69,46 @@ def write_model(path: Path, model: Model) -> list[str]:
         )
     elif owned_ranges:  # of the model that was just replaced
         ranges.unlink()
-    elif ranges.exists():
+    elif ranges.exists() and not schema.needs_coding:
         notes.append(
             tr("It takes data as in the training file: {name} is no part of it.", name=ranges.name)
         )
+    return notes
+
+
+def _indices(model: Model) -> Sequence[int]:
+    coded = range(1, len(model.machine.encoder.shift) + 1)
+    return coded if model.schema.needs_coding else model.schema.indices
+
+
+def coded_rows(model: Model, X: Floats, labels: Sequence[str]) -> str:
+    """Ready for `svm-predict`: filled, coded and scaled."""
+    indices, rows = _indices(model), model.machine.encoder.apply(X).tolist()
+    return "".join(f"{y} {libsvm_pairs(indices, x)}\n" for y, x in zip(labels, rows, strict=True))
+
+
+def _write_coding(path: Path, model: Model, rows: Dataset | None) -> list[str]:
+    """LIBSVM knows neither text nor gaps. These files are named after the model's whole name."""
+    encoder = model.machine.encoder
+    assert encoder.coding is not None
+    fills = np.where(encoder.coding.is_indicator, "", encoder.coding.values.astype(str))
+    columns = (
+        _indices(model),
+        map(guard, encoder.names(model.schema)),
+        fills,
+        encoder.shift,
+        encoder.divisor,
+    )
+    text = csv_text([("index", "column", "fill", "shift", "divisor"), *zip(*columns, strict=True)])
+    write_atomically(coding := path.with_name(f"{path.name}.coding.csv"), text)
+    notes = [tr("It takes rows that are coded as {name} describes.", name=coding.name)]
+    if rows:
+        known = dict(zip(model.schema.classes, libsvm_labels(model.schema), strict=True))
+        labels = targets_as_text(rows, [known.get(each, "0") for each in rows.schema.classes])
+        write_atomically(
+            coded := path.with_name(f"{path.name}.libsvm"), coded_rows(model, rows.X, labels)
+        )
+        notes.append(tr("The table's own rows are coded in {name}.", name=coded.name))
     return notes
 
 
@@ -74,8 +119,9 @@ def _range_path(model_path: Path) -> Path:
 def _needs_ranges(schema: Schema, settings: Settings) -> bool:
     """An index that is no feature adds nothing to x·z, but would add to ‖x − z‖."""
     has_spare_indices = len(schema.indices) < len(schema.all_indices)
-    return settings.scale != "none" or (
-        has_spare_indices and KERNELS[settings.kernel].is_stationary
+    is_stationary = KERNELS[settings.kernel].is_stationary
+    return not schema.needs_coding and (
+        settings.scale != "none" or (has_spare_indices and is_stationary)
     )
 
 
@@ -96,30 +142,30 @@ def _owns_ranges(model_path: Path) -> bool:
 
 def _unshifted(machine: Machine, schema: Schema) -> tuple[Machine, list[int]]:
     """svm-scale never fills in an omitted index 0, so there 0 must scale to 0."""
-    indices, scaling = list(schema.indices), machine.scaling
+    indices, encoder = list(schema.indices), machine.encoder
     feature = indices.index(0)
-    offset = scaling.shift[feature] / scaling.divisor[feature]
+    offset = encoder.shift[feature] / encoder.divisor[feature]
     if not 0 < abs(offset) < _FARTHEST_ZERO:
         return machine, indices
-    moved = scaling.shift * np.equal(indices, 0)
-    scaling = replace(scaling, shift=scaling.shift - moved)
+    moved = encoder.shift * np.equal(indices, 0)
+    encoder = replace(encoder, shift=encoder.shift - moved)
     if machine.kernel.type.is_stationary:
-        return replace(machine, scaling=scaling), indices
+        return replace(machine, encoder=encoder), indices
     # x·z gains offset·z₀. One more index, where any value scales to 1, takes that away again.
     amends = -offset * machine.scaled_vectors[:, feature]
-    scaling = replace(
-        scaling, shift=np.append(scaling.shift, -_VAST), divisor=np.append(scaling.divisor, _VAST)
+    encoder = replace(
+        encoder, shift=np.append(encoder.shift, -_VAST), divisor=np.append(encoder.divisor, _VAST)
     )
     vectors = np.column_stack([machine.vectors - moved, (amends - 1) * _VAST])
     indices.append(max(schema.all_indices) + 1)
-    return replace(machine, scaling=scaling, vectors=vectors), indices
+    return replace(machine, encoder=encoder, vectors=vectors), indices
 
 
 def _range_lines(machine: Machine, schema: Schema, indices: Sequence[int]) -> str:
     """svm-scale sends a feature's two ends to −1 and 1, and drops it if they are equal."""
-    scaling, ends = machine.scaling, dict.fromkeys(schema.all_indices, (0.0, 0.0))
+    encoder, ends = machine.encoder, dict.fromkeys(schema.all_indices, (0.0, 0.0))
     for index, shift, divisor in zip(
-        indices, scaling.shift.tolist(), scaling.divisor.tolist(), strict=True
+        indices, encoder.shift.tolist(), encoder.divisor.tolist(), strict=True
     ):
         if divisor != IGNORING:
             ends[index] = (shift - divisor, shift + divisor)
@@ -136,27 +182,15 @@ def _vector_table(
     model: Model, machines: Sequence[Machine], signs: float
 ) -> tuple[Floats, Floats, np.ndarray]:
     """Each vector; its coefficient against each other class; and its own class."""
-    pairs, width = model.pairs, len(machines[0].scaling.shift)
+    pairs, width = model.pairs, len(machines[0].encoder.shift)
     if any(map(_cancels, machines)):  # then each machine is the one vector w
         table = np.zeros((len(pairs), pairs[-1][1]))
         table[np.arange(len(pairs)), [later - 1 for _, later in pairs]] = signs
         return np.array([each.scaled_w for each in machines]), table, np.array(pairs)[:, 0]
-    vectors, table = (
-        np.empty((len(model.support), width)),
-        np.zeros((len(model.support), pairs[-1][1])),
-    )
-    owners = (
-        class_numbers(model.targets)
-        if model.task.target is Target.CLASSES
-        else np.zeros(len(table), int)
-    )
-    for member, machine, (earlier, later) in zip(model.members, machines, pairs, strict=True):
-        places = model.places_of(member)
-        vectors[places] = machine.scaled_vectors
-        table[places, np.where(owners[places] == earlier, later - 1, earlier)] = (
-            signs * machine.coefficients
-        )
-    return vectors, table, owners
+    vectors, (table, owners) = np.empty((len(model.support), width)), model.coefficients_by_class()
+    for member, machine in zip(model.members, machines, strict=True):
+        vectors[model.places_of(member)] = machine.scaled_vectors
+    return vectors, signs * table, owners
 
 
 def _model_text(model: Model, machines: Sequence[Machine], indices: Sequence[int]) -> str:

@@ -108,10 +108,17 @@ def require(path: Path, holds: object, field: str) -> None:
         )
 
 
-def as_table(path: Path, field: str, rows: list, width: int, most: float = MAX_MAGNITUDE) -> Floats:
+def as_table(
+    path: Path,
+    field: str,
+    rows: list,
+    width: int,
+    most: float = MAX_MAGNITUDE,
+    has_gaps: bool = False,
+) -> Floats:
     """Stored rows of numbers as an array, checked for shape, size and range."""
     fits = len(rows) <= MAX_ROWS and len(rows) * width <= MAX_CELLS
     require(path, fits and set(map(len, rows)) <= {width}, field)
     table = np.array(rows, float).reshape(len(rows), width)
-    require(path, (np.abs(table) <= most).all(), field)
+    require(path, ((np.abs(table) <= most) | (np.isnan(table) & has_gaps)).all(), field)
     return table

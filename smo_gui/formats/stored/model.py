@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
-from smo_gui.data.dataset import MAX_ROWS
-from smo_gui.data.scaling import IGNORING, Scaling
+from smo_gui.data.dataset import MAX_MAGNITUDE, MAX_ROWS, Schema
+from smo_gui.data.encoder import GAP, IGNORING, Coding, Encoder
 from smo_gui.data.targets import Target
 from smo_gui.formats.stored import parts
 from smo_gui.formats.stored.container import Format, Stored, as_table, carried_into, require
@@ -50,6 +50,8 @@ class Model2(Model1):
     settings: parts.Settings2
     schema: parts.Schema2
     weights: list[parts.Weight] | None = None
+    vectors: list[list[float | None]]  # type: ignore[assignment]
+    coding: list[tuple[_Row, bool, float]] | None = None
     targets: list[float] | None = None  # None: the coefficients' signs
     margin: Annotated[float, msgspec.Meta(ge=0, le=1e102)] = 1.0
     sigmoids: list[tuple[float, float]] | None = None
@@ -59,8 +61,8 @@ class Model2(Model1):
 MODEL = Format("smo-gui model", (Model1, Model2))
 
 
-def write_json_model(path: Path, model: Model) -> None:
-    machine = model.machine
+def write_json_model(path: Path, model: Model, _: object = None) -> None:
+    machine, coding = model.machine, model.machine.encoder.coding
     members = [
         Member2(
             model.places_of(each).tolist(),
@@ -78,13 +80,15 @@ def write_json_model(path: Path, model: Model) -> None:
         schema=parts.stored_schema(model.schema),
         gamma=machine.kernel.gamma,
         costs=one.costs,
-        shift=machine.scaling.shift,
-        divisor=machine.scaling.divisor,
+        shift=machine.encoder.shift,
+        divisor=machine.encoder.divisor,
         bias=one.bias,
         support=model.support,
         coefficients=one.coefficients,
         vectors=model.vectors,
         weights=model.weights,
+        coding=coding
+        and list(zip(*(each.tolist() for each in vars(coding).values()), strict=True)),
         targets=model.targets,
         margin=model.margin,
         sigmoids=model.sigmoids,
@@ -92,12 +96,31 @@ def write_json_model(path: Path, model: Model) -> None:
     )
 
 
+def _restored_coding(
+    path: Path, stored: list[tuple[int, bool, float]], schema: Schema
+) -> Coding | None:
+    if not schema.needs_coding:
+        return None
+    sources = [feature for feature, _, _ in stored]
+    require(
+        path, sources == sorted(sources) and {*sources} == {*range(len(schema.features))}, "coding"
+    )
+    for feature, is_indicator, value in stored:
+        names = schema.categories_of(feature)
+        is_known = not names or value == GAP or value in range(len(names))
+        require(
+            path, is_indicator == bool(names) and is_known and abs(value) <= MAX_MAGNITUDE, "coding"
+        )
+    return Coding(*map(np.array, zip(*stored, strict=True)))
+
+
 def read_model(path: Path) -> Model:
     file: Model2 = MODEL.read(path)
     settings = parts.restored_settings(path, file.settings)
     schema, task = parts.restored_schema(path, file.schema), task_of(settings)
-    vectors = as_table(path, "vectors", file.vectors, len(schema.features))
-    count, width = vectors.shape
+    vectors = parts.restored_rows(path, "vectors", file.vectors, schema)
+    coding = _restored_coding(path, file.coding or [], schema)
+    count, width = len(vectors), len(coding.sources if coding else schema.features)
     [shift] = as_table(path, "shift", [file.shift], width)
     [divisor] = as_table(path, "divisor", [file.divisor], width, IGNORING)
     weights = None if file.weights is None else as_table(path, "weights", [file.weights], count)[0]
@@ -106,7 +129,7 @@ def read_model(path: Path) -> Model:
     require(path, len(support) == count and (np.diff(support) > 0).all(), "support")
     require(path, bool(schema.classes) != (task.target is Target.QUANTITY), "task")
     kernel = Kernel.named(settings.kernel, file.gamma, settings.parameters)
-    scaling = Scaling(settings.scale, shift, divisor)
+    encoder = Encoder(settings.scale, shift, divisor, coding)
 
     def restored(stored: Member2) -> Member:
         places = np.array(stored.places, np.intp)
@@ -114,7 +137,7 @@ def read_model(path: Path) -> Model:
         require(path, coefficients.all(), "coefficients")
         require(path, (np.diff(places, append=count) > 0).all(), "places")
         machine = Machine(
-            kernel, scaling, vectors[places], coefficients, stored.bias, task.is_centred
+            kernel, encoder, vectors[places], coefficients, stored.bias, task.is_centred
         )
         return Member(machine, support[places], stored.costs)
 

@@ -10,8 +10,10 @@ import numpy as np
 from msgspec.structs import asdict
 
 from smo_gui.data.dataset import (
+    MAX_CATEGORIES,
     MAX_CLASSES,
     MAX_ROWS,
+    UNSEEN,
     WEIGHT_RANGE,
     ClassName,
     Floats,
@@ -99,6 +101,9 @@ class Schema2(Schema1):
     others: tuple[str, ...] | None
     named_by_frame: bool
     further: tuple[Class1, ...] = ()
+    categories: tuple[tuple[str, ...] | None, ...] = ()
+    fills_gaps: bool = False
+    id_name: str | None = None
 
 
 def stored_settings(settings: Settings) -> Settings2:
@@ -130,6 +135,9 @@ def stored_schema(schema: Schema) -> Schema2:
         schema.others,
         schema.named_by_frame,
         tuple(classes[2:]),
+        schema.categories,
+        schema.fills_gaps,
+        schema.id_name,
     )
 
 
@@ -144,6 +152,11 @@ def restored_schema(path: Path, stored: Schema2) -> Schema:
     classes = [each for each in (stored.negative, stored.positive, *stored.further) if each]
     is_of_one_kind = len({isinstance(each.value, str) for each in classes}) < 2
     require(path, len(classes) != 1 and len(classes) <= MAX_CLASSES and is_of_one_kind, "further")
+    sizes = [len(names) for names in stored.categories if names is not None]
+    is_few = all(0 < size <= MAX_CATEGORIES for size in sizes)
+    require(
+        path, is_few and len(stored.categories) == len(stored.features) * bool(sizes), "categories"
+    )
     return Schema(
         stored.features,
         stored.label,
@@ -152,6 +165,9 @@ def restored_schema(path: Path, stored: Schema2) -> Schema:
         Layout(**asdict(layout)) if layout else None,
         stored.others,
         stored.named_by_frame,
+        stored.categories,
+        stored.fills_gaps,
+        stored.id_name,
     )
 
 
@@ -160,3 +176,10 @@ def restored_targets(path: Path, field: str, stored: list, count: int, schema: S
     codes = class_code(np.arange(len(schema.classes)))
     require(path, not schema.classes or np.isin(y, codes).all(), field)
     return y
+
+
+def restored_rows(path: Path, field: str, stored: list, schema: Schema) -> Floats:
+    X = as_table(path, field, stored, len(schema.features), has_gaps=schema.fills_gaps)
+    for x, names in zip(X.T, schema.categories, strict=False):
+        require(path, not names or np.isin(x[~np.isnan(x)], range(UNSEEN, len(names))).all(), field)
+    return X

@@ -25,6 +25,7 @@ class Project:
     settings: Settings  # with σ as a number
     sigma_is_auto: bool = True  # new data may replace σ
     note: str = ""
+    is_locked: bool = False  # against edits of the points
 
 
 class Project1(Stored):
@@ -47,10 +48,12 @@ class Project1(Stored):
 class Project2(Project1):
     settings: parts.Settings2
     schema: parts.Schema2
-    points: list[list[float]]  # type: ignore[assignment]
+    points: list[list[float | None]]  # type: ignore[assignment]
     classes: list[float]  # type: ignore[assignment]
     weights: list[parts.Weight] | None = None
     is_curve: bool = False
+    ids: list[str] | None = None
+    is_locked: bool = False
 
 
 PROJECT = Format("smo-gui project", (Project1, Project2))
@@ -75,6 +78,8 @@ def write_project(path: Path, project: Project, view: Bounds | None) -> None:
         roles=points.roles,
         weights=data.weights,
         is_curve=points.is_curve,
+        ids=data.ids,
+        is_locked=project.is_locked,
     )
 
 
@@ -82,7 +87,7 @@ def read_project(path: Path) -> tuple[Project, Bounds | None]:
     file: Project2 = PROJECT.read(path)
     settings = parts.restored_settings(path, file.settings)
     schema = parts.restored_schema(path, file.schema)
-    X = as_table(path, "points", file.points, len(schema.features))
+    X = parts.restored_rows(path, "points", file.points, schema)
     weights = None if file.weights is None else as_table(path, "weights", [file.weights], len(X))[0]
     y = parts.restored_targets(path, "classes", file.classes, len(X), schema)
     target = task_of(settings).target
@@ -90,12 +95,18 @@ def read_project(path: Path) -> tuple[Project, Bounds | None]:
     require(path, target is Target.NONE or is_quantity == (target is Target.QUANTITY), "task")
     require(path, not file.is_curve or (schema.classes and target is Target.QUANTITY), "is_curve")
     require(path, len(X) == len(file.roles), "roles")
-    require(path, len(schema.features) == 2, "features")
+    require(
+        path,
+        not file.is_curve or (len(schema.features) == 2 and not schema.needs_coding),
+        "features",
+    )
+    require(path, file.ids is None or len(file.ids) == len(X), "ids")
+    ids = None if file.ids is None else np.array(file.ids, np.dtypes.StringDType())
     require(path, settings.sigma, "sigma")
     view = file.view and Bounds(*file.view)
     if view:
         in_range = max(map(abs, view)) <= 100 * MAX_MAGNITUDE
         require(path, in_range and view.left < view.right and view.bottom < view.top, "view")
-    data = Dataset(X, y, schema, weights)
+    data = Dataset(X, y, schema, weights, ids)
     points = Points(data, np.array(file.roles, np.uint8), file.held_out_share, file.is_curve)
-    return Project(points, settings, file.sigma_is_auto, file.note), view
+    return Project(points, settings, file.sigma_is_auto, file.note, file.is_locked), view

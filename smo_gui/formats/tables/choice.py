@@ -8,7 +8,8 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.targets import Target
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.classes import check_labels, folded
-from smo_gui.formats.tables.column import Column
+from smo_gui.formats.tables.column import Column, Role, Type
+from smo_gui.formats.tables.lookup import column_named, column_names, columns_named
 from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.formats.tables.target import (
     class_candidates,
@@ -19,7 +20,7 @@ from smo_gui.formats.tables.target import (
 )
 from smo_gui.language import tr
 
-MISSING_RULES = ("auto", "skip")
+MISSING_RULES = ("auto", "skip", "fill")
 _FEW_ROWS = 0.05  # the share that may be skipped without a second look
 
 
@@ -29,6 +30,12 @@ class Choice(NamedTuple):
     positive: str | None = None  # None trains every class
     negative: str | None = None  # None stands for all the other classes
     target: Target = Target.CLASSES
+    categorical: tuple[int, ...] = ()  # those of the features that are categories
+    missing: str = "auto"
+    id_column: int | None = None
+
+    def fills_gaps(self, table: Table) -> bool:
+        return self.missing == "fill" or (self.missing == "auto" and _loses_many_rows(table, self))
 
 
 def choose(
@@ -39,32 +46,52 @@ def choose(
     negative: str | None = None,
     missing: str = "auto",
     target: Target | None = None,
+    exclude: str | None = None,
+    categorical: str | None = None,
 ) -> Choice:
     """Apply the command line's options, as typed, and its defaults."""
-    chosen = () if features is None else _columns_named(table, features)
-    at = _label(table, chosen, target) if label is None else _column_named(table, label, "--label")
+    chosen = columns_named(table, features, "--features")
+    excluded = columns_named(table, exclude, "--exclude")
+    as_categories = columns_named(table, categorical, "--categorical")
+    if label is None:
+        at = _label(table, (*chosen, *excluded), target)
+    else:
+        at = column_named(table, label, "--label")
     names_a_class = positive is not None or negative is not None
     if target is None:
         is_quantity = at is not None and holds_measurements(table.columns[at]) and not names_a_class
         target = Target.QUANTITY if is_quantity else Target.CLASSES
     elif target is not Target.CLASSES and names_a_class:
         raise InputError(tr("--positive and --negative apply to classification alone."))
-    needed = None if target is Target.NONE else at
-    if not chosen:
-        chosen = feature_columns(table, at)
-        if missing == "auto" and _lost_share(table, chosen, needed) > _FEW_ROWS:
-            chosen = (
-                tuple(i for i in chosen if not is_half_empty(table, table.columns[i])) or chosen
-            )
-    if not chosen:
-        raise table.error(tr("it has no column of numbers to use as a feature, beside the target."))
-    choice = Choice(chosen, at, target=target)
+    choice = Choice(chosen, at, target=target, missing=missing)
     if at is not None and target is Target.CLASSES:
         check_labels(table, table.columns[at])
-        choice = Choice(chosen, at, *_sides(table, table.columns[at], positive, negative))
-    if missing == "auto":
-        _require_most_rows(table, chosen, needed)
-    return choice
+        positive, negative = _sides(table, table.columns[at], positive, negative)
+        choice = choice._replace(positive=positive, negative=negative)
+    return with_usual_features(table, choice, excluded, as_categories)
+
+
+def with_usual_features(
+    table: Table, choice: Choice, excluded: tuple[int, ...] = (), categorical: tuple[int, ...] = ()
+) -> Choice:
+    """Unless it has some, its features are all the columns of numbers or of a few categories."""
+    columns, are_given = table.columns, bool(choice.features)
+    usable = [i for i, column in enumerate(columns) if column.can_be_feature and not column.role]
+    features = choice.features or [i for i in sorted({*usable, *categorical}) if i != choice.label]
+    choice = choice._replace(features=tuple(i for i in features if i not in excluded))
+    if not are_given and choice.missing == "auto" and _loses_many_rows(table, choice):
+        fuller = tuple(i for i in choice.features if not is_half_empty(table, columns[i]))
+        choice = choice._replace(features=fuller or choice.features)
+    used = {*choice.features, choice.label}
+    spare = [i for i in range(len(columns)) if i not in used]
+    names = [i for i in spare if columns[i].role is Role.ID and columns[i].is_mostly_distinct]
+    names += [i for i in spare if columns[i].type is Type.TEXT]
+    return choice._replace(
+        categorical=tuple(
+            i for i in choice.features if i in categorical or columns[i].type is Type.CATEGORY
+        ),
+        id_column=next(iter(names), None),
+    )
 
 
 def best_guess(table: Table, label: int | None = None, target: Target | None = None) -> Choice:
@@ -78,18 +105,7 @@ def best_guess(table: Table, label: int | None = None, target: Target | None = N
         target = Target.CLASSES if class_candidates(table) else Target.NONE
     elif target is None:
         target = Target.QUANTITY if holds_measurements(columns[label or 0]) else Target.CLASSES
-    numeric = [i for i, column in enumerate(columns) if column.is_numeric and i != label]
-    if len(numeric) < (1 if target is Target.QUANTITY else 2):
-        raise table.error(
-            tr(
-                "a plot needs two columns of numbers, but its columns are {names}.",
-                names=_names(table),
-            )
-        )
-    numeric.sort(key=lambda i: (bool(columns[i].role), is_half_empty(table, columns[i])))
-    if target is Target.QUANTITY and len(numeric) > 1 and columns[numeric[1]].role:
-        del numeric[1:]
-    choice = Choice(tuple(numeric[:2]), label, target=target)
+    choice = with_usual_features(table, Choice((), label, target=target))
     if label is not None and target is Target.CLASSES and columns[label].n_classes == 2:
         negative, positive = columns[label].classes()
         return choice._replace(positive=positive, negative=negative)
@@ -97,17 +113,18 @@ def best_guess(table: Table, label: int | None = None, target: Target | None = N
 
 
 def is_plain(table: Table) -> bool:
-    """Whether `best_guess` is the only reading: two features, and classes."""
+    """Whether `best_guess` is the only reading: two numbers, and classes."""
     try:
         if _holds_one_sign(table):
             return True
         choice = choose(table)
     except InputError:
         return False
-    return len(choice.features) == 2 and choice.target is Target.CLASSES
+    return len(choice.features) == 2 and choice.target is Target.CLASSES and not choice.categorical
 
 
 def feature_columns(table: Table, label: int | None) -> tuple[int, ...]:
+    """Those that hold numbers."""
     columns = enumerate(table.columns)
     return tuple(i for i, column in columns if column.is_numeric and not column.role and i != label)
 
@@ -120,26 +137,14 @@ def _holds_one_sign(table: Table) -> bool:
     return is_signed_points(table) and find_label(table) == 2 and table.columns[2].n_classes == 1
 
 
-def _lost_share(table: Table, features: tuple[int, ...], label: int | None) -> float:
-    """Of the rows that have a target, the share that lack a feature."""
+def _loses_many_rows(table: Table, choice: Choice) -> bool:
+    """Whether skipping would lose more than a few of the rows that have a target."""
     has_gap = np.zeros(len(table), bool)
-    for i in features:
+    for i in choice.features:
         has_gap |= table.columns[i].missing
+    label = None if choice.target is Target.NONE else choice.label
     usable = ~(table.empty_rows if label is None else table.columns[label].missing)
-    return float(has_gap[usable].mean()) if usable.any() else 0.0
-
-
-def _require_most_rows(table: Table, features: tuple[int, ...], label: int | None) -> None:
-    if (lost := _lost_share(table, features, label)) > 0.5:
-        gappy = sorted((table.columns[i] for i in features), key=lambda column: column.n_present)
-        raise table.error(
-            tr(
-                "{share:.0%} of the rows lack a value, most often in {names}. Choose fuller "
-                "columns with --features, or train on the few whole rows with --missing skip.",
-                share=lost,
-                names=listing([column.name for column in gappy if column.missing.any()], 5),
-            )
-        )
+    return bool(np.count_nonzero(has_gap & usable) > _FEW_ROWS * np.count_nonzero(usable))
 
 
 def _last_number(table: Table, features: tuple[int, ...]) -> int:
@@ -169,7 +174,7 @@ def _label(table: Table, features: tuple[int, ...], target: Target | None) -> in
         tr(
             "no column clearly holds the classes. Name one of {names} with --label, "
             "or give --task regress or --task novelty.",
-            names=_names(table),
+            names=column_names(table),
         )
     )
 
@@ -219,34 +224,3 @@ def _sides(
     if negative is None and len(classes) == 2:
         negative = classes[0] if positive == classes[1] else classes[1]
     return positive, negative
-
-
-def _columns_named(table: Table, typed: str) -> tuple[int, ...]:
-    names = [typed] if table.find(typed) is not None else typed.split(",")
-    return tuple(_column_named(table, name, "--features") for name in names)
-
-
-def _column_named(table: Table, typed: str, option: str) -> int:
-    name = cells.tidy(typed)
-    found = table.find(name)
-    is_number = name.isdecimal() and len(name) < 10
-    if found is None and table.is_sparse:
-        found = table.find(f"feature {name}")
-    elif found is None and is_number and 0 < int(name) <= len(table.columns):
-        found = int(name) - 1
-    if found is None:
-        raise table.error(
-            tr(
-                "{option} {typed} is neither the name nor the number (from 1) of one of its "
-                "{count} columns: {names}.",
-                option=option,
-                typed=quoted(name),
-                count=len(table.columns),
-                names=_names(table),
-            )
-        )
-    return found
-
-
-def _names(table: Table) -> str:
-    return listing([column.name for column in table.columns], most=12)

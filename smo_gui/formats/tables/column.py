@@ -1,5 +1,6 @@
 """One column of a table: its cells, its type and its role."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from smo_gui.data.dataset import Floats, Mask
+from smo_gui.data.dataset import MAX_CATEGORIES, Floats, Mask
 from smo_gui.formats.tables import cells
 
 _ID_NAME = re.compile(
@@ -70,6 +71,11 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         return self.type is Type.NUMBER
+
+    @property
+    def can_be_feature(self) -> bool:
+        is_few = self.type is Type.CATEGORY and 0 < self.n_classes <= MAX_CATEGORIES
+        return self.is_numeric or is_few
 
     @cached_property
     def role(self) -> Role | None:
@@ -155,8 +161,15 @@ class Column:
             return cells.spell(self.numbers[row])
         return str(self.texts[row]).strip()
 
+    def all_cells(self) -> list[str]:
+        if self.texts is None:
+            return ["" if math.isnan(x) else cells.spell(x) for x in self.numbers.tolist()]
+        return np.strings.strip(self.texts).tolist()
+
     def with_values(self, values: Sequence[str]) -> "Column":
         """These are values, even those that would otherwise mark a gap, such as the region NA."""
+        if not values:
+            return self
         found = self._spelled([value for value in values if value], self.missing)
         return replace(self, kinds=np.where(found, np.int8(cells.WORD), self.kinds))
 

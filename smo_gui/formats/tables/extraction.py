@@ -9,6 +9,7 @@ from smo_gui.data.dataset import (
     WEIGHT_RANGE,
     Dataset,
     Floats,
+    Mask,
     Schema,
     class_code,
     class_numbers,
@@ -17,6 +18,7 @@ from smo_gui.data.targets import Target
 from smo_gui.data.words import number
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.account import Account
+from smo_gui.formats.tables.categories import category_codes, unseen_note
 from smo_gui.formats.tables.choice import Choice, is_half_empty
 from smo_gui.formats.tables.classes import NO_CLASS, Classed, testing_classes, training_classes
 from smo_gui.formats.tables.column import Column, Role, Type
@@ -29,7 +31,7 @@ _LEFT_OUT_AS: dict[Role | Type, str] = {
     Role.ID: mark("{name} (an ID)"),
     Role.IGNORED: mark("{name} (declared no feature)"),
     Role.WEIGHT: mark("{name} (the weights)"),
-    Type.CATEGORY: mark("{name} (categories)"),
+    Type.CATEGORY: mark("{name} (too many categories)"),
     Type.TEXT: mark("{name} (text)"),
     Type.DATE: mark("{name} (dates)"),
 }
@@ -50,6 +52,8 @@ class Extraction:
 def extract(table: Table, choice: Choice) -> Extraction:
     features = [table.columns[i] for i in choice.features]
     label = None if choice.label is None else table.columns[choice.label]
+    if not features:
+        raise table.error(tr("it has no column of numbers or of categories to use as a feature."))
     if len({*features, label}) <= len(features):
         raise table.error(tr("the features and the target must all be different columns."))
     schema, classed = schema_of(table, choice), None
@@ -57,8 +61,9 @@ def extract(table: Table, choice: Choice) -> Extraction:
         label = None
     elif label and schema.classes:
         classed = training_classes(label, schema)
-    found = _extract(table, features, label, schema, classed, table.weights)
-    if unused := [column for column in table.columns if column not in {*features, label}]:
+    found = _extract(table, features, label, schema, classed, table.weights, choice.id_column)
+    used = {*features, label}
+    if unused := [column for column in table.columns if column not in used]:
         names = listing([_with_reason(table, column) for column in unused])
         left_out = tr("Columns left out: {names}.", names=names)
         return replace(found, summary=(*found.summary, left_out))
@@ -74,16 +79,30 @@ def extract_like(table: Table, schema: Schema, target: Target = Target.CLASSES) 
             tr("a test file needs the target, {column}.", column=quoted(schema.label))
         )
     classed = testing_classes(table, label, schema) if label and schema.classes else None
-    found = _extract(table, features, label, schema, classed, None)
+    id_column = table.find(schema.id_name) if schema.id_name else None
+    found = _extract(table, features, label, schema, classed, None, id_column)
     return replace(found, remarks=(*notes, *found.remarks))
 
 
-def features_like(table: Table, schema: Schema) -> tuple[Floats, list[str]]:
-    """The features of every row, with NaN for a missing value; and notes on the reading."""
+def features_like(table: Table, schema: Schema) -> tuple[Floats, Mask, list[str]]:
+    """The features of every row, which of the rows can be answered, and notes on the reading."""
     features, _, notes = matching_columns(table, schema)
-    account = Account(table)
-    account.skip_gaps(*features)
-    return _matrix(table, features), [*table.notes, *notes, *account.notes]
+    (X, unseen), account = _matrix(table, features, schema), Account(table)
+    filled = _deal_with_gaps(account, features, schema)
+    return X, account.kept, [*table.notes, *notes, *account.notes, *unseen, *filled]
+
+
+def _deal_with_gaps(account: Account, features: list[Column], schema: Schema) -> list[str]:
+    if not schema.fills_gaps:
+        account.skip_gaps(*features)
+        return []
+    counts = {column.name: np.count_nonzero(column.missing & account.kept) for column in features}
+    gappy = [f"{name} ({count:,})" for name, count in counts.items() if count]
+    note = tr(
+        "Gaps get the training median, or a category of their own: {names}.",
+        names=listing(gappy, 4),
+    )
+    return [note] if gappy else []
 
 
 def _numbers(table: Table, column: Column) -> Floats:
@@ -110,11 +129,15 @@ def _numbers(table: Table, column: Column) -> Floats:
     return column.numbers
 
 
-def _matrix(table: Table, features: list[Column]) -> Floats:
-    X = np.empty((len(table), len(features)))
+def _matrix(table: Table, features: list[Column], schema: Schema) -> tuple[Floats, list[str]]:
+    X, notes = np.empty((len(table), len(features))), []
     for i, column in enumerate(features):
-        X[:, i] = _numbers(table, column)
-    return X
+        if categories := schema.categories_of(i):
+            X[:, i] = category_codes(column, categories)
+            notes += unseen_note(column, X[:, i])
+        else:
+            X[:, i] = _numbers(table, column)
+    return X, notes
 
 
 def _weights(account: Account, column: Column) -> Floats:
@@ -138,22 +161,29 @@ def _extract(
     schema: Schema,
     classed: Classed | None,
     weight_column: Column | None,
+    id_column: int | None,
 ) -> Extraction:
-    X, y, account = _matrix(table, features), np.ones(len(table)), Account(table)
+    (X, notes), y, account = _matrix(table, features, schema), np.ones(len(table)), Account(table)
     if label:
         account.skip_gaps(label)
         y = class_code(classed.numbers) if classed else _numbers(table, label)
     if classed:
         account.skip(classed.numbers == NO_CLASS, "other_class", label)
-    account.skip_gaps(*features)
+    notes += _deal_with_gaps(account, features, schema)
     weights = _weights(account, weight_column) if weight_column else None
     if not (kept := account.kept).any():
         raise table.error(tr("no row has a target to learn and a value for every feature."))
 
-    dataset = Dataset(X if kept.all() else X[kept], y[kept], schema, weights)
+    names = table.lines if id_column is None else table.columns[id_column].all_cells()
+    ids = np.asarray(names, np.dtypes.StringDType())[kept]
+    dataset = Dataset(X if kept.all() else X[kept], y[kept], schema, weights, ids)
     summary = [tr("Features: {names}.", names=listing(schema.features))]
+    if texts := [
+        name for name, kinds in zip(schema.features, schema.categories, strict=False) if kinds
+    ]:
+        summary.append(tr("Coded as categories: {names}.", names=listing(texts)))
     summary += _about_target(dataset) if label else []
-    remarks = [*table.notes, *(classed.notes if classed else ()), *account.notes]
+    remarks = [*table.notes, *(classed.notes if classed else ()), *account.notes, *notes]
     if weights is not None:
         remarks.append(tr("Each row's weight multiplies its C."))
     return Extraction(dataset, account, tuple(summary), tuple(remarks))
@@ -191,4 +221,5 @@ def _with_reason(table: Table, column: Column) -> str:
     name = column.name[:40]
     if not column.role and is_half_empty(table, column):
         return tr("{name} (mostly empty)", name=name)
-    return tr(_LEFT_OUT_AS.get(column.role or column.type, "{name}"), name=name)
+    reason = column.role or (None if column.can_be_feature else column.type)
+    return tr(_LEFT_OUT_AS[reason], name=name) if reason else name

@@ -25,7 +25,9 @@ def matching_columns(table: Table, schema: Schema) -> Match:
     if table.first_index is not None:
         return _by_index(table, table.first_index, schema)
     features, label = _places(table, schema)
-    columns = [table.columns[i] for i in features]
+    columns = [
+        table.columns[i].with_values(schema.categories_of(k) or ()) for k, i in enumerate(features)
+    ]
     expects_commas = schema.layout is not None and schema.layout.decimal_comma
     if expects_commas and not any(column.has_decimal_point for column in columns):
         columns = [column.doubting(column.with_point) for column in columns]

@@ -8,6 +8,7 @@ import numpy as np
 from smo_gui.data.dataset import MAX_CLASSES, ClassName, Layout, Schema
 from smo_gui.data.targets import Target
 from smo_gui.formats.tables import cells
+from smo_gui.formats.tables.categories import categories_of
 from smo_gui.formats.tables.choice import Choice
 from smo_gui.formats.tables.classes import check_labels, check_spellings, commonest_spellings
 from smo_gui.formats.tables.column import Column
@@ -23,6 +24,16 @@ def schema_of(table: Table, choice: Choice) -> Schema:
     places = choice.features, choice.label, len(table.columns)
     schema = Schema(
         layout=Layout(*places, table.named, table.first_index, table.encoding, has_commas)
+    )
+    kinds = tuple(
+        categories_of(table, table.columns[i]) if i in choice.categorical else None
+        for i in choice.features
+    )
+    schema = replace(
+        schema,
+        categories=kinds if choice.categorical else (),
+        fills_gaps=choice.fills_gaps(table),
+        id_name=None if choice.id_column is None else table.columns[choice.id_column].name,
     )
     label = None if choice.label is None else table.columns[choice.label]
     if label and choice.target is Target.QUANTITY:

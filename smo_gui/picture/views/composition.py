@@ -1,10 +1,12 @@
 """The layers and the legend of a scene: its shading, its points with their marks, and its lines."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats, Indices, Mask, class_numbers
 from smo_gui.data.targets import Target
-from smo_gui.data.words import class_titles, number
+from smo_gui.data.words import class_titles, number, one_line
 from smo_gui.language import mark, tr
 from smo_gui.picture.frame import Frame
 from smo_gui.picture.layers import Field, Key, Labels, Layer, Lines, Marks, Shape, Stroke, Symbol
@@ -20,7 +22,7 @@ from smo_gui.picture.looks import (
 )
 from smo_gui.picture.page import Page
 from smo_gui.picture.scene import Scene
-from smo_gui.picture.surfaces import Scheme, shades_of, value_range
+from smo_gui.picture.surfaces import Curves, MarginGrid, Scheme, shades_of, surface_of, value_range
 
 _GREYED = 0.3
 _BUSY = 100  # beyond this many rings and crosses, the boundary gets a clear edge
@@ -33,6 +35,8 @@ _LINES = {  # the part that hides each, and its title
     "curve": ("boundary", "f"),
     "frontier": ("boundary", mark("frontier")),
     "borders": ("boundary", ""),
+    "rival": ("boundary", "y·f = 0"),
+    "clear": ("margins", "y·f = 1"),
     "margins": ("margins", "f = ±1"),
     "tube": ("margins", "f ± ε"),
     "levels": ("margins", ""),
@@ -58,19 +62,32 @@ def _uppermost(pixels: Floats, among: Mask) -> Mask:
 class Composition:
     """Each part adds its layers, from the bottom up, and its entries in the legend."""
 
-    def __init__(self, scene: Scene, page: Page) -> None:
+    def __init__(self, scene: Scene, page: Page, whole: bool = False) -> None:
         self.layers: dict[str, Layer] = {}
         self.legend: list[Key] = []
-        self._scene, self._viewport, self._style = scene, page.viewport, page.style
+        self._places, frame = scene.places, scene.frame
+        if scene.projection and scene.projection.points is not scene.points:  # it is a fit behind
+            scene = replace(scene, points=scene.projection.points, selection=scene.selection[:0])
+        self._scene, self._viewport, self._style, self._whole = (
+            scene,
+            page.viewport,
+            page.style,
+            whole,
+        )
         self._radius = mark_radius(len(scene.points))
         self._symbols, self._samples = (symbols_of(r, page.style) for r in (self._radius, 3.0))
         self._opacity = _GREYED if scene.greyed else 1.0
         self._n_marked = 0
-        frame = scene.frame
-        if frame and frame.surface and self._shows("field"):
-            shades, scheme, _, classes = frame.surface
-            palette = shading_of(page.style, scheme, classes)
-            self.layers["field"] = Field(shades, frame.viewport.bounds, palette, self._opacity)
+        surface, bounds, ghosts = None, self._viewport.bounds, {}
+        if frame and frame.projection:
+            surface = surface_of(
+                frame.subject.solution, frame.subject.fit, MarginGrid(bounds, 400, 400)
+            )
+        elif frame and frame.subject.cut.axes == scene.cut.axes:
+            surface, bounds, ghosts = frame.surface, frame.viewport.bounds, frame.ghosts
+        if surface and self._shows("field"):
+            palette = shading_of(page.style, surface.scheme, surface.classes)
+            self.layers["field"] = Field(surface.shades, bounds, palette, self._opacity)
         self._add_points()
         if frame and not scene.greyed and frame.subject.solution.has_failed:
             self._add_conflict(frame)
@@ -78,8 +95,7 @@ class Composition:
             self._add_support_vectors(frame)
             self._add_errors(frame)
             self._add_violators(frame)
-        if frame:
-            self._add_lines(frame)
+        self._add_lines(surface.lines if surface else {}, ghosts)
         if frame and not scene.greyed and frame.subject.previous:
             self._add_pair(frame)
 
@@ -91,7 +107,7 @@ class Composition:
         is_shown = self._viewport.shows(pixels, margin := 12 * self._style.zoom)
         if np.count_nonzero(is_shown) > _THRONG:
             is_shown = _uppermost(pixels + margin, is_shown)
-        if is_shown.all():
+        if self._whole or is_shown.all():
             return Marks(X, kinds, symbols)
         return Marks(X.compress(is_shown, axis=0), kinds[is_shown], symbols)
 
@@ -103,7 +119,7 @@ class Composition:
 
     def _add_points(self) -> None:
         scene, points = self._scene, self._scene.points
-        X, (kinds, count, by_value) = points.kept.X, self._kinds()
+        X, (kinds, count, by_value) = self._places, self._kinds()
         self._add_faded("selection", X[scene.selection], 0, self._symbols.selected)
         symbols = point_symbols(count, by_value, self._radius, self._style)
         shown = np.where(points.is_test, self._shows("test"), self._shows("points"))
@@ -129,7 +145,8 @@ class Composition:
         points, data = self._scene.points, self._scene.points.all
         if self._scene.target is Target.CLASSES:
             return class_numbers(data.y), len(data.schema.classes), False
-        if self._scene.target is Target.NONE or points.is_curve:
+        has_target_up = self._scene.projection or self._scene.cut.axes[1] is None
+        if self._scene.target is Target.NONE or has_target_up:
             return np.ones(len(data), np.intp), 2, False
         low, span = value_range(points.training.y)
         return (
@@ -148,7 +165,7 @@ class Composition:
             )
             bar = Field(shades, self._viewport.bounds, palette)
             return [
-                Key(None, f"{schema.label}:  {number(low, 3)}"),
+                Key(None, f"{one_line(schema.label, 24)}:  {number(low, 3)}"),
                 Key(bar, number(low + span, 3)),
             ]
         if self._scene.target is not Target.CLASSES:
@@ -158,10 +175,14 @@ class Composition:
         more = len(order) - len(keys)
         return keys + [Key(None, tr("and {count:,} more", count=more))] * bool(more)
 
-    def _places(self, data: Dataset, rows: Indices | Mask) -> Floats:
-        return (
-            data.X[rows] if data.X.shape[1] > 1 else np.column_stack([data.X[rows], data.y[rows]])
-        )
+    def _places_of(self, data: Dataset, rows: Indices | Mask) -> Floats:
+        """During a drag, the fit is of points that have since moved on."""
+        points = self._scene.points
+        if data is points.test:
+            return self._places[points.is_test][rows]
+        if data is points.training or self._scene.projection:
+            return self._places[points.training_rows[rows]]
+        return self._scene.cut.places(data)[rows]
 
     def _add_support_vectors(self, frame: Frame) -> None:
         if not self._shows("support"):
@@ -169,7 +190,7 @@ class Composition:
         solution, fit = frame.subject.solution, frame.subject.fit
         source = fit or solution
         rows = fit.problem.rows[fit.support] if fit else solution.support
-        X = self._places(solution.plan.data, rows)
+        X = self._places_of(solution.plan.data, rows)
         alpha, at_C = source.alpha[source.support], source.at_bound[source.support]
         weights = np.rint((RING_WEIGHTS - 1) * alpha / alpha.max(initial=1e-300)).astype(np.intp)
         self._add_faded("at C", X[at_C], weights[at_C], *self._symbols.bound_rings)
@@ -185,14 +206,15 @@ class Composition:
         rows = np.flatnonzero(solution.scores.wrong)
         if fit and len(solution.fits) > 1:  # one pair's own mistakes
             rows, test = fit.problem.rows[fit.misclassified], None
-        places = [self._places(solution.plan.data, rows if self._shows("points") else rows[:0])]
-        if test and self._shows("test"):
-            places.append(self._places(test.data, test.wrong))
+        places = [self._places_of(solution.plan.data, rows if self._shows("points") else rows[:0])]
+        is_placed = test and (not self._scene.projection or test.data is self._scene.points.test)
+        if test and is_placed and self._shows("test"):
+            places.append(self._places_of(test.data, test.wrong))
         self._add_faded("errors", np.vstack(places), 0, self._symbols.cross)
         self.legend.append(Key(symbols_of(4.0, self._style).cross, tr(title)))
 
     def _add_squares(self, frame: Frame, rows: Indices | Mask, title: str) -> None:
-        places = self._places(frame.subject.solution.plan.data, rows)
+        places = self._places_of(frame.subject.solution.plan.data, rows)
         self._add_faded("violators", places, 0, self._symbols.violator)
         self.legend.append(Key(self._samples.violator, title))
 
@@ -211,9 +233,9 @@ class Composition:
         if rows is not None:
             self._add_squares(frame, rows, tr("breaks KKT"))
 
-    def _add_lines(self, frame: Frame) -> None:
+    def _add_lines(self, own: dict[str, Curves], ghosts: dict[str, Curves]) -> None:
         """Above all the marks, which would otherwise bury them."""
-        strokes, lines = strokes_of(self._style), frame.lines
+        strokes, lines = strokes_of(self._style), own | ghosts
         shown = [name for name in lines if self._shows(_LINES[name][0])]
         solid = [name for name in shown if _LINES[name][0] == "boundary"]
         is_busy = self._n_marked > _BUSY or len(self._scene.points) > 2 * _CROWD
@@ -224,9 +246,7 @@ class Composition:
                 self.layers[name] = Lines(lines[solid[0]], stroke, self._opacity)
         if not self._scene.greyed:
             titled = [
-                name
-                for name in shown
-                if _LINES[name][1] and (lines[name] or name not in frame.ghosts)
+                name for name in shown if _LINES[name][1] and (lines[name] or name not in ghosts)
             ]
             self.legend += [Key(strokes[name], tr(_LINES[name][1])) for name in titled]
 
@@ -236,7 +256,7 @@ class Composition:
         if fit is None or fit.record is None:
             return
         rows = fit.problem.rows_of([fit.record["first"], fit.record["second"]])
-        pair = self._places(fit.problem.space.data, rows)
+        pair = self._places_of(fit.problem.space.data, rows)
         pixels = self._viewport.to_pixels(pair).clip(-1e4, 1e4)
         offsets = (self._radius + 11) * style.zoom * np.array([[-1, -1], [1, -1]])
         feet, badges = self._viewport.to_data(pixels), self._viewport.to_data(pixels + offsets)

@@ -27,7 +27,7 @@ from smo_gui.picture.ticks import round_axis
 from smo_gui.picture.viewport import Bounds
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.tuning import TuningMap
-from smo_gui.teach.wording import SYMBOLS, score_of
+from smo_gui.teach.wording import SYMBOLS
 
 _CONTRAST = 3  # spends most of the colours on the best scores
 _CELL_SAMPLES = 40  # so that no viewer blurs the cells into each other
@@ -59,7 +59,7 @@ def tuning_view(
         layers["cells"] = field = Field(cells, page.bounds, "viridis")
         up = _log_axis("σ", sigmas, area.height / (26 * zoom))
         bar = field._replace(shades=_shades(np.linspace(0, 1, 64)[None]))
-        legend += [Key(None, score_of(tuning, worst)), Key(bar, score_of(tuning, best))]
+        legend += [Key(None, tuning.measure.show(worst)), Key(bar, tuning.measure.show(best))]
 
     markers = [("best", tr("best"), Shape.DIAMOND, 5.0, tuning.setting(*tuning.best))]
     if present:

@@ -45,7 +45,7 @@ class Classification(Task):
     measures: ClassVar = {
         "accuracy": Measure(mark("accuracy")),
         "balanced": Measure(mark("balanced accuracy")),
-        "auc": Measure(mark("AUC")),
+        "auc": Measure(mark("AUC"), show="{:.3f}".format),
     }
     notation = Notation(
         "y",

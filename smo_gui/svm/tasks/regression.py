@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats
-from smo_gui.data.scaling import spread
+from smo_gui.data.encoder import spread
 from smo_gui.data.targets import Target
 from smo_gui.data.words import Figure, number
 from smo_gui.language import mark, tr
@@ -104,7 +104,7 @@ class Regression(Task):
 
     name, title, target = "regress", mark("Regression"), Target.QUANTITY
     libsvm_type, dials, copies = "epsilon_svr", ("C", "epsilon"), 2
-    measures: ClassVar = {"rmse": Measure(mark("RMSE"), is_share=False)}
+    measures: ClassVar = {"rmse": Measure(mark("RMSE"), is_share=False, show=number)}
     notation = Notation(
         "s",
         "C",

@@ -1,13 +1,14 @@
 """How well a model's answers match the truth. Each task has its own kind of scores."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats, Mask
-from smo_gui.data.words import Figure
+from smo_gui.data.words import Figure, percent
 
 
 class Answers(NamedTuple):
@@ -25,6 +26,7 @@ class Measure(NamedTuple):
 
     title: str
     is_share: bool = True  # from 0 to 1, and more is better. Otherwise less is
+    show: Callable[[float], str] = percent
 
 
 @dataclass(frozen=True, eq=False)

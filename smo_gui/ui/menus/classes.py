@@ -49,7 +49,8 @@ class ClassCommands(QObject):
             self._work.theme.style,
             self._work.gestures,
         )
-        schema, applies = state.project.points.kept.schema, state.task.target is Target.CLASSES
+        schema, is_open = state.project.points.kept.schema, not state.project.is_locked
+        applies = state.task.target is Target.CLASSES and is_open and state.project.points.is_planar
         if self._shown == (shown := (schema.classes, applies, style)):
             return
         self._shown, order = shown, schema.shown_order if applies else []

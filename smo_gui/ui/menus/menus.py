@@ -12,6 +12,7 @@ from smo_gui.app.state import Mode, SessionState
 from smo_gui.data.targets import Target
 from smo_gui.data.words import one_line
 from smo_gui.language import mark, tr
+from smo_gui.picture.frame import VIEWS
 from smo_gui.picture.scene import PARTS
 from smo_gui.ui.controls.theme import THEMES
 from smo_gui.ui.dialogs import help
@@ -21,6 +22,10 @@ from smo_gui.ui.tabs.tabs import TABS
 from smo_gui.ui.work.gestures import Tool
 from smo_gui.ui.work.workbench import Workbench
 
+_VIEW_TIPS = {
+    "data": mark("The points in the plane of two features"),
+    "margin": mark("Every point at its own f, where the boundary is straight"),
+}
 _PANS = {
     "Left": (mark("&Left"), 60, 0),
     "Right": (mark("&Right"), -60, 0),
@@ -51,7 +56,12 @@ class Menus(QObject):
         ):
             fill(window.menuBar().addMenu(caption))
         session = work.session
-        for signal in (session.state_changed, session.drawn, session.selection_changed):
+        for signal in (
+            session.state_changed,
+            session.drawn,
+            session.selection_changed,
+            session.view_changed,
+        ):
             signal.connect(self._refresh)
         session.parts_changed.connect(self._check_parts)
         work.canvas.view_changed.connect(self._check_equal_scales)
@@ -78,6 +88,14 @@ class Menus(QObject):
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         add(menu, "test", tr("Open &test file…"), opening.choose_test_file)
         add(menu, "columns", tr("&Columns and classes…"), opening.choose_columns)
+        add(
+            menu,
+            "predict",
+            tr("&Predict…"),
+            exporting.predictions,
+            "Ctrl+P",
+            tr("Score the rows of another file"),
+        )
         menu.addSeparator()
         add(menu, "save", tr("&Save"), saving.save, Key.Save)
         add(menu, "save_as", tr("Save &as…"), saving.save_as, "Ctrl+Shift+S")
@@ -122,6 +140,7 @@ class Menus(QObject):
                 add(menu, name, caption, partial(self._choose_tool, tool), key, tip, False)
             )
         menu.addSeparator()
+        add(menu, "lock", tr("Loc&k the points"), work.document.lock, "Ctrl+K", checked=False)
         add(menu, "add", tr("&Add point…"), editing.add_point, "A")
         on_a_point = [
             add(menu, "move", tr("&Move point…"), editing.move_point, "M"),
@@ -138,11 +157,20 @@ class Menus(QObject):
 
     def _view(self, menu: QMenu) -> None:
         add, work, canvas = self._add, self._work, self._work.canvas
+        views = QActionGroup(self)
+        for number, (name, title) in enumerate(VIEWS.items(), 2):
+            look = partial(self._look, name)
+            views.addAction(
+                add(
+                    menu, f"view_{name}", tr(title), look, f"F{number}", tr(_VIEW_TIPS[name]), False
+                )
+            )
+        menu.addSeparator()
         fit = add(
             menu,
             "fit",
             tr("&Fit to data"),
-            lambda: canvas.fit_to(work.document.points.kept.X),
+            canvas.fit_data,
             "0 Ctrl+0",
         )
         fit.setIconText(tr("Fit"))
@@ -179,6 +207,9 @@ class Menus(QObject):
                 add(themes, choice, tr(caption), choose, checked=choice == work.theme.choice)
             )
         add(menu, "present", tr("&Presentation mode"), self._present, "F11 F5", checked=False)
+
+    def _look(self, view: str, _: bool) -> None:
+        self._session.look(view, self._session.cut.axes)
 
     def _choose_theme(self, choice: str, _: bool) -> None:
         self._work.theme.choose(choice)
@@ -238,27 +269,34 @@ class Menus(QObject):
             self.commands[f"show_{part}"].setChecked(part not in self._session.hidden)
 
     def _check_equal_scales(self) -> None:
-        self.commands["equal"].setChecked(self._work.canvas.page.equal_scales)
+        self.commands["equal"].setChecked(self._work.canvas.data_page.equal_scales)
 
     def _refresh(self) -> None:
         session, state, document = self._session, self._session.state, self._work.document
-        commands, selected = self.commands, len(session.selection)
+        commands, is_open = self.commands, not document.project.is_locked
+        selected = len(session.selection) * is_open
         enabled = {
             "undo": document.undo_title,
             "redo": document.redo_title,
             "columns": document.origin.table is not None,
             "flip": selected and state.task.target is Target.CLASSES,
             "delete": selected,
-            "move": selected == 1,
-            "clear": len(document.points),
+            "move": selected == 1 and document.points.is_planar,
+            "add": is_open and document.points.is_planar,
+            **dict.fromkeys(("brush", "eraser"), session.can_draw),
+            "clear": len(document.points) * is_open,
             "export_points": len(document.points),
-            "export_model": session.solution and not session.is_out_of_date,
+            **dict.fromkeys(
+                ("export_model", "predict"), session.solution and not session.is_out_of_date
+            ),
             "back": state.playhead,
             "stop": state.can_stop,
             **dict.fromkeys(("play", "iterate", "forward", "export_run"), state.can_train),
         }
         for name, applies in enabled.items():
             commands[name].setEnabled(bool(applies))
+        commands["lock"].setChecked(not is_open)
+        commands[f"view_{session.view}"].setChecked(True)
         commands["live"].setChecked(state.is_live)
         onwards = tr("&Resume") if state.is_under_way else tr("&Train")
         commands["play"].setText(tr("&Pause") if state.mode is Mode.PLAYING else onwards)

@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QCheckBox, QSlider
 
 from smo_gui.data.generators import SHAPES, Example
 from smo_gui.data.targets import Target
@@ -62,6 +62,10 @@ class DataPanel(Panel):
             tr("Choose again what is taken from the table"),
             work.opening.choose_columns,
         )
+        self.lock = named(
+            QCheckBox(tr("Locked")), tr("Locked"), tr("A click selects a row, and changes nothing")
+        )
+        self.lock.clicked.connect(lambda: self.document.lock(self.lock.isChecked()))
         self.test = Choices(
             tr("Test points"), _test_choices(), tr("Points kept out of training, drawn hollow")
         )
@@ -73,6 +77,7 @@ class DataPanel(Panel):
                 self._summary,
                 self._notes,
                 self.columns,
+                self.lock,
                 form({tr("Test"): self.test}),
             )
         )
@@ -109,11 +114,16 @@ class DataPanel(Panel):
         self._shown_example = example
         self._generator.setVisible(example is not None)
         self.noise.setEnabled(self.example.value != "uniform")
+        is_locked = self.document.project.is_locked
+        self.lock.setChecked(is_locked)
+        self.lock.setVisible(is_locked or points.all.schema.has_names or not points.is_planar)
         self.columns.setVisible(origin.table is not None)
         title, schema = tr("Edited") if origin.example else origin.title, points.all.schema
         lines = [
             trn("{title}: {count:,} point", "{title}: {count:,} points", len(points), title=title)
         ]
+        if len(schema.features) > 2:
+            lines.append(tr("{count:,} features", count=len(schema.features)))
         if schema.has_source and target is not Target.NONE:
             lines.append(tr("Target: {name}", name=one_line(schema.label, 30)))
         show_text(self._summary, "" if is_as_generated else "\n".join(lines))

@@ -1,24 +1,28 @@
 """The plot on screen. It shows a scene and keeps the view; `gestures.py` reads the mouse."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from smo_gui.data.dataset import MAX_MAGNITUDE, Floats
 from smo_gui.language import tr
+from smo_gui.picture.glide import glide
+from smo_gui.picture.layers import Picture
 from smo_gui.picture.page import Page
 from smo_gui.picture.scene import Scene
 from smo_gui.picture.style import Style, faded
-from smo_gui.picture.viewport import Bounds, Viewport, bounds_around, wants_equal_scales
-from smo_gui.picture.views.data import data_view
+from smo_gui.picture.viewport import Bounds, Viewport
+from smo_gui.picture.views.plot import ends_of_glide, plot_view
 from smo_gui.ui.controls.widgets import configured, label
 from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.figure import Figure
 
 _WAIT_MS, _WAIT_MS_A_POINT = 14, 0.0004
+GLIDE_MS, _MOST_GLIDING = 800, 30_000
 _DEEPEST_ZOOM = 1e-11  # of the coordinates' size: pixels must still differ in float64
 _NOTICE_SHEET = """
 color: {ink}; background: {veil}; border: 1px solid {rule}; border-radius: 11px; padding: 3px 10px;
@@ -31,9 +35,15 @@ class Canvas(QWidget):
     def __init__(self, scene: Scene, style: Style, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.scene, self.notice = scene, ""
-        self.page = Page(
+        self.data_page = Page(
             self.width(), self.height(), Bounds(0, 10, 0, 10), True, style, **scene.legend_needs
         )
+        self._margin_bounds: Bounds | None = (
+            None  # they follow the points until the user moves them
+        )
+        self._glide = QVariantAnimation(self, duration=GLIDE_MS, startValue=0.0, endValue=1.0)
+        self._glide.valueChanged.connect(self._redraw)
+        self._glide.finished.connect(self._redraw)
         self.figure = Figure(self)
         self._notice = configured(label(), parent=self, alignment=Qt.AlignmentFlag.AlignCenter)
         self._notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -52,26 +62,46 @@ class Canvas(QWidget):
     def area(self) -> QRectF:
         return QRectF(*self.page.area)
 
+    @property
+    def page(self) -> Page:
+        """Of the view that is shown."""
+        if not (projection := self.scene.projection):
+            return self.data_page
+        bounds = self._margin_bounds or projection.bounds
+        return replace(self.data_page, bounds=bounds, equal_scales=False)
+
+    @property
+    def is_gliding(self) -> bool:
+        return self._glide.state() == QVariantAnimation.State.Running
+
     def show_scene(self, scene: Scene, notice: str = "", frame_is_coming: bool = False) -> None:
-        before, is_new = self.scene, not scene.looks_like(self.scene) or notice != self.notice
+        before, page = self.scene, self.page
+        if scene.looks_like(before) and notice == self.notice:
+            return
         self.scene, self.notice = scene, notice
+        if scene.cut.axes != before.cut.axes and not scene.points.is_planar:
+            self.fit_data()
+        if bool(scene.projection) != bool(before.projection):
+            self._begin_glide(before, page)
         if scene.legend_needs != before.legend_needs:
             self.set_page(**scene.legend_needs)
-        elif is_new and frame_is_coming and scene.frame is before.frame:
+        elif frame_is_coming and scene.frame is before.frame:
             self._redraw_with_next_frame()
-        elif is_new:
+        else:
             self._redraw()
 
-    def set_page(self, **changes: object) -> None:
-        self.page = replace(self.page, **changes)  # type: ignore[arg-type]
-        self.view_changed.emit(self.viewport)
+    def set_page(self, **changes: Any) -> None:
+        self.data_page = replace(self.data_page, **changes)
+        self.view_changed.emit(self.data_page.viewport)
         if self.scene.frame and changes.keys() == {"bounds"}:
             self._redraw_with_next_frame()
         else:
             self._redraw()
 
-    def fit_to(self, X: Floats, bounds: Bounds | None = None) -> None:
-        self.set_page(bounds=bounds or bounds_around(X), equal_scales=wants_equal_scales(X))
+    def fit_data(self, bounds: Bounds | None = None) -> None:
+        """Both views, around the points; or the Data view to the given `bounds`."""
+        self._margin_bounds, window = None, replace(self.scene, frame=None).usual_window
+        self.set_page(**window | ({"bounds": bounds} if bounds else {}))
 
     def to_pixels(self, place: QPointF) -> Floats:
         """From the widget's coordinates to the viewport's."""
@@ -97,16 +127,34 @@ class Canvas(QWidget):
         ranges = ((bounds.left, bounds.right), (bounds.bottom, bounds.top))
         resolves = all(high - low > max(_DEEPEST_ZOOM * abs(low), 1e-100) for low, high in ranges)
         if resolves and max(map(abs, bounds)) < 10 * MAX_MAGNITUDE:
-            self.set_page(bounds=bounds)
+            self._move_to(bounds)
+
+    def _move_to(self, bounds: Bounds) -> None:
+        if not self.scene.projection:
+            return self.set_page(bounds=bounds)
+        self._margin_bounds = bounds
+        self._redraw()
+
+    def _begin_glide(self, before: Scene, page: Page) -> None:
+        self._glide.stop()
+        self._margin_bounds, points = None, self.scene.points
+        if points is before.points and len(points) <= _MOST_GLIDING:
+            self._ends = ends_of_glide((before, page), (self.scene, self.page))
+            self._glide.start()
+
+    def _picture(self) -> Picture:
+        if self.is_gliding and self._ends[1].page.area == self.page.area:
+            return glide(*self._ends, self._glide.currentValue())
+        return plot_view(self.scene, self.page)
 
     def _redraw_with_next_frame(self) -> None:
         """It is a moment away, and waiting for it saves painting twice."""
         if not self._waiting.isActive():
             self._waiting.start(int(_WAIT_MS + _WAIT_MS_A_POINT * len(self.scene.points)))
 
-    def _redraw(self) -> None:
+    def _redraw(self, _: object = None) -> None:
         self._waiting.stop()
-        self.figure.show_soon(lambda: data_view(self.scene, self.page))
+        self.figure.show_soon(self._picture)
         if self._noticed_for != (wanted := (self.notice, self.area, self.page.style)):
             self._noticed_for = wanted
             self._place_notice()

@@ -1,7 +1,5 @@
 """The Points tab: a sortable table that follows the drawn fit and shares the plot's selection."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import (
     QItemSelection,
@@ -13,16 +11,16 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QHeaderView, QTableView
 
 from smo_gui.data.dataset import Indices
 from smo_gui.formats.files import write_atomically
-from smo_gui.formats.point_report import report_text
+from smo_gui.formats.point_report import PointReport
 from smo_gui.language import mark, tr
-from smo_gui.ui.controls.widgets import button, column, configured, named, row
+from smo_gui.ui.controls.widgets import Choices, button, column, configured, named, row, translated
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.plot import tools
 from smo_gui.ui.session import NO_ROWS
-from smo_gui.ui.tabs.points_model import PointsModel
+from smo_gui.ui.tabs.points_model import FILTERS, PointsModel
 from smo_gui.ui.work.workbench import Workbench
 
-_WIDTHS = {"class": 26, "alpha": 50, "alpha-alpha*": 50, "KKT": 44}
+_WIDTHS = {"class": 26, "alpha": 50, "alpha-alpha*": 50, "KKT": 44, "id": 76}
 _MOST_RANGES = 2000  # Qt's selections slow down beyond this many separate runs of rows
 
 
@@ -31,14 +29,18 @@ class PointsPanel(Panel):
         session = work.session
         super().__init__(work, session.state_changed, session.drawn, session.parts_changed)
         self._is_syncing = False
+        self._shown: object = None
+        self._sized_for: object = None
+        self.filter = Choices(tr("Rows to list"), translated(FILTERS))
         self.model = PointsModel(self)
         self.table = named(
             configured(QTableView(), showGrid=False, alternatingRowColors=True, wordWrap=False),
-            tr("The training points"),
+            tr("The points"),
         )
         self.table.setToolTip("")
         self.table.setModel(self.model)
         self.table.setFont(tools.font(11))
+        self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.table.setTabKeyNavigation(False)
         self.table.setCornerButtonEnabled(False)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -47,8 +49,7 @@ class PointsPanel(Panel):
         header: QHeaderView = self.table.horizontalHeader()
         header.setMinimumSectionSize(20)
         header.setHighlightSections(False)
-        header.setStretchLastSection(True)
-        self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+        self.table.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
         self.mark = named(
             QCheckBox(tr("Mark violators")),
@@ -60,7 +61,12 @@ class PointsPanel(Panel):
         )
         self.save_button = button(tr("Save…"), tr("Save the whole table as CSV"), self.save)
         self.lay_out(
-            column(self.table, row(self.mark, None, self.copy_button, self.save_button)), 4
+            column(
+                row(self.filter, self.mark),
+                self.table,
+                row(None, self.copy_button, self.save_button),
+            ),
+            4,
         )
 
         QShortcut(
@@ -69,61 +75,74 @@ class PointsPanel(Panel):
             self.copy,
             context=Qt.ShortcutContext.WidgetShortcut,
         )
+        self.filter.chosen.connect(lambda _: self._show(self.model.report))
         self.mark.clicked.connect(lambda: session.show_part("violators", self.mark.isChecked()))
         header.sortIndicatorChanged.connect(self._show_selection)
         self.table.selectionModel().selectionChanged.connect(self._share_selection)
         session.selection_changed.connect(self._follow_selection)
 
     def refresh(self) -> None:
-        shown = self.session.solution, self.session.fit
+        frame = self.session.frames.frame
         self.table.setEnabled(not self.session.is_out_of_date)
         self.mark.setChecked("violators" not in self.session.hidden)
         for control in (self.copy_button, self.save_button):
-            control.setEnabled(shown[0] is not None and self.table.isEnabled())
-        if shown != self.model.shown:
-            self._is_syncing = True
-            self.model.show(*shown)
-            self._is_syncing = False
-            self._size_columns()
-            self._show_selection()
+            control.setEnabled(frame is not None and self.table.isEnabled())
+        shown = frame and (
+            frame.subject.solution,
+            frame.subject.fit,
+            frame.subject.points,
+            frame.test_scores,
+        )
+        if shown != self._shown:
+            self._shown = shown
+            self._show(PointReport.of(*shown) if shown else None)
 
-    def _size_columns(self) -> None:
+    def _show(self, report: PointReport | None) -> None:
+        headings, self._is_syncing = self.model.headings, True
+        self.model.filter = self.filter.value
+        self.model.show(report)
+        self._is_syncing = False
+        if report and (headings, report.data.schema) != (self.model.headings, self._sized_for):
+            self._sized_for = report.data.schema
+            self._size_columns(report)
+        self._show_selection()
+
+    def _size_columns(self, report: PointReport) -> None:
         model, header = self.model, self.table.horizontalHeader()
-        widths = _WIDTHS | {"row": max(38, 8 * len(str(len(self.document.points))) + 6)}
-        if "called" in model.columns:
-            widths |= {"class": 76, "called": 76}
+        widths = _WIDTHS | {"row": max(38, 8 * len(str(len(report.rows))) + 6)}
+        if not report.data.schema.is_signed:
+            widths |= {"class": 60, "called": 60}
         for at, heading in enumerate(model.headings):
-            header.resizeSection(at, widths.get(heading, 44))
+            title = model.headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
+            wide = min(max(56, 7 * len(title) + 14), 130)
+            header.resizeSection(at, wide if isinstance(heading, int) else widths.get(heading, 44))
 
     def copy(self) -> None:
-        lines, model = self._selected_lines(), self.model
-        report = partial(
-            report_text,
-            model.columns,
-            model.schema,
-            model.order[lines] if len(lines) else model.order,
-        )
-        if model.columns:
+        lines, order = self._selected_lines(), self.model.order
+        if report := self.model.report:
+            entries = order[lines] if len(lines) else order
             self.session.jobs.start(
-                tr("Copying"), lambda _: report("\t"), QApplication.clipboard().setText
+                tr("Copying"),
+                lambda _: report.text(entries, "\t").lstrip("\ufeff"),
+                QApplication.clipboard().setText,
             )
 
     def save(self) -> None:
-        report = partial(report_text, self.model.columns, self.model.schema, self.model.order)
-        formats = {".csv": mark("CSV table")}
-        if path := self.work.saving.choose_target(tr("Save the table"), formats, "alphas"):
+        report, order, formats = self.model.report, self.model.order, {".csv": mark("CSV table")}
+        if report and (
+            path := self.work.saving.choose_target(tr("Save the table"), formats, "alphas")
+        ):
             self.session.jobs.start(
                 tr("Writing {name}", name=path.name),
-                lambda _: write_atomically(path, report(",")),
+                lambda _: write_atomically(path, report.text(order, ",")),
                 must_finish=True,
             )
 
     def _document_rows(self) -> Indices:
         """The document's row on each line; none while the table is a fit behind."""
-        rows, solution = self.document.points.training_rows, self.model.shown[0]
-        if not solution or len(rows) != len(solution.plan.data):
-            return NO_ROWS
-        return rows[self.model.columns["row"][self.model.order] - 1]
+        report = self.model.report
+        is_in_step = report and len(report.points) == len(self.document.points)
+        return report.rows[self.model.order] if report and is_in_step else NO_ROWS
 
     def _selected_lines(self) -> Indices:
         return np.flatnonzero(np.isin(self._document_rows(), self.session.selection))

@@ -1,25 +1,25 @@
 """The Points tab's table, as a model for Qt's view."""
 
+import html
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    Qt,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from smo_gui.data.dataset import Indices, Schema, class_numbers
-from smo_gui.data.words import number, short_class_name
-from smo_gui.formats.point_report import BROKEN, Columns, columns_of
+from smo_gui.data.dataset import Indices, class_numbers
+from smo_gui.data.words import feature_titles, number, one_line, short_class_name, value_text
+from smo_gui.formats.point_report import BROKEN, TEST, PointReport
 from smo_gui.language import mark, tr
-from smo_gui.svm.fit import Fit
-from smo_gui.svm.solution import Solution
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.session import NO_ROWS
 
+FILTERS = {
+    "all": mark("All rows"),
+    "errors": mark("Errors"),
+    "support": mark("Support vectors"),
+    "test": mark("Test rows"),
+}
 _TITLES = {
     "row": "#",
     "class": "y",
@@ -30,7 +30,8 @@ _TITLES = {
     "f-y": "f − y",
     "slack": mark("slack"),
 }
-_STATES = ("α = 0", mark("free"), mark("at {bound}"), mark("broken"))
+_STATES = ("α = 0", mark("free"), mark("at {bound}"), mark("broken"), mark("test"))
+_MOST_FEATURES = 500
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 # Looked up once: `data` is called thousands of times for each repaint.
@@ -44,35 +45,49 @@ class PointsModel(QAbstractTableModel):
 
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
-        self.shown: tuple[Solution | None, Fit | None] = (None, None)
-        self.order: Indices = NO_ROWS  # the entry of the columns on each line
-        self.columns: Columns = {}
-        self.headings: list[str] = []
-        self.schema, self._bound, self._decimals = Schema(), "", 2
-        self._theme, self._sorting = panel.theme, (0, False)
+        self.report: PointReport | None = None
+        self.order: Indices = NO_ROWS  # the report's entry on each line
+        self.headings: list[str | int] = []  # "id", one of the report's, or a feature's number
+        self.filter = "all"
+        self._panel, self._decimals = panel, 2
+        self._sorting: tuple[str | int | None, bool] = (None, False)
 
-    def show(self, solution: Solution | None, fit: Fit | None) -> None:
-        columns = columns_of(solution, fit) if solution else {}
-        keys = next(iter(columns.values()), NO_ROWS)
-        is_reshaped = (len(keys), list(columns)) != (len(self.order), self.headings)
+    def show(self, report: PointReport | None) -> None:
+        headings, order = (_headings(report), self._ordered(report)) if report else ([], NO_ROWS)
+        is_reshaped = (len(order), headings) != (len(self.order), self.headings)
         if is_reshaped:
             self.beginResetModel()
-        self.shown, self.columns, self.headings = (solution, fit), columns, list(columns)
-        by, descending = self._sorting
-        if solution:
-            self.schema, self._bound = solution.plan.data.schema, solution.plan.task.notation.bound
-            size = np.ptp(columns["f"]) / 4 if "f" in columns else 1.0
+        self.report, self.headings, self.order = report, headings, order
+        if report:
+            size = np.ptp(report.columns["f"]) / 4 if "f" in report.columns else 1.0
             self._decimals = 2 - round(np.log10(size or 1.0))
-            keys = columns[self.headings[by if by < len(columns) else 0]]
-        self.order = np.argsort(-keys if descending else keys, kind="stable")
         if is_reshaped:
             self.endResetModel()
-        elif solution:
-            self.dataChanged.emit(self.index(0, 0), self.index(len(keys) - 1, len(columns) - 1))
+        elif len(order):
+            self.dataChanged.emit(self.index(0, 0), self.index(len(order) - 1, len(headings) - 1))
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = (column, order == Qt.SortOrder.DescendingOrder)
-        self.show(*self.shown)
+        heading = self.headings[column] if 0 <= column < len(self.headings) else None
+        self._sorting = (heading, order == Qt.SortOrder.DescendingOrder)
+        self.show(self.report)
+
+    def _ordered(self, report: PointReport) -> Indices:
+        (by, descending), state = self._sorting, report.columns["KKT"]
+        alpha = np.nan_to_num(
+            report.columns.get("alpha", report.columns.get("alpha-alpha*", state))
+        )
+        wrong = report.wrong
+        if "f-y" in report.columns:  # for regression, the rows outside the tube
+            wrong = np.abs(report.columns["f-y"]) > 1.001 * report.margin
+        chosen = {"errors": wrong, "support": alpha != 0, "test": state == TEST}
+        entries = np.flatnonzero(chosen.get(self.filter, state >= 0))
+        keys: np.ndarray = report.rows
+        if isinstance(by, int) and by < report.data.X.shape[1]:
+            keys = report.data.X[report.rows, by]
+        elif by in report.columns:
+            keys = report.columns[str(by)]
+        order = np.argsort(-keys[entries] if descending else keys[entries], kind="stable")
+        return entries[order]
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.order)
@@ -82,27 +97,59 @@ class PointsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        if not is_title or section >= len(self.headings):
+        if not (is_title and self.report and section < len(self.headings)):
             return None
-        return tr(_TITLES.get(self.headings[section], self.headings[section]))
+        heading, schema = self.headings[section], self.report.data.schema
+        if isinstance(heading, int):
+            return (
+                feature_titles(schema)[heading]
+                if len(schema.features) == 2
+                else one_line(schema.features[heading], 60)
+            )
+        return (
+            one_line(schema.id_name or tr("line"), 30)
+            if heading == "id"
+            else tr(_TITLES.get(heading, heading))
+        )
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role == _ALIGNMENT:
             return _RIGHT
-        if role not in (_DISPLAY, _FOREGROUND, _TIP):
+        if role not in (_DISPLAY, _FOREGROUND, _TIP) or not (report := self.report):
             return None
-        line, heading = self.order[index.row()], self.headings[index.column()]
-        value = self.columns[heading][line]
+        entry = self.order[index.row()]
         if role == _FOREGROUND:
-            return QColor(self._theme.style.alert) if self.columns["KKT"][line] == BROKEN else None
+            return (
+                QColor(self._panel.theme.style.alert)
+                if report.columns["KKT"][entry] == BROKEN
+                else None
+            )
+        text = self._text(report, entry, self.headings[index.column()], role == _TIP)
+        return f"<nobr>{html.escape(text)}</nobr>" if role == _TIP else text
+
+    def _text(self, report: PointReport, entry: int, heading: str | int, in_full: bool) -> str:
+        data, row = report.data, report.rows[entry]
+        if isinstance(heading, int):
+            return value_text(data.schema, heading, data.X[row, heading], 10 if in_full else 4)
+        if heading == "id":
+            return "" if data.ids is None else one_line(str(data.ids[row]))
+        value = report.columns[heading][entry]
+        if np.isnan(value):
+            return ""
         if heading == "row":
-            return str(value)
-        if heading in ("class", "called") and "called" in self.columns:
-            return short_class_name(self.schema, int(class_numbers(value)))
+            return str(int(value))
+        if heading == "called":
+            return short_class_name(data.schema, int(class_numbers(value)))
         if heading == "class":
-            return "+1" if value > 0 else "−1"
+            return short_class_name(data.schema, int(class_numbers(data.y[row])))
         if heading == "KKT":
-            return tr(_STATES[value], bound=self._bound)
-        if role == _TIP:
+            return tr(_STATES[value], bound=report.bound)
+        if in_full:
             return number(value, 10)
         return number(value if heading.startswith("alpha") else round(value, self._decimals), 3)
+
+
+def _headings(report: PointReport) -> list[str | int]:
+    data = report.data
+    has_ids = data.ids is not None and (data.schema.id_name or not report.points.is_planar)
+    return [*["id"] * bool(has_ids), *report.columns, *range(min(data.X.shape[1], _MOST_FEATURES))]

@@ -7,6 +7,7 @@ from smo_gui.svm.tasks.class_scores import ClassScores
 from smo_gui.teach.anatomy import figures_of
 from smo_gui.ui.controls.widgets import Figures, column, configured, holder, label, show_text
 from smo_gui.ui.panels.panel import Panel
+from smo_gui.ui.tabs.appraisal import Appraisal
 from smo_gui.ui.tabs.scores import Headline, TestScores
 from smo_gui.ui.work.workbench import Workbench
 
@@ -20,7 +21,17 @@ class ResultPanel(Panel):
         self.warning = label(role="alert")
         self.title, self.remark = label(rich=True, wrap=False), label(role="muted")
         self._solver = holder(configured(column(self.title, self.figures, self.remark), spacing=3))
-        self._layout = column(self.headline, self.warning, self._solver, self.test, None)
+        self.appraisal = Appraisal(self.session, self.refresh_soon)
+        self.session.opened.connect(self.appraisal.forget)
+        parts = (
+            self.headline,
+            self.warning,
+            self._solver,
+            self.appraisal,
+            self.test,
+            self.appraisal.ranked,
+        )
+        self._layout = column(*parts, None)
         self.lay_out(configured(self._layout, spacing=14))
 
     def refresh(self) -> None:
@@ -31,12 +42,15 @@ class ResultPanel(Panel):
         show_text(self.remark, state.remark)
         show_text(self.warning, state.warning)
         solution = None if solution and solution.has_failed else solution
+        self.appraisal.follow(solution)
+        validation = self.appraisal.validation
+        unseen = test or (validation.pooled if validation else None)
         # A loaded model's points are its support vectors, on which any model does badly.
         is_scored = solution is not None and (test is not None or not solution.given)
         shown = {
             self.headline: is_scored,
             self.figures: solution,
-            self.test: isinstance(test, ClassScores),
+            self.test: isinstance(unseen, ClassScores),
         }
         for part, is_shown in shown.items():
             part.setVisible(bool(is_shown))
@@ -48,9 +62,9 @@ class ResultPanel(Panel):
         colour = (style.good if is_useful else style.alert) if is_final else style.muted
         self.headline.show_scores(solution, test, colour)
         self.figures.show_figures(figures_of(solution, self.session.fit))
-        if isinstance(test, ClassScores):
-            self.test.show_scores(test, style)
-        place = 3 if schema.has_names or self.document.origin.source_path else 2
-        if self._layout.indexOf(self._solver) != place:  # for a table, its test scores come first
+        if isinstance(unseen, ClassScores):
+            self.test.show_scores(unseen, style, is_test=test is not None)
+        place = 5 if schema.has_names or self.document.origin.source_path else 2
+        if self._layout.indexOf(self._solver) != place:  # for a table, its scores come first
             self._layout.removeWidget(self._solver)
             self._layout.insertWidget(place, self._solver)

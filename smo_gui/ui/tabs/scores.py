@@ -43,13 +43,15 @@ class TestScores(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.area = label(role="muted")
+        self._title, self.area = label(role="heading", wrap=False), label(role="muted")
         self.confusion: PictureBox | None = None  # these are made when first needed
         self._roc: Chart | None = None
-        self._layout = column(label(tr("Test points"), "heading", wrap=False), self.area)
+        self._layout = column(self._title, self.area)
         self.setLayout(self._layout)
 
-    def show_scores(self, test: ClassScores, style: Style) -> None:
+    def show_scores(self, test: ClassScores, style: Style, is_test: bool) -> None:
+        """Otherwise they are the folds' together."""
+        self._title.setText(tr("Test points") if is_test else tr("The folds together"))
         if not (self._roc and self.confusion):
             self.confusion = PictureBox(tr("Confusion matrix"), 0)
             self._roc = Chart(
@@ -60,7 +62,10 @@ class TestScores(QWidget):
             self._layout.addWidget(self._roc)
         self.confusion.setFixedHeight(min(54 + 24 * len(test.confusion), 280))
         self.confusion.show_view(partial(confusion_view, test), style)
-        self._roc.setVisible(len(test.rocs) == 1)
+        self._roc.setVisible(is_test and len(test.rocs) == 1)
+        self.area.setVisible(is_test)
+        if not is_test:
+            return
         if not test.rocs:
             return self.area.setText(tr("An ROC curve needs test points of two classes."))
         if len(test.rocs) > 1:

@@ -7,10 +7,11 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from smo_gui.language import tr
 from smo_gui.picture.views.tuning import cell_at, tuning_view
 from smo_gui.svm.tasks import task_of
-from smo_gui.svm.tuning import TuningMap, tune, why_not_tunable
-from smo_gui.teach.wording import best_of, score_of, setting_of
+from smo_gui.svm.tuning import TuningMap, tune, usual_aim
+from smo_gui.svm.validation import why_not_scorable
+from smo_gui.teach.wording import best_of, setting_of, verdict_on_best
 from smo_gui.ui.controls.number_input import WholeNumberEdit
-from smo_gui.ui.controls.widgets import button, column, label, row, show_text
+from smo_gui.ui.controls.widgets import Choices, button, column, form, label, row, show_text
 from smo_gui.ui.plot.picture_box import PictureBox
 from smo_gui.ui.tabs.job_panel import JobPanel
 from smo_gui.ui.work.workbench import Workbench
@@ -58,7 +59,13 @@ class TunePanel(JobPanel):
         self.use_best = button(
             tr("Use the best"), tr("Apply the setting marked with a diamond"), self._apply_best
         )
-        top = row(label(tr("Folds"), wrap=False), self.folds, None, self.start_button)
+        self.aim = Choices(tr("Aim"), {}, tr("The score that the search is for"))
+        self._aims_for: object = None
+        self.aim.chosen.connect(self.refresh_soon)
+        top = column(
+            form({tr("Aim at"): self.aim}),
+            row(label(tr("Folds"), wrap=False), self.folds, None, self.start_button),
+        )
         self.lay_out(
             column(top, self.fault, self.view, self.summary, self.present, self.use_best, None)
         )
@@ -71,24 +78,30 @@ class TunePanel(JobPanel):
         project = self.document.project
         return (
             self.map is not None
-            and self.map.folds == self.folds.value()
+            and (self.map.folds, self.map.aim) == (self.folds.value(), self.aim.value)
             and self.map.describes(project.points.training, project.settings)
         )
 
     @property
     def obstacle(self) -> str:
-        return why_not_tunable(self.document.project.settings)
+        return why_not_scorable(self.document.project.settings)
 
     def start(self) -> None:
-        folds, self.map = self.folds.value(), None
+        folds, aim, test, self.map = (
+            self.folds.value(),
+            self.aim.value,
+            self.document.points.test,
+            None,
+        )
         self.run(
             tr("Tuning"),
-            lambda data, settings, progress: tune(data, settings, folds, progress),
+            lambda data, settings, progress: tune(data, settings, folds, progress, aim, test),
             self._take,
         )
 
     def refresh(self) -> None:
         super().refresh()
+        self._offer_aims()
         tuning, present = None if self.obstacle else self.map, ""
         self.view.setVisible(tuning is not None)
         self.use_best.setVisible(self.map_is_current)
@@ -99,10 +112,18 @@ class TunePanel(JobPanel):
                 present = tr(
                     "Nearest cell, {setting}: {share}",
                     setting=setting_of(tuning, cell),
-                    share=score_of(tuning, score),
+                    share=tuning.measure.show(score),
                 )
         self.summary.setText(self._summary())
         show_text(self.present, present)
+
+    def _offer_aims(self) -> None:
+        data, settings = self.document.points.training, self.document.project.settings
+        if self._aims_for != (wanted := (self.document.origin, settings.task)):
+            self._aims_for, measures = wanted, task_of(settings).measures
+            self.aim.offer({name: tr(measure.title) for name, measure in measures.items()})
+            self.aim.show_value(usual_aim(data, settings) if measures else None)
+            self.aim.setEnabled(len(measures) > 1)
 
     def _summary(self) -> str:
         if self.obstacle:
@@ -118,8 +139,14 @@ class TunePanel(JobPanel):
             return tr(
                 "Out of date: the points, the kernel or another setting has changed. Start again."
             )
-        return best_of(self.map) + (
-            "" if self.map.is_finished else " " + tr("The map is not finished.")
+        return (
+            best_of(self.map)
+            + " "
+            + (
+                verdict_on_best(self.map)
+                if self.map.is_finished
+                else tr("The map is not finished.")
+            )
         )
 
     def _draw(self) -> None:

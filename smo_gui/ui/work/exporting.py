@@ -10,15 +10,16 @@ from PySide6.QtWidgets import QApplication
 
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
-from smo_gui.formats import pictures
-from smo_gui.formats.files import write_atomically
+from smo_gui.formats import pictures, tables
+from smo_gui.formats.files import is_among, write_atomically
 from smo_gui.formats.models import MODEL_FORMATS, file_in_the_way, write_model
 from smo_gui.formats.points import POINT_FORMATS, write_points
+from smo_gui.formats.predictions import PREDICTION_FORMATS, Prediction
 from smo_gui.language import tr
 from smo_gui.picture.page import Page
 from smo_gui.picture.scene import Scene
 from smo_gui.picture.style import LIGHT
-from smo_gui.picture.views.data import data_figure
+from smo_gui.picture.views.plot import plot_figure
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.relay import Course
 from smo_gui.svm.solve import solve_all
@@ -88,13 +89,39 @@ class Exporting(QObject):
         titles = {extension: each.title for extension, each in MODEL_FORMATS.items()}
         if not (path := self._saving.choose_target(tr("Export model"), titles)):
             return
-        model = solution.model
+        model, rows = solution.model, self._session.document.points.all
         try:
             other = file_in_the_way(path, model.schema, model.settings)
         except InputError as error:
             return self._prompts.report(error)
         if not other or (self._saving.spares_imports(other) and self._prompts.may_replace(other)):
-            self._write(path, lambda _: write_model(path, model, may_replace=bool(other)))
+            self._write(path, lambda _: write_model(path, model, rows, may_replace=bool(other)))
+
+    def predictions(self) -> None:
+        solution = self._session.current
+        if not solution or solution.has_failed:
+            return self._prompts.report(
+                InputError(tr("There is no model of the present points yet: press Train."))
+            )
+        if not (source := self._prompts.file_to_open(tr("Open the rows to predict"))):
+            return
+        stem = f"{source.stem}-predicted"
+        if not (
+            path := self._saving.choose_target(tr("Save the predictions"), PREDICTION_FORMATS, stem)
+        ):
+            return
+
+        def write(progress: Progress) -> list[str]:
+            if is_among(path, [source]):
+                raise InputError(
+                    tr("{path} is an input file, and would be overwritten.", path=path)
+                )
+            model = solution.model
+            found = Prediction.of(model, tables.read_like(source, model.schema, progress=progress))
+            found.write(path, progress)
+            return found.notes
+
+        self._write(path, write)
 
     def points(self) -> None:
         titles = {extension: title for extension, (title, _) in POINT_FORMATS.items()}
@@ -120,7 +147,7 @@ class Exporting(QObject):
 
         def draw(progress: Progress) -> bytes:
             with child_renderer(family, progress) as render:
-                return render(data_figure(scene, page, detail=ratio / 2), extension, ratio)
+                return render(plot_figure(scene, page, detail=ratio / 2), extension, ratio)
 
         return draw
 

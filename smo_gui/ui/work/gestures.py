@@ -10,12 +10,14 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QMouseEvent, QNativeGestureEvent, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
+from smo_gui.app.viewing import row_name
 from smo_gui.data.dataset import Floats, class_code, class_numbers
 from smo_gui.data.targets import Target
-from smo_gui.data.words import class_titles, number
+from smo_gui.data.words import class_titles, feature_titles, number, one_line, value_text
 from smo_gui.language import tr
 from smo_gui.picture.layers import Stroke
 from smo_gui.picture.looks import mark_radius
+from smo_gui.picture.scene import Scene
 from smo_gui.teach.pointing import answer_at, facts_of_point
 from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.canvas import Canvas
@@ -91,7 +93,8 @@ class Gestures(QObject):
 
     @property
     def _uses_tool(self) -> bool:
-        return self.tool is not Tool.POINT and self._button != Qt.MouseButton.MiddleButton
+        is_middle = self._button == Qt.MouseButton.MiddleButton
+        return self.tool is not Tool.POINT and not is_middle and self._session.can_draw
 
     def _move(self, event: QMouseEvent) -> None:
         place = event.position()
@@ -103,7 +106,8 @@ class Gestures(QObject):
             if self.tool is Tool.ERASER:
                 self._erase(before, place)
         elif self._is_drag and self._button != Qt.MouseButton.RightButton:
-            if self._row is None or self._button == Qt.MouseButton.MiddleButton:
+            is_middle = self._button == Qt.MouseButton.MiddleButton
+            if self._row is None or is_middle or not self._session.can_draw:
                 self._canvas.pan(place - self._last)
             else:
                 points = self._document.points.moved(self._row, self._canvas.to_data(place))
@@ -122,7 +126,9 @@ class Gestures(QObject):
         ):
             return
         in_a_burst = time.monotonic() - self._placed_at < QApplication.doubleClickInterval() / 1000
-        if self._row is None or in_a_burst:
+        if self._row is None and not self._session.can_draw:
+            self._session.select(NO_ROWS)
+        elif self._row is None or (in_a_burst and self._session.can_draw):
             self._placed_at = time.monotonic()
             self._add(tr("Add point"), self._canvas.to_data(self._pressed)[None])
         else:
@@ -160,18 +166,27 @@ class Gestures(QObject):
         near = np.hypot(*(offsets - along[:, None] * stroke).T) <= _TOOL_RADIUS
         self._document.edit(tr("Erase"), self._gesture, points=self._document.points.without(near))
 
+    @property
+    def _scene(self) -> Scene:
+        return self._canvas.scene
+
     def _offsets_from(self, place: QPointF) -> Floats:
-        pixels = self._canvas.viewport.to_pixels(self._document.points.kept.X)
+        pixels = self._canvas.viewport.to_pixels(self._scene.places)
         return (pixels - self._canvas.to_pixels(place)).clip(-1e6, 1e6)
 
     def _row_at(self, place: QPointF) -> int | None:
+        projection = self._scene.projection
+        if projection and projection.points is not self._document.points:
+            return None
         offsets = self._offsets_from(place)
         squares = np.einsum("ij,ij->i", offsets, offsets)
         hidden = self._session.hidden  # what cannot be seen cannot be picked
         if not hidden.isdisjoint(("points", "test")):
             is_test = self._document.points.is_test
             squares[np.where(is_test, "test" in hidden, "points" in hidden)] = np.inf
-        reach = (mark_radius(len(squares)) + 2.5) * self._canvas.page.style.zoom
+        reach = (
+            mark_radius(len(squares)) + (2.5 if self._session.can_draw else 8)
+        ) * self._canvas.page.style.zoom
         return int(squares.argmin()) if len(squares) and squares.min() <= reach**2 else None
 
     def _drop_stale_row(self) -> None:
@@ -183,8 +198,9 @@ class Gestures(QObject):
         if not self._canvas.area.contains(place):
             return self.pointed.emit("")
         x = self._canvas.to_data(place)
-        features = x[: self._document.points.all.X.shape[1]]
-        answer = answer_at(features, session.current, session.fit) if session.current else ""
+        answer = ""
+        if session.current and not self._scene.projection:
+            answer = answer_at(session.cut.rows_at(x[None])[0], session.current, session.fit)
         self.pointed.emit(f"({number(x[0])}, {number(x[1])})   {answer}".strip())
         row = self._row_at(place) if self.tool is Tool.POINT else None
         QToolTip.showText(
@@ -198,8 +214,22 @@ class Gestures(QObject):
         name = tr("point") if data.schema.classes else f"y = {number(data.y[row])}"
         if session.state.task.target is Target.CLASSES:
             name = class_titles(data.schema)[class_numbers(data.y)[row]]
-        x, y = map(number, data.X[row])
-        lines = [tr("{name} at ({x}, {y})", name=f"<b>{html.escape(name)}</b>", x=x, y=y)]
+        name, cut = f"<b>{html.escape(name)}</b>", session.cut
+        if points.is_planar:
+            lines = [
+                tr(
+                    "{name} at ({x}, {y})",
+                    name=name,
+                    x=number(data.X[row, 0]),
+                    y=number(data.X[row, 1]),
+                )
+            ]
+        else:
+            titles, axes = feature_titles(data.schema), [k for k in cut.axes if k is not None]
+            values = (f"{titles[k]} = {value_text(data.schema, k, data.X[row, k])}" for k in axes)
+            lines = [name, *map(html.escape, values)]
+        if data.ids is not None and (data.schema.id_name or not points.is_planar):
+            lines[0] = f"{html.escape(one_line(row_name(points, row), 40))}: {lines[0]}"
         if session.current and not session.current.has_failed:
             lines += map(html.escape, facts_of_point(points, row, session.current, session.fit))
         return "<p style='white-space:pre'>" + "<br>".join(lines) + "</p>"

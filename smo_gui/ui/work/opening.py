@@ -12,15 +12,14 @@ from smo_gui.app.loading import Import, prepare_import, read_any
 from smo_gui.app.origin import Origin
 from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Dataset
+from smo_gui.data.encoder import resolve_scale
 from smo_gui.data.generators import SHAPES, Example, generate
 from smo_gui.data.points import Points
 from smo_gui.data.progress import Progress
-from smo_gui.data.scaling import resolve_scale
 from smo_gui.formats import tables
 from smo_gui.formats.stored.project import Project
 from smo_gui.language import tr
 from smo_gui.svm.tasks import TASK_FOR
-from smo_gui.ui.controls.theme import Theme
 from smo_gui.ui.dialogs.import_dialog import ImportDialog
 from smo_gui.ui.dialogs.prompts import Prompts
 from smo_gui.ui.session import Session
@@ -29,9 +28,9 @@ from smo_gui.ui.work.saving import Saving
 
 
 class Opening:
-    def __init__(self, session: Session, prompts: Prompts, saving: Saving, theme: Theme) -> None:
+    def __init__(self, session: Session, prompts: Prompts, saving: Saving) -> None:
         self._session, self._document = session, session.document
-        self._prompts, self._saving, self._theme = prompts, saving, theme
+        self._prompts, self._saving = prompts, saving
         self._reading: Job | None = None
 
     def choose_file(self) -> None:
@@ -118,11 +117,9 @@ class Opening:
     def _import(self, found: Import, again: bool = False) -> None:
         scale = None
         if found.extraction is None:
-            dialog = ImportDialog(
-                self._prompts.window, found, self._session.jobs, self._theme.style
-            )
+            dialog = ImportDialog(self._prompts.window, found, self._session.jobs)
             present = self._document.project.settings.scale
-            if again and present != resolve_scale("auto", self._document.points.own.all.X):
+            if again and present != resolve_scale("auto", self._document.points.own.all):
                 dialog.keep_scaling(present)
             if not self._prompts.confirm(dialog):
                 return
@@ -131,4 +128,5 @@ class Opening:
             points, task = Points.of(found.extraction.dataset), TASK_FOR[found.choice.target]
             is_same_target = points.all.schema.label == self._document.points.all.schema.label
             project = self._document.with_new_points(points, again and is_same_target, scale, task)
+            project = replace(project, is_locked=found.starts_locked or not points.is_planar)
             self.replace(project, found.origin(), is_stored=found.path is not None)

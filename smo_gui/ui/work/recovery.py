@@ -74,7 +74,7 @@ class Recovery(QObject):
         project = self._document.project if self._document.is_modified else None
         if project is self._kept:
             return
-        self._kept, path, view = project, self.path, self._canvas.page.bounds
+        self._kept, path, view = project, self.path, self._canvas.data_page.bounds
         if project is None:
             self._jobs.start("", lambda _: self._remove(path))
             return

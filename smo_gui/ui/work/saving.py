@@ -96,7 +96,7 @@ class Saving:
                 return answer is Answer.ACCEPT and self.save_as(_PROJECT)
         try:
             if is_project_path(path):
-                write_project(path, document.project, self._canvas.page.bounds)
+                write_project(path, document.project, self._canvas.data_page.bounds)
             else:
                 write_points(path, document.points.own.kept)
         except InputError as error:

@@ -1,0 +1,145 @@
+"""The parts of the Result tab that take further work: cross-validation, and the features' ranks."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from smo_gui.data.errors import InputError
+from smo_gui.data.words import Figure, number, one_line
+from smo_gui.language import tr
+from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.importance import Ranking, ranking_of
+from smo_gui.svm.solution import Solution
+from smo_gui.svm.validation import Validation, cross_validate, why_not_scorable
+from smo_gui.ui.controls.widgets import (
+    Figures,
+    button,
+    column,
+    configured,
+    holder,
+    label,
+    show_text,
+)
+from smo_gui.ui.session import Session
+from smo_gui.ui.threads.jobs import Job
+
+_CALM_MS = 300  # without a change, so that it never competes with a slider
+_UNASKED = 400_000  # rows × features, up to which it begins by itself
+_MOST_RANKED = 30
+
+
+class Appraisal(QWidget):
+    """`follow` is told of each solution. The owner lays out the two parts."""
+
+    def __init__(self, session: Session, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self._session, self._changed = session, changed
+        self._solution: Solution | None = None
+        self._jobs: list[Job] = []
+        self.validation: Validation | None = None
+        self.ranking: Ranking | None = None
+        self.scores, self.ranks = Figures(), Figures()
+        self._fault, self._meaning = label(role="muted"), label(role="muted")
+        self.start_button = button(
+            tr("Cross-validate and rank the features"),
+            tr("This trains five more models"),
+            self.start,
+        )
+        self._validated = holder(
+            configured(
+                column(label(tr("Cross-validated"), "heading"), self.scores, self._fault), spacing=3
+            )
+        )
+        self.ranked = holder(
+            configured(
+                column(label(tr("Features"), "heading"), self._meaning, self.ranks), spacing=3
+            )
+        )
+        self.setLayout(column(self.start_button, self._validated))
+        self.calm = QTimer(self, singleShot=True, interval=_CALM_MS)
+        self.calm.timeout.connect(self.start)
+
+    def follow(self, solution: Solution | None) -> None:
+        """Only a table is appraised, and only at its optimum."""
+        data = solution.plan.data if solution else None
+        is_table = data is not None and (data.schema.has_names or data.X.shape[1] > 2)
+        applies = bool(solution and is_table and not solution.given)
+        final = solution if solution and applies and solution.status is not Status.RUNNING else None
+        if final is not self._solution:
+            self._solution = final
+            for job in self._jobs:
+                job.cancel()
+            self.calm.stop()
+            self._jobs, self.validation, self.ranking = [], None, None
+            self._fault.hide()
+            if final and final.plan.data.X.size <= _UNASKED:
+                self.calm.start()
+        is_scorable = applies and not why_not_scorable(self._session.document.project.settings)
+        is_wide = applies and data is not None and data.X.shape[1] > 2
+        is_large = data is not None and data.X.size > _UNASKED
+        self.start_button.setVisible(
+            applies and is_large and all(job.is_cancelled for job in self._jobs)
+        )
+        self.start_button.setEnabled(final is not None)
+        self.setVisible(applies)
+        # Old figures stay, greyed, so that nothing jumps while a slider moves.
+        self._validated.setVisible(
+            is_scorable and bool(self.scores.values or self._fault.isVisibleTo(self._validated))
+        )
+        self.ranked.setVisible(is_wide and bool(self._meaning.text()))
+        self.scores.setEnabled(self.validation is not None)
+        self.ranks.setEnabled(self.ranking is not None)
+
+    def forget(self) -> None:
+        self.scores.show_figures({})
+        self._meaning.clear()
+
+    def start(self) -> None:
+        if not (solution := self._solution):
+            return
+        plan, jobs, test = solution.plan, self._session.jobs, self._session.document.points.test
+        self.calm.stop()
+        self._jobs = []
+        if not why_not_scorable(plan.settings):
+            work = partial(cross_validate, plan.data, plan.settings, min(5, len(plan.data)))
+            self._jobs.append(
+                jobs.start(tr("Cross-validating"), work, self._take_validation, self._fail)
+            )
+        if plan.data.X.shape[1] > 2:
+            self._jobs.append(
+                jobs.start(
+                    tr("Ranking the features"),
+                    partial(ranking_of, solution, test),
+                    self._take_ranking,
+                )
+            )
+        self._changed()
+
+    def _take_validation(self, validation: Validation) -> None:
+        self.validation = validation
+        self.scores.show_figures(validation.figures)
+        self._changed()
+
+    def _take_ranking(self, ranking: Ranking) -> None:
+        self.ranking = ranking
+        self._meaning.setText(tr(ranking.meaning))
+        values = (
+            f"{round(v, 3) + 0:.1%}".replace("-", "−") if ranking.are_shares else number(v, 3)
+            for v in ranking.values
+        )
+        figures = (
+            Figure(one_line(name, 34), value, "")
+            for name, value in zip(ranking.names, values, strict=True)
+        )
+        self.ranks.show_figures(
+            {str(k): each for k, each in zip(range(_MOST_RANKED), figures, strict=False)}
+        )
+        self._changed()
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            return self._session.failed.emit(error)
+        show_text(self._fault, str(error))
+        self._changed()
