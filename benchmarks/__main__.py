@@ -10,6 +10,7 @@ SECTIONS = (
     "prediction",
     "tuning",
     "window",
+    "tables",
     "features",
     "launch",
 )

@@ -8,8 +8,8 @@ from benchmarks import shapes
 from benchmarks.measure import ms, row, timed, warm_up
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.splits import fold_numbers
+from smo_gui.svm.assessment.tuning import tune
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.tuning import tune
 
 
 def run():

@@ -46,6 +46,12 @@ def drag(user, widget, path):
     return np.array(moves[1:])
 
 
+def slider_path(slider):
+    share = (slider.value() - slider.minimum()) / (slider.maximum() - slider.minimum())
+    handle = QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)
+    return [handle + QPoint(abs((k + 15) % 60 - 30) - 15, 0) for k in range(MOVES + 1)]
+
+
 def gestures(user):
     solution, model = user.session.solution, user.window.model_panel
     free = solution.support[~solution.at_bound[solution.support]]
@@ -58,16 +64,7 @@ def gestures(user):
     for dial in (solution.plan.task.dials[-1], "sigma"):
         name, slider = SYMBOLS[dial], model.dials[dial].slider
         model.refresh()
-        share = (slider.value() - slider.minimum()) / (slider.maximum() - slider.minimum())
-        handle = QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)
-        yield (
-            name,
-            drag(
-                user,
-                slider,
-                [handle + QPoint(abs((k + 15) % 60 - 30) - 15, 0) for k in range(MOVES + 1)],
-            ),
-        )
+        yield name, drag(user, slider, slider_path(slider))
     yield (
         "pan",
         np.array(

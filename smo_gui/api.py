@@ -26,7 +26,7 @@ from smo_gui.formats.tables import MISSING_RULES
 from smo_gui.language import tr
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm import model as svm_model
-from smo_gui.svm import tuning
+from smo_gui.svm.assessment import tuning
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import Settings, check_choice, only_given, sigma_from_gamma

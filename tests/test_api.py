@@ -79,7 +79,7 @@ def test_any_array_layout_is_taken_and_left_unchanged(points):
         ({"sigma": np.inf}, "sigma must be"),
         ({"sigma": 1, "gamma": 1}, "not both"),
         ({"kernel": "cubic"}, "linear, rbf"),
-        ({"solver": None}, "solver must be"),
+        ({"solver": "slow"}, "solver must be"),
         ({"degree": 2.5}, "whole number"),
         ({"X": X * 1e90, "kernel": "poly", "sigma": 1}, "overflow"),
     ],

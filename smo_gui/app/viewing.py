@@ -7,7 +7,7 @@ from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.points import Points
 from smo_gui.language import tr
 from smo_gui.picture.slices import Axes, Slice, typical_row
-from smo_gui.svm.importance import most_telling
+from smo_gui.svm.assessment.importance import most_telling
 
 
 def usual_view(points: Points) -> str:

@@ -22,12 +22,12 @@ from smo_gui.formats.stored.model import read_model
 from smo_gui.language import tr
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.smo.steppers.stepper import Status
-from smo_gui.svm import tuning
+from smo_gui.svm.assessment import tuning
+from smo_gui.svm.assessment.validation import cross_validate
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
-from smo_gui.svm.validation import cross_validate
 from smo_gui.teach.check import check as check_alphas
 
 DONE, FELL_SHORT = 0, 1

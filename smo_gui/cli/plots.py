@@ -17,9 +17,9 @@ from smo_gui.picture.style import LIGHT
 from smo_gui.picture.viewport import Bounds
 from smo_gui.picture.views.plot import captioned
 from smo_gui.picture.views.tuning import tuning_view
+from smo_gui.svm.assessment.tuning import TuningMap
 from smo_gui.svm.relay import Course
 from smo_gui.svm.solution import Solution
-from smo_gui.svm.tuning import TuningMap
 from smo_gui.teach.wording import best_of
 from smo_gui.ui.plot.render import render
 

@@ -11,11 +11,11 @@ from smo_gui.data.words import short_class_name
 from smo_gui.formats.tables.account import Account
 from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr, trn
+from smo_gui.svm.assessment.tuning import TuningMap
+from smo_gui.svm.assessment.validation import Validation
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.tasks.class_scores import ClassScores
 from smo_gui.svm.tasks.scores import Scores
-from smo_gui.svm.tuning import TuningMap
-from smo_gui.svm.validation import Validation
 from smo_gui.teach import wording
 from smo_gui.teach.check import Verdict
 

@@ -3,11 +3,11 @@
 from smo_gui.data.words import class_name, number
 from smo_gui.language import mark, tr, trn
 from smo_gui.smo.steppers.stepper import Status
+from smo_gui.svm.assessment.tuning import Cell, TuningMap
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.tasks.class_scores import ClassScores
 from smo_gui.svm.tasks.scores import Scores
-from smo_gui.svm.tuning import Cell, TuningMap
 from smo_gui.teach.check import Verdict
 
 SYMBOLS = {"C": "C", "nu": "ν", "epsilon": "ε", "sigma": "σ"}

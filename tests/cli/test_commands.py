@@ -76,7 +76,9 @@ def test_the_command_line_and_the_api_give_one_model(run, tmp_path):
 def test_predict_uses_the_training_files_columns_and_spelling(run, tmp_path):
     (tmp_path / "pets.csv").write_text(PETS)
     (tmp_path / "new.csv").write_text("height,mass\n55,25\nNA,3\n24,4\n")
-    report = run("train", tmp_path / "pets.csv", "--scale", "range", "--model", tmp_path / "m.json")
+    report = run(
+        "train", tmp_path / "pets.csv", "--missing", "skip", "--model", tmp_path / "m.json"
+    )
     assert "Features: mass, height" in report
     assert "Skipped for a missing value in 'height', by line: 4." in report
     assert run("predict", tmp_path / "m.json", tmp_path / "new.csv").split() == ["dog", "NA", "cat"]
@@ -206,7 +208,6 @@ def test_tune_reports_the_best_cell(run, qapp, tmp_path):
         (["train", SAMPLE, "--model", "m.pickle"], ".json, .model, .py"),
         (["train", SAMPLE, "--plot", "no/folder.png"], "no folder"),
         (["train", SAMPLE, "--plot", "p.png", "--size", "99999x5"], "pixels"),
-        (["train", SAMPLE, "--plot", "p.png", "--features", "1"], "two features"),
         (["predict", SAMPLE, SAMPLE], "not a readable smo-gui model"),
         (["tune", SAMPLE, "--folds", "1"], "folds"),
         (["trian", SAMPLE], "not a command"),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import smo_gui
+from smo_gui.data.dataset import Dataset
 from smo_gui.data.encoder import Encoder, resolve_scale, spread
 from smo_gui.data.generators import SHAPES, generate
 from smo_gui.data.points import Points
@@ -43,12 +44,13 @@ def test_the_sample_file_comes_from_the_generator():
 
 def test_scalings_leave_a_constant_feature_alone():
     X = np.array([[1.0, 0.1], [2, 0.1], [6, 0.1]])
-    assert Encoder.fit("range", X).apply(X).tolist() == [[-1, 0], [-0.6, 0], [1, 0]]
-    assert Encoder.fit("standard", X).apply(X).std(axis=0) == pytest.approx([1, 0])
+    data = Dataset(X, np.ones(3))
+    assert Encoder.fit("range", data).apply(X).tolist() == [[-1, 0], [-0.6, 0], [1, 0]]
+    assert Encoder.fit("standard", data).apply(X).std(axis=0) == pytest.approx([1, 0])
     assert spread(X) == pytest.approx(X[:, 0].std())
     assert spread(X[:, 1:]) == 1
-    assert resolve_scale("auto", X) == "none"
-    assert resolve_scale("auto", np.array([[0.0, 0], [1, 11]])) == "standard"
+    assert resolve_scale("auto", data) == "none"
+    assert resolve_scale("auto", Dataset(np.array([[0.0, 0], [1, 11]]), np.ones(2))) == "standard"
 
 
 def test_splits_are_stratified():

@@ -65,12 +65,15 @@ def test_one_class_against_the_rest():
         against_rest=True,
         layout=Layout((2, 1), 4, 5, named=True),
         others=("cat", "eel"),
+        id_name="id",
     )
     assert "Merged into −1: cat, eel." in extraction.notes
 
 
 def test_one_class_against_another():
-    extraction = extract(table(PETS), choose(table(PETS), positive="cat", negative="eel"))
+    extraction = extract(
+        table(PETS), choose(table(PETS), positive="cat", negative="eel", missing="skip")
+    )
     assert extraction.dataset.y.tolist() == [1, -1]
     assert "Classes left out: dog." in extraction.summary
     assert extraction.remarks == (
@@ -102,7 +105,6 @@ def test_one_class_against_another():
         ),
         ("x,target\n1,2.5\n2,3.5\n3,25.0", {"target": Target.CLASSES}, "measurements"),
         (PETS, {"target": Target.QUANTITY}, "regression needs a target of numbers.*cat, dog"),
-        ("a,b,class\n1,,x\n,2,y\n1,2,x\n3,,y\n,4,x", {}, "80% of the rows lack a value.*a, b"),
         (".1,.2\n.3,.4\n.5,.6", {}, "--label"),
         ("1\t2\t1\n3\t4\t1", {}, "only the class '1'"),
     ],
@@ -129,13 +131,11 @@ def test_data_txt_with_one_class_keeps_its_sign(sign, n):
 
 def test_best_guess():
     assert not is_plain(table(PETS))
-    assert best_guess(table(PETS)) == Choice((1, 2), 4)
+    assert best_guess(table(PETS)) == Choice((1, 2, 3), 4, id_column=0)
     assert best_guess(table("sex,x,y,n\nF,.1,.2,1\nM,.2,.1,2\nF,.4,.1,3\nM,.5,.2,1")).label is None
     assert best_guess(table("a,b,target\n1,1,2.5\n2,1,3.5\n3,2,25")) == Choice(
         (0, 1), 2, target=Target.QUANTITY
     )
-    with pytest.raises(InputError, match="two columns of numbers"):
-        best_guess(table(".1,a\n.2,b"))
 
 
 @pytest.mark.parametrize(

@@ -29,17 +29,17 @@ def load(text, **options):
     [
         ("hash_ids.csv", 8, ["a", "b"], "kind", "p"),
         ("hash_header.csv", 8, ["probe #1", "m#2"], "kind", "p"),
-        ("total_row.csv", 8, ["a", "b"], "bought", "1"),
+        ("total_row.csv", 8, ["sex", "a", "b"], "bought", "1"),
         ("remarks.csv", 8, ["a", "b"], "kind", "p"),
         ("single_quoted.csv", 8, ["x", "y"], "label", "1"),
         ("sample_no.csv", 8, ["a", "b"], "kind", "p"),
         ("text_y.mat", 8, ["column 1", "column 2", "column 3"], "y", "yes"),
         ("fullwidth.csv", 8, ["a", "b"], "kind", "p"),
-        ("date.arff", 3, ["a", "b"], "c", "yes"),
+        ("date.arff", 3, ["colour", "a", "b"], "c", "yes"),
         ("count.arff", 4, ["dose", "a", "b"], "c", "yes"),
         ("string.tab", 3, ["x1", "x2"], "y", "yes"),
         ("onerow_w.tab", 3, ["x1", "x2"], "y", "yes"),
-        ("categorical.tab", 4, ["x1", "x2"], "y", "yes"),
+        ("categorical.tab", 4, ["x1", "x2", "grp"], "y", "yes"),
         ("weighted.arff", 8, ["a x", "b"], "class", "y"),
     ],
 )
@@ -53,7 +53,6 @@ def test_the_right_rows_and_columns(run, name, rows, features, target, positive)
     ("name", "rows", "n_features", "errors"),
     [
         ("breast-cancer-wisconsin.data", 683, 9, 16),
-        ("credit-g.arff", 1000, 7, 265),
         ("bankloan.xls", 700, 8, 121),
     ],
 )
@@ -67,7 +66,7 @@ def test_public_files_that_must_not_train_unasked(run, public_data):
     assert "species, island, sex, year" in run("train", public_data / "penguins.csv", status=2)
     assert "measurements" in run("train", public_data / "housing", "--task", "classify", status=2)
     colic = ("train", public_data / "horse-colic.data", "--label", 24)
-    assert "of the rows lack a value" in run(*colic, status=2)
+    assert run(*colic, "--json")["n_points"] == 300
     assert run(*colic, "--features", "15,18", "--missing", "skip", "--json")["n_points"] < 150
 
 
@@ -163,7 +162,10 @@ def test_arff_as_weka_reads_it():
     ],
 )
 def test_orange_as_orange_reads_it(header):
-    data = load(header + "1\t2\t2020\tbig cat\n~\t1\t2021\tdog\n3\t4\t2022\tdog\n5\t6\t2023\t.\n")
+    data = load(
+        header + "1\t2\t2020\tbig cat\n~\t1\t2021\tdog\n3\t4\t2022\tdog\n5\t6\t2023\t.\n",
+        missing="skip",
+    )
     assert (data.X.tolist(), data.schema.class_texts) == ([[1, 2], [3, 4]], ("big cat", "dog"))
 
 
@@ -293,7 +295,9 @@ def test_a_poor_last_column_does_not_hand_the_target_to_another(kinds):
 
 def test_an_unlabelled_row_of_means_is_no_data():
     rows = [f"{'FM'[k % 2]},{row[:-1]}{k // 4}" for k, row in enumerate(EIGHT.split())]
-    assert load("\n".join(["sex,h,w,kind", *rows, ",2.5,2.47,0.5"])).has_points_of(load(EIGHT))
+    assert load("\n".join(["sex,h,w,kind", *rows, ",2.5,2.47,0.5"]), exclude="sex").has_points_of(
+        load(EIGHT)
+    )
 
 
 def test_the_only_vector_beside_a_matlab_matrix_holds_the_classes(tmp_path):

@@ -55,11 +55,14 @@ def use(path, data):
     schemas = [Schema()]
     for pick in (tables.choose, tables.best_guess):
         with suppress(InputError):
-            choice = tables.Choice(*pick(table))
-            if choice.positive is None:
+            choice = pick(table)
+            if choice.label is None:
                 continue
             dataset = tables.extract(table, choice).dataset
-            assert np.isfinite(dataset.X).all() and len(dataset) > 0
+            assert (
+                np.isfinite(dataset.X) | (np.isnan(dataset.X) & dataset.schema.fills_gaps)
+            ).all()
+            assert len(dataset) > 0
             schemas.append(dataset.schema)
     for schema in schemas:
         with suppress(InputError):

@@ -100,7 +100,7 @@ def test_predict_answers_each_data_row_once_and_in_order(model, file):
 )
 def test_the_other_formats_add_up_too(text, counts):
     table = parse_table(text, "t")
-    found = extract(table, choose(table)).account.line_counts
+    found = extract(table, choose(table, missing="skip")).account.line_counts
     assert (
         tuple(found[kind] for kind in ("used", "skipped", "header", "blank", "comment")) == counts
     )
@@ -127,5 +127,5 @@ def test_an_empty_row_of_a_sheet_keeps_its_place(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     table = read_table(tmp_path / "a.xlsx")
-    X, _ = features_like(table, extract(table, choose(table)).dataset.schema)
+    X, *_ = features_like(table, extract(table, choose(table)).dataset.schema)
     np.testing.assert_array_equal(X, [[1, 2], [np.nan, np.nan], [3, 4]])

@@ -42,10 +42,14 @@ def test_ambiguous_files_name_the_option(public_data, name, message):
     ("name", "features", "positive"),
     [
         ("watermelon3a_gbk.csv", ("密度", "含糖率"), "是"),
-        ("Social_Network_Ads.csv", ("Age", "EstimatedSalary"), "1"),
-        ("wdbc.data", ("column 3", "column 4"), "M"),
+        ("Social_Network_Ads.csv", ("Gender", "Age", "EstimatedSalary"), "1"),
+        ("wdbc.data", tuple(f"column {k}" for k in range(3, 33)), "M"),
         ("esl_mixture.txt", ("x1", "x2"), "1"),
-        ("iris.tab", ("sepal length", "sepal width"), "Iris-versicolor"),
+        (
+            "iris.tab",
+            ("sepal length", "sepal width", "petal length", "petal width"),
+            "Iris-versicolor",
+        ),
     ],
 )
 def test_best_guess(public_data, name, features, positive):

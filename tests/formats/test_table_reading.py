@@ -26,14 +26,15 @@ def load(text):
 
 def load_file(path):
     table = read_table(path)
-    return extract(table, choose(table))
+    return extract(table, choose(table, missing="skip"))
 
 
 @pytest.mark.parametrize("path", sorted(SAMPLES.glob("[!.]*")), ids=lambda path: path.name)
 def test_every_sample_holds_the_same_points_whatever_its_extension(path, tmp_path):
     (tmp_path / "data.bin").write_bytes(path.read_bytes())
     table = read_table(tmp_path / "data.bin")
-    dataset = extract(table, choose(table)).dataset
+    remarks = "note" if table.find("note") else None
+    dataset = extract(table, choose(table, missing="skip", exclude=remarks)).dataset
     assert dataset.X.tolist() == X
     assert dataset.y.tolist() == [1, -1, 1, -1]
     assert is_plain(table)
@@ -177,7 +178,7 @@ def test_notes_tell_what_was_passed_over():
         "Skipped for a missing value in 'height', by line: 5.",
     )
     notes = load_file(SAMPLES / "class_first_with_id.csv").notes
-    assert notes[-1] == "Columns left out: Pet ID (an ID), note (categories)."
+    assert notes[3] == "Columns left out: Pet ID (an ID)."
     assert load_file(SAMPLES / "second_sheet.xlsx").remarks[:2] == (
         "Read the sheet 'Data', one of 2.",
         "Passed over as titles or units, by line: 2.",

@@ -12,10 +12,10 @@ from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
 from smo_gui.data.progress import Cancelled
 from smo_gui.data.splits import fold_numbers
+from smo_gui.svm.assessment.tuning import tune
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.tasks.class_scores import ClassScores
 from smo_gui.svm.tasks.scores import Answers
-from smo_gui.svm.tuning import tune
 
 MOONS = generate("moons", 90, 0.7)
 STRETCHED = Dataset(MOONS.X * [1, 500], MOONS.y)

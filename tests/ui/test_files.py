@@ -96,8 +96,8 @@ def test_a_project_keeps_the_points_settings_note_and_view(user, tmp_path):
 
 def test_the_import_dialog_and_choosing_again(user, tmp_path):
     def choose(dialog):
-        for box, value in ((dialog.class_column, 1), (dialog.across, 3), (dialog.up, 4)):
-            user.choose(box, value)
+        user.choose(dialog.class_column, 1)
+        dialog.columns.cast.emit(2, "out")
         user.choose(dialog.positive, "cow")
         assert dialog.scaling.value == "standard"
 

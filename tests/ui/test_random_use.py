@@ -20,6 +20,7 @@ from smo_gui.svm.solve import solve_all
 from smo_gui.ui.dialogs.prompts import Answer
 from smo_gui.ui.tabs.tabs import TABS
 from tests.reference import assert_kkt
+from tests.test_whole_tables import customers
 from tests.ui.user import LEFT, RIGHT, User
 
 ACTIONS = int(os.environ.get("SMO_GUI_TEST_ACTIONS", 500))
@@ -39,6 +40,7 @@ COMMANDS = [
     "class_2",
     "class_3",
     "add_class",
+    *["view_data", "view_margin", "lock"],
     "fit",
     "zoom_in",
     "zoom_out",
@@ -51,6 +53,7 @@ class Walk:
     def __init__(self, user, folder, seed):
         self.user, self.folder, self.random = user, folder, random.Random(seed)
         self.checked = 0
+        customers(60).to_csv(folder / "table.csv", index=False)
         user.window.work.prompts.ask = lambda *_: self.random.choice(
             [Answer.DISCARD] * 2 + [Answer.CANCEL]
         )
@@ -80,7 +83,7 @@ class Walk:
             assert fit.decisions == pytest.approx(fresh.decisions, rel=1e-4, abs=1e-4)
 
     def somewhere(self):
-        X = self.user.document.points.kept.X
+        X = self.user.canvas.scene.places
         if len(X) and self.random.random() < 0.4:
             return self.user.place(self.random.choice(X))
         return QPoint(self.random.randrange(700), self.random.randrange(560))
@@ -122,8 +125,15 @@ class Walk:
             lambda: user.type(model.dials["sigma"].edit, str(sigma * pick([0.7, 1.4]))),
             lambda: model.limit.setValue(pick([0, 0, 5])),
             lambda: model.seed.setValue(self.random.randrange(9)),
+            self.choose_axis,
             model.auto.click,
         ])()  # fmt: skip
+
+    def choose_axis(self):
+        bar = self.user.window.view_bar
+        bar.refresh()
+        if bar.across.isVisible():
+            self.choose_any(self.random.choice([bar.across, bar.up]))
 
     def choose_any(self, choices):
         choices.setCurrentIndex(self.random.randrange(choices.count()))
@@ -133,7 +143,10 @@ class Walk:
         target = self.user.session.state.task.target
         offered = [name for name, shape in SHAPES.items() if shape.target is target]
         saved = sorted(self.folder.glob("saved.*"))
-        if saved and self.random.random() < 0.4:
+        if self.random.random() < 0.15:
+            self.user.dialog_steps.clear()
+            self.command("open", self.folder / "table.csv")
+        elif saved and self.random.random() < 0.4:
             self.command("open", self.random.choice(saved))
         elif self.random.random() < 0.15:
             self.command(self.random.choice(["new", "clear"]))

@@ -61,6 +61,7 @@ def test_an_edited_test_point_is_unsaved_work(user):
 
 def test_weights_survive_edits_and_a_project(user, tmp_path):
     user.open(FAULTS / "weighted.arff")
+    user.do("lock")
     user.click((2.5, 4))
     user.do("save_as", tmp_path / "w.smo")
     user.do("new")

@@ -25,8 +25,8 @@ from smo_gui.picture.layers import (
 from smo_gui.picture.page import Page
 from smo_gui.picture.ticks import round_axis
 from smo_gui.picture.viewport import Bounds
+from smo_gui.svm.assessment.tuning import TuningMap
 from smo_gui.svm.settings import Settings
-from smo_gui.svm.tuning import TuningMap
 from smo_gui.teach.wording import SYMBOLS
 
 _CONTRAST = 3  # spends most of the colours on the best scores

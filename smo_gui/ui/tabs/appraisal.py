@@ -10,9 +10,9 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.words import Figure, number, one_line
 from smo_gui.language import tr
 from smo_gui.smo.steppers.stepper import Status
-from smo_gui.svm.importance import Ranking, ranking_of
+from smo_gui.svm.assessment.importance import Ranking, ranking_of
+from smo_gui.svm.assessment.validation import Validation, cross_validate, why_not_scorable
 from smo_gui.svm.solution import Solution
-from smo_gui.svm.validation import Validation, cross_validate, why_not_scorable
 from smo_gui.ui.controls.widgets import (
     Figures,
     button,

@@ -6,9 +6,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from smo_gui.language import tr
 from smo_gui.picture.views.tuning import cell_at, tuning_view
+from smo_gui.svm.assessment.tuning import TuningMap, tune, usual_aim
+from smo_gui.svm.assessment.validation import why_not_scorable
 from smo_gui.svm.tasks import task_of
-from smo_gui.svm.tuning import TuningMap, tune, usual_aim
-from smo_gui.svm.validation import why_not_scorable
 from smo_gui.teach.wording import best_of, setting_of, verdict_on_best
 from smo_gui.ui.controls.number_input import WholeNumberEdit
 from smo_gui.ui.controls.widgets import Choices, button, column, form, label, row, show_text

@@ -14,6 +14,7 @@ from smo_gui.data.splits import fold_numbers
 from smo_gui.language import tr
 from smo_gui.smo.kernel_sums import CORES
 from smo_gui.smo.kernels import KERNELS
+from smo_gui.svm.assessment.validation import fold_plan, measured, why_not_scorable
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import C_RANGE, Settings, check_choice
@@ -21,7 +22,6 @@ from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
 from smo_gui.svm.tasks import task_of
 from smo_gui.svm.tasks.scores import Measure, Scores
-from smo_gui.svm.validation import fold_plan, measured, why_not_scorable
 
 GRID_SIZE = 15
 _SIGMA_DECADES = (-1.3, 0.8)  # around the data's spread
