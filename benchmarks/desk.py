@@ -56,6 +56,7 @@ def until_painted(user, act):
     _, stall = run_until(lambda: user.session.is_settled and not user.session.jobs.running)
     before_paint = time.perf_counter()
     QApplication.processEvents()  # the paint that the last frame asked for
-    assert user.canvas.figure.is_painted
+    while not user.canvas.figure.is_painted:
+        QApplication.processEvents()
     end = time.perf_counter()
     return end - start, max(acted, stall, end - before_paint)
