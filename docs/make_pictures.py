@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from smo_gui.cli.main import main
 from smo_gui.data.generators import Example
-from smo_gui.svm.run import solve
 from smo_gui.ui.launch import prepare
+from tests.teach.students import cs229
 from tests.ui.user import User
 
 RESOURCES = Path(__file__).parents[1] / "resources"
@@ -40,9 +40,10 @@ def screenshots(user):
         user.do("forward")
     shoot(user, "step")
 
-    stalled = solve(user.session.fit.problem.with_settings(solver="textbook"))
-    QApplication.clipboard().setText(str(stalled.alpha))
+    points = user.points
+    QApplication.clipboard().setText(cs229(points.X, points.y, 0.1, None, 1, "no y2", most=200))
     user.tab("check").paste_button.click()
+    user.settle()
     shoot(user, "check")
 
 

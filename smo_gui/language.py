@@ -4,15 +4,55 @@ Sentences are whole, with named places such as {count}, so that a translation ca
 """
 
 import gettext
+import io
 import locale
 import os
+import re
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = {"en": "English", "zh": "简体中文"}  # each in itself
+CATALOGUES = Path(__file__).parent / "locale"
 
 _catalogue = gettext.NullTranslations()
+_language, _is_asked = "en", False
 
 
-def use_catalogue(catalogue: gettext.NullTranslations) -> None:
-    global _catalogue
-    _catalogue = catalogue
+def use_language(language: str, is_asked: bool = False) -> None:
+    """One that `is_asked` for comes before the window's remembered choice."""
+    global _catalogue, _language, _is_asked
+    _language, _is_asked = language, is_asked
+    _catalogue = gettext.NullTranslations() if language == "en" else _read_catalogue(language)
+
+
+def present_language() -> str:
+    return _language
+
+
+def is_language_asked() -> bool:
+    return _is_asked
+
+
+def asked_language() -> str | None:
+    asked = os.environ.get("SMO_GUI_LANGUAGE", "")[:2].lower()
+    return asked if asked in LANGUAGES else None
+
+
+def usual_language() -> str:
+    is_simplified = re.match(
+        r"zh(?![_-](TW|HK|MO|Hant))|Chinese \(Simplified", system_language(), re.I
+    )
+    return "zh" if is_simplified else "en"
+
+
+@cache
+def _read_catalogue(language: str) -> gettext.NullTranslations:
+    """From its source, so that a checkout needs no build."""
+    import polib
+
+    return gettext.GNUTranslations(
+        io.BytesIO(polib.pofile(CATALOGUES / f"{language}.po").to_binary())
+    )
 
 
 def tr(text: str, /, **values: object) -> str:

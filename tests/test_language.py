@@ -4,18 +4,25 @@ import ast
 import gettext
 import re
 import string
+import subprocess
 from pathlib import Path
 
+import polib
 import pytest
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QTabBar, QWidget
 
+from smo_gui import language
 from smo_gui.app.lessons import LESSONS
-from smo_gui.language import use_catalogue
+from smo_gui.formats.traces import PRINTING
+from smo_gui.language import CATALOGUES, tr, use_language
 from smo_gui.picture.views.plot import captioned
 from smo_gui.svm.settings import SOLVERS
+from smo_gui.ui.controls.speech import speak
 from smo_gui.ui.launch import prepare
 from smo_gui.ui.tabs.tabs import TABS
-from tests.ui.user import User
+from smo_gui.ui.window import Window
+from tests.ui.user import User, wait_until
 
 ROOT = Path(__file__).parents[1]
 SOURCES = sorted((ROOT / "smo_gui").rglob("*.py"))
@@ -47,10 +54,12 @@ class Foreign(gettext.NullTranslations):
 
 
 @pytest.fixture
-def foreign():
-    use_catalogue(Foreign())
+def foreign(monkeypatch):
+    monkeypatch.setattr(language, "_read_catalogue", lambda _: Foreign())
+    monkeypatch.setenv("SMO_GUI_LANGUAGE", "zh")
+    use_language("zh", is_asked=True)
     yield
-    use_catalogue(gettext.NullTranslations())
+    use_language("en", is_asked=True)
 
 
 def english_in(text):
@@ -121,6 +130,7 @@ def test_the_window_works_in_another_language_and_shows_no_english(qapp, foreign
     for name in TABS:
         tab = user.tab(name)
         if name == "check":
+            user.choose(tab.kind, "alphas")
             QApplication.clipboard().setText(str(user.session.fit.alpha.tolist()))
             tab.paste_button.click()
         elif hasattr(tab, "start_button"):
@@ -131,7 +141,7 @@ def test_the_window_works_in_another_language_and_shows_no_english(qapp, foreign
         seen |= {*texts_of(user.window), picture.caption, *(key.title for key in picture.legend)}
     seen |= {user.tab("step").formulas.toPlainText(), user.window.work.gestures.describe(0)}
     user.close()
-    from_qt = {"Scroll Left", "Scroll Right"}
+    from_qt = {"Scroll Left", "Scroll Right", "English", *PRINTING, PRINTING["Python"][0]}
     assert len(seen) > 150
     assert [text for text in seen - from_qt if english_in(text)] == []
 
@@ -141,3 +151,62 @@ def test_reports_show_no_english_and_json_keeps_its_keys(run, foreign):
     assert english_in(run("train", sample, "--hold-out", 0.2)) == {"label"}  # the column's name
     assert not english_in(run("train", sample, "-C", 0, status=2)) - {"smo", "gui"}
     assert run("train", sample, "--json")["status"] == "converged"
+
+
+def places(text):
+    return sorted(set(re.findall(r"\{[^}]*\}|%\(\w+\)s|--[a-z][a-z-]*|</?\w+>", text)))
+
+
+def test_the_chinese_catalogue_has_every_sentence_with_its_places(tmp_path):
+    words = ["-L", "Python", "-k", "-ktr", "-ktrn:1,2", "-kmark", "--from-code=utf-8"]
+    subprocess.run(["xgettext", *words, "-o", tmp_path / "all.pot", *SOURCES], check=True)
+    wanted, given = polib.pofile(tmp_path / "all.pot"), polib.pofile(CATALOGUES / "zh.po")
+    assert {e.msgid for e in given.translated_entries()} == {e.msgid for e in wanted}
+    for entry in given:
+        english, chinese = entry.msgid_plural or entry.msgid, entry.msgstr or entry.msgstr_plural[0]
+        assert places(chinese) == places(english), english
+
+
+@pytest.fixture
+def english_afterwards():
+    yield
+    speak("en")
+
+
+@pytest.mark.parametrize(
+    ("system", "is_chinese"), [("zh_CN.UTF-8", True), ("zh_TW.UTF-8", False), ("de_DE", False)]
+)
+def test_reports_follow_the_system(run, monkeypatch, qapp, english_afterwards, system, is_chinese):
+    sample = ROOT / "resources" / "Data.txt"
+    monkeypatch.delenv("SMO_GUI_LANGUAGE")
+    monkeypatch.setenv("LANGUAGE", system)
+    assert ("支持向量" in run("train", sample)) == is_chinese
+    assert (
+        "支持向量" in run("train", sample, "--language", "en" if is_chinese else "zh")
+    ) != is_chinese
+
+
+def test_the_menu_changes_the_language_and_keeps_the_work(qapp, english_afterwards, tmp_path):
+    prepare(qapp)
+    user = User(tmp_path)
+    user.click(user.points.X.mean(axis=0) + 0.123)
+    points = user.document.points
+    user.do("language_zh")
+    wait_until(lambda: Window.successors and Window.successors[-1].document.points is points)
+    window = Window.successors.pop()
+    wait_until(lambda: window.session.is_settled)
+    assert not user.questions and window.document.is_modified
+    assert window.menuBar().actions()[0].text() == "文件(&F)"
+    assert window.work.preferences.get("language", "") == "zh"
+    window.commands["undo"].trigger()
+    assert len(window.document.points) == len(points) - 1
+    assert window.close()
+
+
+def test_without_a_font_it_stays_in_english_and_says_why(qapp, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFontDatabase, "families", lambda *_: [])
+    user = User(tmp_path)
+    user.do("language_zh")
+    user.settle()
+    assert "No Chinese font" in user.notices[0] and tr("Cancel") == "Cancel"
+    user.close()

@@ -5,6 +5,8 @@ import runpy
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,7 @@ import pytest
 from scipy import sparse
 from sklearn import datasets, metrics
 from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.datasets import load_iris
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -19,7 +22,10 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC, SVR
 
 import smo_gui
+from smo_gui.data.generators import generate
+from smo_gui.data.points import Points
 from smo_gui.data.splits import fold_numbers
+from smo_gui.data.targets import Target
 from smo_gui.formats import tables
 
 
@@ -141,7 +147,8 @@ def test_a_few_rows_with_gaps_are_skipped_and_more_are_filled(run, tmp_path, gap
         run("train", tmp_path / "a.csv", *(f"--missing={w}" for w in words), "--json")["n_points"]
         == rows
     )
-    model = smo_gui.train(frame[["spend", "plan"]], frame.churn, missing=(*words, "auto")[0])
+    with pytest.warns(UserWarning, match="190 of 200") if rows == 190 else nullcontext():
+        model = smo_gui.train(frame[["spend", "plan"]], frame.churn, missing=(*words, "auto")[0])
     assert model.support.min() >= 200 - rows
     assert np.array_equal(model.vectors[:, 0], frame.spend[model.support], equal_nan=True)
     assert list(model.predict(frame)).count(None) == 200 - rows
@@ -288,3 +295,48 @@ def test_public_tables_score_as_well_as_a_pipeline(run, public_data, name, label
 def test_so_do_scikit_learns_own(run, tmp_path, name):
     getattr(datasets, f"load_{name}")(as_frame=True).frame.to_csv(tmp_path / "a.csv", index=False)
     assert_as_good_as_a_pipeline(run, tmp_path / "a.csv", "target")
+
+
+WORDS = [
+    (sky, wind, "no" if sky == "rain" and wind == "strong" else "yes")
+    for sky in ("sunny", "light cloud", "rain")
+    for wind in ("weak", "strong")
+] * 5
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("header", [[], [("sky", "wind", "play")]])
+def test_a_table_of_words_alone(run, tmp_path, separator, header):
+    table, model = tmp_path / "words.csv", tmp_path / "m.json"
+    table.write_text("".join(separator.join(row) + "\n" for row in header + WORDS))
+    run("train", table, "-C", 100, "--model", model)
+    assert run("predict", model, table).split()[: len(WORDS)] == [row[2] for row in WORDS]
+
+
+def test_novelty_keeps_a_feature_that_merely_looks_like_classes(run, tmp_path):
+    rows = (f"{k * 0.37:.2f},{'ab'[k % 2]},{k * k * 0.11:.2f}\n" for k in range(30))
+    (tmp_path / "t.csv").write_text("load,line,heat\n" + "".join(rows))
+    assert "load, line, heat" in run("train", tmp_path / "t.csv", "--task", "novelty")
+
+
+def test_a_frame_says_what_it_loses_and_whole_targets_are_judged_as_in_a_file():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.normal(size=300), "day": pd.date_range("2020", periods=300)})
+    with pytest.warns(UserWarning, match="left out: day"):
+        model = smo_gui.train(frame, np.rint(30 + 6 * frame["x"]).astype(int))
+    assert model.settings.task == "regress"
+
+
+def test_a_hard_margin_far_from_its_origin_is_certified():
+    X, y = load_iris(return_X_y=True)
+    for seed in (66, 126, 144, 170):
+        rows = np.random.default_rng(seed).permutation(150)[:75]
+        model = smo_gui.train(X[rows], y[rows], "linear", np.inf, scale="none")
+        assert model.status == "converged"
+
+
+def test_a_test_file_read_without_its_classes_does_not_outlive_its_task():
+    data = generate("moons", 40)
+    points = Points.of(data).tested_on(Points.of(replace(data, y=np.ones(40))))
+    assert not points.with_target(Target.CLASSES, Target.NONE).has_test_file
+    assert points.with_target(Target.NONE, Target.CLASSES).has_test_file

@@ -92,7 +92,9 @@ class Document:
         """Raises InputError, and changes nothing, if the points cannot serve it."""
         if task == self.project.settings.task:
             return
-        points = self.points.with_target(TASKS[task].target)
+        points = self.points.with_target(
+            TASKS[task].target, TASKS[self.project.settings.task].target
+        )
         settings = for_task(self.project.settings, task, points.training)
         if self.project.sigma_is_auto and len(points.training) > 1:
             settings = replace(settings, sigma=default_sigma(points.training, settings.scale))
@@ -138,6 +140,12 @@ class Document:
     ) -> None:
         origin.saved = project if is_stored else None
         self._push(_Step(tr("Open {name}", name=origin.title), project, origin, gesture))
+
+    def twin(self) -> "Document":
+        """With the same history, for another window to take over."""
+        twin = Document(self.project, self.origin)
+        twin._steps, twin._at = list(self._steps), self._at
+        return twin
 
     def forget_history(self) -> None:
         self._steps = [self._steps[self._at]]

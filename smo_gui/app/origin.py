@@ -49,6 +49,7 @@ class Origin:
         data = project.points.kept
         parts = {
             tr("the note"): project.note,
+            tr("the task"): project.settings.task != "classify",
             tr("the names of the features"): data.schema.has_names,
             tr("the names of the classes"): data.schema.classes and not data.schema.is_signed,
             tr("the weights of the points"): data.weights is not None,

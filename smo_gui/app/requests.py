@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from smo_gui.data.dataset import Dataset
 from smo_gui.smo.referee import Start
+from smo_gui.smo.steppers.script import Script
 from smo_gui.svm.problem import Pair
 from smo_gui.svm.settings import Settings
 
@@ -26,6 +27,7 @@ class Train:
     settings: Settings
     pair: Pair | None  # None trains all the machines
     start: Start | None
+    script: Script | None = None
 
 
 class Verb(Enum):

@@ -9,19 +9,24 @@ from enum import Enum, auto
 from itertools import combinations
 from typing import Self
 
+import numpy as np
+
 from smo_gui.app.playback import Moment
 from smo_gui.app.requests import Command, Refit, Request, Train, Verb
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.targets import Target
 from smo_gui.formats.stored.project import Project
 from smo_gui.smo.referee import Start
+from smo_gui.smo.steppers.script import Script
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.problem import Pair
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.tasks import task_of
 from smo_gui.svm.tasks.task import Task
+from smo_gui.teach.by_hand import variables_for
 from smo_gui.teach.check import Verdict
+from smo_gui.teach.traces.review import Review
 
 
 class Mode(Enum):
@@ -43,6 +48,9 @@ class Playhead:
     mode: Mode
     moment: Moment | None = None  # None until the solver has begun it
     shows_step: bool = False  # whether the plot numbers the last pair
+    start: Start | None = None
+    script: Script | None = None  # of a run whose pairs the user chose
+    review: Review | None = None  # of the trace that it plays
 
     @property
     def is_at_end(self) -> bool:
@@ -170,6 +178,27 @@ class SessionState:
         state = replace(self._in_new_era(), trouble="", verdict=None)
         state = state._asking(Train(state.exchange.era, *state._problem, self.pair, start))
         return state._commanding(verb, int(verb is Verb.STEP))
+
+    def play_script(
+        self, script: Script, step: int, start: Start | None = None, review: Review | None = None
+    ) -> Self:
+        """Begin a run of the user's own pairs, paused at that step."""
+        state = replace(self._in_new_era(), trouble="", verdict=None)
+        state = state._asking(Train(state.exchange.era, *state._problem, self.pair, start, script))
+        playhead = Playhead(Mode.PAUSED, start=start, script=script, review=review)
+        return replace(state, playhead=playhead)._commanding(Verb.SEEK, step)
+
+    def take_pair(self, rows: list[int]) -> Self:
+        """One step, from the playhead. Raises InputError if those training rows make no pair."""
+        run, solution = self.playhead, self.moment and self.moment.solution
+        if not (run and solution and (fit := solution.alone(self.pair))):
+            return self
+        pairs, start = [variables_for(fit, rows)], run.start
+        if run.script and not run.review:  # so that the earlier steps stay on the timeline
+            pairs = [*run.script.pairs[: fit.counts.steps].tolist(), *pairs]
+        elif not run.review:
+            start = Start(fit.beta, fit.grad, fit.drift)
+        return self.play_script(Script(np.array(pairs)), len(pairs), start)
 
     def play_or_pause(self) -> Self:
         if not self.is_under_way:

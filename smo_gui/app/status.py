@@ -53,8 +53,10 @@ def status_of(state: SessionState, frame: Frame | None) -> StatusLine:
     warning = one_class_warning(solution)
     if not state.is_current(solution):  # a newer fit is a moment away
         return StatusLine(tr("Live fit"), "ink", facts, warning=warning)
-    colour = {Status.CONVERGED: "ink", Status.GIVEN: "accent"}.get(solution.status, "alert")
-    is_flat = all(fit.is_flat for fit in solution.fits)
+    colour = {Status.CONVERGED: "ink", Status.GIVEN: "accent", Status.ENDED: "accent"}.get(
+        solution.status, "alert"
+    )
+    is_flat = solution.status is not Status.ENDED and all(fit.is_flat for fit in solution.fits)
     notice = tr("w = 0: there is no boundary for this kernel to find.") * is_flat
     if solution.has_failed:
         notice = (

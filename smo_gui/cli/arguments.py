@@ -11,7 +11,7 @@ from smo_gui.cli.qt import open_window
 from smo_gui.data.encoder import SCALINGS
 from smo_gui.data.errors import InputError
 from smo_gui.formats.tables import MISSING_RULES
-from smo_gui.language import tr
+from smo_gui.language import LANGUAGES, tr
 from smo_gui.picture.frame import VIEWS
 from smo_gui.smo.kernels import KERNELS, PARAMETERS
 from smo_gui.svm.settings import SOLVERS, Settings
@@ -137,6 +137,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             "Watch SMO train a support vector machine. Without a command, open the window."
         ),
     )
+    parser.add_argument(
+        "--language", choices=LANGUAGES, help=tr("With any command (default: the system's)")
+    )
     subcommands = parser.add_subparsers(title=tr("commands"), prog="smo-gui", metavar="COMMAND")
 
     train = subcommands.add_parser("train", help=tr("Train on a file, and report"))
@@ -163,9 +166,22 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     predict.set_defaults(run=commands.predict)
 
-    check = subcommands.add_parser("check", help=tr("Judge your own SMO's alphas"))
+    check = subcommands.add_parser("check", help=tr("Judge your own SMO's alphas, or its steps"))
     _add_problem_options(check, exact=True)
-    check.add_argument("alphas", type=Path, metavar="ALPHAS", help=tr("One α for each point"))
+    check.add_argument(
+        "alphas",
+        type=Path,
+        metavar="ALPHAS",
+        help=tr("One α for each point, or with --trace your steps"),
+    )
+    check.add_argument(
+        "--trace",
+        action="store_true",
+        help=tr("ALPHAS has a line after each step: i, j, αᵢ, αⱼ and perhaps b"),
+    )
+    check.add_argument(
+        "--from-one", action="store_true", help=tr("Its rows count from 1, and not from 0")
+    )
     check.add_argument("--bias", metavar="B", help=tr("Your b, in f = Σ αyK + b"))
     check.set_defaults(run=commands.check)
 

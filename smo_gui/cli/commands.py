@@ -19,6 +19,7 @@ from smo_gui.formats.pictures import ANIMATION_FORMATS, STILL_FORMATS, check_siz
 from smo_gui.formats.predictions import PREDICTION_FORMATS, Prediction
 from smo_gui.formats.stored.container import is_json
 from smo_gui.formats.stored.model import read_model
+from smo_gui.formats.traces import read_trace
 from smo_gui.language import tr
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.smo.steppers.stepper import Status
@@ -29,6 +30,7 @@ from smo_gui.svm.problem import Problem
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
 from smo_gui.teach.check import check as check_alphas
+from smo_gui.teach.traces.review import review
 
 DONE, FELL_SHORT = 0, 1
 
@@ -110,7 +112,7 @@ def predict(options: Namespace) -> int:
             found.write(path, progress)
         lines = [] if options.out else found.aligned(_lines(found, options, progress))
     sys.stdout.write("".join(f"{line}\n" for line in lines))
-    sys.stderr.writelines(f"smo-gui: {note}\n" for note in found.notes)
+    sys.stderr.writelines(f"smo-gui: {note}\n" for note in found.notes(options.out))
     return DONE
 
 
@@ -132,6 +134,12 @@ def check(options: Namespace) -> int:
         raise InputError(
             tr("Alphas belong to two classes. Name them with --positive and --negative.")
         )
+    if options.trace:
+        trace = read_trace(options.alphas, len(points.training), int(options.from_one))
+        with progress_bar(tr("Checking")) as progress:
+            found = review(Problem.of(points.training, settings), trace, progress)
+        reports.show(reports.reviewing(found), account, notes, options.json)
+        return DONE if found.optimal else FELL_SHORT
     alphas = read_alphas(options.alphas, len(points.training))
     with progress_bar(tr("Checking")) as progress:
         verdict = check_alphas(Problem.of(points.training, settings), alphas, bias, progress)

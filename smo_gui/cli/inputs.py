@@ -95,7 +95,7 @@ def _project(options: Namespace) -> Input:
     project, _ = read_project(options.file)
     points, settings = project.points, project.settings
     if options.task not in (None, settings.task):
-        points = points.with_target(TASKS[options.task].target)
+        points = points.with_target(TASKS[options.task].target, TASKS[settings.task].target)
         settings = for_task(settings, options.task, points.training)
     if not len(points.training):
         raise InputError(tr("{name} has no points to train on.", name=options.file.name))

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from smo_gui.data.errors import InputError
-from smo_gui.language import tr
+from smo_gui.language import LANGUAGES, asked_language, tr, use_language, usual_language
 
 BAD_INPUT = 2
 
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         from smo_gui.cli.arguments import parse
 
-        arguments = parse(sys.argv[1:] if argv is None else argv)
+        arguments = parse(_without_language(sys.argv[1:] if argv is None else argv))
         status = arguments.run(arguments)
         if sys.stdout:
             sys.stdout.flush()
@@ -38,6 +38,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has seen enough
             return 0
         return _refuse(tr("Cannot write the output: {cause}.", cause=error.strerror))
+
+
+def _without_language(argv: Sequence[str]) -> list[str]:
+    """It is settled first, since the help and every complaint are to be in it."""
+    words = [
+        part
+        for word in argv
+        for part in (word.split("=", 1) if word.startswith("--language=") else [word])
+    ]
+    language = asked_language()
+    if "--language" in words:
+        at = words.index("--language")
+        language = "".join(words[at + 1 : at + 2])
+        del words[at : at + 2]
+        if language not in LANGUAGES:
+            raise InputError(
+                tr("--language must be one of {choices}.", choices=", ".join(LANGUAGES))
+            )
+    use_language(language or usual_language(), is_asked=language is not None)
+    return words
 
 
 def _let_any_text_through(stream: object) -> None:

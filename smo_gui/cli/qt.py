@@ -8,7 +8,7 @@ from pathlib import Path
 
 from smo_gui.api import has_display
 from smo_gui.data.errors import InputError
-from smo_gui.language import mark, tr
+from smo_gui.language import mark, present_language, tr
 
 _LIBRARIES = (
     "  sudo apt install libegl1 libgl1 libfontconfig1 libdbus-1-3 libglib2.0-0 libxcb-cursor0 \\\n"
@@ -62,6 +62,10 @@ def start_painting() -> None:
 
         if not QApplication.instance():
             QApplication(["smo-gui", *([] if _HAS_OWN_DISPLAY else ["-platform", "offscreen"])])
+    from smo_gui.ui.controls.speech import speak
+
+    if reason := speak(present_language()):
+        print(f"smo-gui: {reason}", file=sys.stderr)
 
 
 def open_window(path: Path | None) -> int:

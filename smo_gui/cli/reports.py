@@ -3,11 +3,12 @@
 import json
 import math
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 import numpy as np
 
 from smo_gui.data.targets import Target
-from smo_gui.data.words import short_class_name
+from smo_gui.data.words import number, short_class_name
 from smo_gui.formats.tables.account import Account
 from smo_gui.formats.tables.table import listing
 from smo_gui.language import tr, trn
@@ -18,6 +19,7 @@ from smo_gui.svm.tasks.class_scores import ClassScores
 from smo_gui.svm.tasks.scores import Scores
 from smo_gui.teach import wording
 from smo_gui.teach.check import Verdict
+from smo_gui.teach.traces.review import Review
 
 
 class Report(NamedTuple):
@@ -42,8 +44,9 @@ def _reading(account: Account) -> dict[str, Any]:
 
 
 def _table(rows: dict[str, str]) -> list[str]:
-    width = max(24, *map(len, rows))
-    return [f"  {name:<{width}} {value}" for name, value in rows.items()]
+    widths = {name: sum(1 + (east_asian_width(c) in "WF") for c in name) for name in rows}
+    width = max(24, *widths.values())
+    return [f"  {name}{' ' * (width - widths[name])} {value}" for name, value in rows.items()]
 
 
 def _performance(solution: Solution, test: Scores | None) -> Report:
@@ -53,7 +56,7 @@ def _performance(solution: Solution, test: Scores | None) -> Report:
     if solution.plan.task.target is not Target.NONE:
         facts["target"] = leading.data.schema.label
     rows = {each.title: each.value for each in leading.figures(training).values()}
-    rows[tr("Training")] = training.summary
+    rows[tr("Training points")] = training.summary
     if test:
         rows[tr("Test")] = test.summary
     lead = f"{leading.headline}. {wording.basis_of(test)}"
@@ -205,9 +208,32 @@ def checking(verdict: Verdict) -> Report:
         "hints": list(verdict.hints.values()),
         "causes": list(verdict.hints),
     }
-    hints = [tr("Likely cause: {hint}", hint=hint) for hint in verdict.hints.values()]
     title = f"{wording.verdict_title(verdict)}."
-    return Report(facts, [title, *wording.verdict_details(verdict, 12), *hints])
+    return Report(facts, [title, *wording.verdict_details(verdict, 12), *verdict.hints.values()])
+
+
+def reviewing(review: Review) -> Report:
+    facts = {
+        "first_wrong_step": review.wrong_step,
+        "steps": len(review.trace),
+        "optimal": review.optimal,
+        "violators": (review.violators + 1).tolist(),
+        "never_taken": (review.never_taken + 1).tolist(),
+        "hints": list(review.hints.values()),
+        "causes": list(review.hints),
+    }
+    step = review.step_in_question
+    rows = (
+        _table(
+            {
+                name: tr("yours {yours}, right {right}", yours=number(a, 8), right=number(b, 8))
+                for name, (a, b) in step.items()
+            }
+        )
+        if step
+        else []
+    )
+    return Report(facts, [review.title, *review.explanation, *rows])
 
 
 def tuning(result: TuningMap) -> Report:

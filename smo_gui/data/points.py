@@ -116,8 +116,10 @@ class Points:
             test.kept.X, test.kept.y, FROM_TEST_FILE, test.kept.ids
         )
 
-    def with_target(self, target: targets.Target) -> "Points":
+    def with_target(self, target: targets.Target, old: targets.Target | None = None) -> "Points":
         """For another task. Raises InputError if the points have no such target."""
+        if self.has_test_file and (self.is_curve or old is targets.Target.NONE):
+            return self.own.with_target(target)  # the classes of its rows were never read
         kept, is_curve = targets.converted(self.kept, target)
         is_same = kept is self.kept and is_curve == self.is_curve
         return self if is_same else replace(self, kept=kept, is_curve=is_curve)

@@ -102,12 +102,12 @@ def converted(data: Dataset, target: Target) -> tuple[Dataset, bool]:
 
 
 def _classed(data: Dataset) -> Dataset:
-    """A few whole numbers are classes. Made-up points are split at their median."""
+    """A few whole numbers are classes."""
     values, numbers = np.unique(data.y, return_inverse=True)
     if 2 <= len(values) <= MAX_CLASSES and (values == np.rint(values)).all():
         classes = numbered_classes(values)
-    elif not data.schema.has_source:
-        classes, numbers = SIGNED, 1 * (data.y > (np.median(data.y) if len(data) else 0))
+    elif not len(data):
+        classes = SIGNED
     else:
         raise InputError(
             tr(

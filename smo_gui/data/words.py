@@ -18,11 +18,18 @@ class Figure(NamedTuple):
 
 def number(value: float, digits: int = 4) -> str:
     """Never in the locale's style, and with a real minus sign."""
+    if math.isnan(value):
+        return "NaN"
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     value = float(f"{value:.{digits}g}") + 0.0
     text = f"{value:.{max(digits, 6)}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
     return text.replace("-", "−")
+
+
+def without_dust(value: float, size: float) -> float:
+    """5.551e−17 is how a computer spells 0, beside numbers of that size."""
+    return 0.0 if abs(value) < 1e-12 * size else float(value) + 0.0
 
 
 def percent(share: float) -> str:
@@ -39,7 +46,10 @@ def one_line(text: str, most: int = 200) -> str:
 def short_class_name(schema: Schema, number: int, most: int = 24) -> str:
     if schema.is_signed and number < 2:
         return ("−1", "+1")[number]
-    return one_line(schema.classes[number].text, most)
+    text = schema.classes[number].text  # long names often differ only in how they end
+    if len(text) > most:
+        text = text[: most // 2] + "…" + text[1 + most // 2 - most :]
+    return one_line(text, most)
 
 
 def class_name(schema: Schema, number: int) -> str:

@@ -75,7 +75,6 @@ def parse_numbers(text: str, name: str, count: int) -> Printed:
         )
         raise InputError(tr(fault, name=name))
 
-    exponents, digits = [], []  # of the last printed digit, and how many are significant
     for word in words:
         number = _NUMBER.fullmatch(word)
         if not number or not abs(float(word)) <= MAX_MAGNITUDE:
@@ -88,6 +87,14 @@ def parse_numbers(text: str, name: str, count: int) -> Printed:
                     word=word[:40],
                 )
             )
+    found, scale = as_printed(words), 10.0 ** int(factor[1]) if factor else 1.0
+    return Printed(scale * found.values, scale * found.rounding)
+
+
+def as_printed(words: list[str]) -> Printed:
+    """Finite numbers, all from one print statement."""
+    exponents, digits = [], []  # of the last printed digit, and how many are significant
+    for number in filter(None, map(_NUMBER.fullmatch, words)):
         whole, fraction, exponent = number.groups("")
         exponents.append(int(exponent or 0) - len(fraction))
         digits.append(len((whole + fraction).lstrip("0")))
@@ -95,8 +102,7 @@ def parse_numbers(text: str, name: str, count: int) -> Printed:
     # A program prints a fixed number of decimals or of digits, and may drop trailing zeros.
     leading = np.where(values != 0, np.add(exponents, digits), -400)
     last_place = np.maximum(min(exponents), leading - max(digits)).clip(-300, 100)
-    scale = 10.0 ** int(factor[1]) if factor else 1.0
-    return Printed(scale * values, scale * 10.0**last_place / 2)
+    return Printed(values, 10.0**last_place / 2)
 
 
 def _from_npy(path: Path, content: bytes) -> Printed:

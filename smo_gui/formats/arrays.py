@@ -1,6 +1,7 @@
 """From a program's arrays and data frames to a Dataset."""
 
 import math
+import warnings
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from smo_gui.data.targets import Target
 from smo_gui.formats import tables
 from smo_gui.formats.tables.readers.frame import is_frame, read_frame
 from smo_gui.formats.tables.table import listing
+from smo_gui.formats.tables.target import holds_measurements
 from smo_gui.language import tr
 
 
@@ -117,7 +119,11 @@ def _training_rows(X: Any, missing: str) -> Rows:
         choice = tables.Choice((), None, target=Target.NONE, missing=missing)
         found = tables.extract(table, tables.with_usual_features(table, choice))
         schema = replace(found.dataset.schema, layout=None, named_by_frame=table.named)
-        return Rows(found.dataset.X, schema, found.account.kept, ids=found.dataset.ids)
+        used = {*schema.features, schema.id_name}
+        unused = [column.name for column in table.columns if column.name not in used]
+        notes = [tr("Columns left out: {names}.", names=listing(unused))] if unused else []
+        notes += found.account.notes if missing == "auto" else ()
+        return Rows(found.dataset.X, schema, found.account.kept, tuple(notes), found.dataset.ids)
     points = _as_points(X, missing != "auto")
     _check_size(points.shape)
     kept = ~(np.isnan(points).max(axis=1) & (missing == "skip"))
@@ -175,16 +181,19 @@ def _classes(labels: np.ndarray) -> tuple[tuple[ClassName, ...], Floats]:
 def as_dataset(
     X: ArrayLike, y: ArrayLike | None, target: Target | None, missing: str = "auto"
 ) -> tuple[Dataset, Target, Mask]:
-    """Also which rows it has. Unless `target` says, fractions or many numbers are a quantity."""
-    points, schema, kept, _, ids = _training_rows(X, missing)
+    """Also which rows it has. Unless `target` says, y is judged as a file's column."""
+    points, schema, kept, notes, ids = _training_rows(X, missing)
+    if notes:
+        warnings.warn(" ".join(notes), stacklevel=4)
     schema = replace(schema, label=str(getattr(y, "name", None) or "label"))
     data = Dataset(points, np.ones(len(points)), schema, ids=ids)
     if target is Target.NONE:
         return data, target, kept
     labels = _as_targets(y, len(kept))[kept]
     is_numeric = labels.dtype.kind in "biuf"
-    if target is None and is_numeric and (count := len(values := np.unique(labels))) > 2:
-        target = Target.QUANTITY if count > MAX_CLASSES or (values % 1).any() else None
+    if target is None and is_numeric:
+        column = tables.Column.of_numbers(str(getattr(y, "name", "")), labels.astype(float))
+        target = Target.QUANTITY if holds_measurements(column) else None
     if target is not Target.QUANTITY:
         classes, codes = _classes(labels)
         return replace(data, y=codes, schema=replace(schema, classes=classes)), Target.CLASSES, kept

@@ -1,5 +1,6 @@
 """A model's answers for the rows of a table, and the table written out with them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,15 +28,21 @@ class Prediction:
     table: tables.Table
     X: Floats  # of the rows that can be answered
     answered: Mask
-    notes: list[str]
+    remarks: list[str]
 
     @classmethod
     def of(cls, model: Model, table: tables.Table) -> "Prediction":
         X, answered, notes = tables.features_like(table, model.schema)
-        found = cls(model, table, X[answered], answered, notes)
-        if not answered.all():
-            notes.append(tr("Each skipped row has the answer {word}.", word=found.gap))
-        return found
+        return cls(model, table, X[answered], answered, notes)
+
+    def notes(self, paths: Sequence[Path]) -> list[str]:
+        """For answers that went to those files, or to none."""
+        notes, has_libsvm = list(self.remarks), [p.suffix.lower() == ".libsvm" for p in paths]
+        if not self.answered.all() and not (paths and all(has_libsvm)):
+            notes.append(tr("Each skipped row has the answer {word}.", word=self.gap))
+        if not self.answered.all() and any(has_libsvm):
+            notes.append(tr("The LIBSVM file has no line for a skipped row."))
+        return notes
 
     @property
     def gap(self) -> str:

@@ -26,9 +26,11 @@ PARTS = {
     "support": mark("Support &vectors"),
     "errors": mark("&Errors"),
     "violators": mark("&KKT violators"),
+    "rows": mark("&Row numbers"),
+    "grid": mark("Gri&d, to snap to"),
     "legend": mark("&Legend"),
 }
-HIDDEN_AT_FIRST = frozenset({"violators"})
+HIDDEN_AT_FIRST = frozenset({"violators", "rows", "grid"})
 
 
 @dataclass(frozen=True, eq=False)

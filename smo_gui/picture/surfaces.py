@@ -234,4 +234,6 @@ def _winners(solution: Solution, fields: np.ndarray) -> tuple[np.ndarray, ...]:
         for number in pair:
             np.minimum(nearest[number], f, out=nearest[number])
     lead = nearest.take(winner * np.intp(len(winner)) + np.arange(len(winner)))
+    is_split = top < count - 1  # then any machine can turn the vote
+    lead[is_split] = nearest[:, is_split].min(axis=0)
     return winner, lead + 1e-30, np.full(len(winner), 0.55, np.float32)

@@ -6,6 +6,7 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats
 
+_GRID_PIXELS = 12
 _FREE_AXES_RATIO = 5  # beyond this, equal scales would squash the points into a stripe
 _PADDING = np.array([0.06, 0.09])  # more above and below, where a notice goes
 
@@ -60,6 +61,15 @@ class Viewport(NamedTuple):
         return (
             (x > -margin) & (x < self.width + margin) & (y > -margin) & (y < self.height + margin)
         )
+
+    @property
+    def grid_steps(self) -> Floats:
+        """The finest power of ten that is easy to hit, along each axis."""
+        return 10 ** np.ceil(np.log10(_GRID_PIXELS * np.array(self.pixel_size)))
+
+    def snapped(self, X: Floats) -> Floats:
+        digits = np.rint(-np.log10(self.grid_steps)).astype(int)
+        return np.stack([np.round(X[..., axis], digits[axis]) + 0.0 for axis in (0, 1)], axis=-1)
 
     def with_equal_scales(self) -> "Viewport":
         """Widened about its middle until a unit is as long across as it is up."""

@@ -64,7 +64,7 @@ def certify(dual: Dual, sums: PerGroup) -> Certificate:
 
     # Any multiple of f bounds the optimum. At large C, the one that lifts every free vector
     # clear of the margin is far tighter than f itself.
-    stretch = 1 + 1.01 * violation + 1e-14
+    stretch = 1 + 1.01 * violation + 1e-14 * (1 + abs(b))  # the last for the rounding of b
     alpha_sum = linear = norm = loss = stretched_loss = 0.0
     for k in range(len(beta)):
         alpha_sum += abs(beta[k])

@@ -123,9 +123,12 @@ def diagonal(kernel: Kernel, X: Floats) -> Floats:
     return out
 
 
+def kernel_row(kernel: Kernel, X: Floats, i: int) -> Floats:
+    row = np.zeros(X.shape[1])
+    _add_sums(kernel, X[:, i : i + 1].copy(), np.ones(1), X, 0, row, np.empty(_TILE))
+    return row
+
+
 def kernel_matrix(kernel: Kernel, X: Floats) -> Floats:
     """For a few hundred points."""
-    K = np.zeros((X.shape[1], X.shape[1]))
-    for row, only_that_point in zip(K, np.eye(len(K)), strict=True):
-        add_kernel_sums(kernel, X, only_that_point, X, row)
-    return K
+    return np.array([kernel_row(kernel, X, i) for i in range(X.shape[1])])

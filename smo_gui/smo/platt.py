@@ -82,20 +82,17 @@ def second_choice(dual: Dual, first: int, row: Floats, cursor: Cursor) -> int:
 
 
 @inlined
-def examine_example(
-    rule: int, dual: Dual, kernel: Kernel, first: int, rows: Floats, cursor: Cursor, record: Record
+def _step(
+    dual: Dual,
+    kernel: Kernel,
+    first: int,
+    second: int,
+    rows: Floats,
+    cursor: Cursor,
+    record: Record,
 ) -> bool:
-    """Find a partner for `first`, and take their step. True if anything moved."""
+    """The kernel row of `first` is there already. True if anything moved."""
     row1, row2 = rows[0], rows[1]
-    cursor.passed_blocked = cursor.passed_level = 0
-    fill_kernel_row(dual, kernel, first, row1, cursor)
-    if rule == rules.PLATT:
-        second = second_choice(dual, first, row1, cursor)
-    else:
-        second = other_partner(rule, dual, first, row1, cursor)
-    if second == NOBODY:
-        return False
-
     fill_kernel_row(dual, kernel, second, row2, cursor)
     move = plan_step(dual, first, second, row1[second], TO_THE_PEAK)
     moves = not changes_nothing(dual, first, second, move)
@@ -104,6 +101,37 @@ def examine_example(
     set_threshold(cursor, dual, first, new_threshold(dual, first, second))
     record_outcome(record, cursor, dual)
     return moves
+
+
+@compiled
+def step_with_pair(
+    dual: Dual,
+    kernel: Kernel,
+    first: int,
+    second: int,
+    rows: Floats,
+    cursor: Cursor,
+    record: Record,
+) -> None:
+    """For a pair that no rule chose."""
+    cursor.heuristic = rules.GIVEN
+    fill_kernel_row(dual, kernel, first, rows[0], cursor)
+    _step(dual, kernel, first, second, rows, cursor, record)
+
+
+@inlined
+def examine_example(
+    rule: int, dual: Dual, kernel: Kernel, first: int, rows: Floats, cursor: Cursor, record: Record
+) -> bool:
+    """Find a partner for `first`, and take their step. True if anything moved."""
+    row1 = rows[0]
+    cursor.passed_blocked = cursor.passed_level = 0
+    fill_kernel_row(dual, kernel, first, row1, cursor)
+    if rule == rules.PLATT:
+        second = second_choice(dual, first, row1, cursor)
+    else:
+        second = other_partner(rule, dual, first, row1, cursor)
+    return second != NOBODY and _step(dual, kernel, first, second, rows, cursor, record)
 
 
 @compiled

@@ -53,6 +53,7 @@ HEURISTICS = (
     mark("Point 2 (row {row}) promises the largest gain, (E₁ − E₂)² / 2η."),
 )
 BEST_FREE, NEXT_FREE, NEXT_ANY, RANDOM, BEST_ANY, OPPOSITE, BEST_GAIN = range(len(HEURISTICS))
+GIVEN = -1  # by the user
 
 
 @inner

@@ -58,7 +58,7 @@ class Fit:
             space.data.X[problem.rows[self.support]],
             self.coefficients[self.support],
             self.reading.bias,
-            problem.task.is_centred,
+            space.has_zero_sum,
         )
 
     @cached_property

@@ -44,9 +44,12 @@ class Space:
     X: Floats  # scaled, centred and `by_feature`
     diag: Floats
     largest_value: float  # about the largest |K|, which sets the size of rounding errors
+    has_zero_sum: bool  # of β, as far as anything may rely on that
 
     @classmethod
-    def of(cls, data: Dataset, settings: Settings, encoder: Encoder | None = None) -> "Space":
+    def of(
+        cls, data: Dataset, settings: Settings, encoder: Encoder | None = None, centres: bool = True
+    ) -> "Space":
         encoder = encoder or Encoder.fit(settings.scale, data)
         points = encoder.apply(data.X)
         X, sigma = by_feature(points), 1.0
@@ -54,14 +57,17 @@ class Space:
             sigma = float(settings.sigma or max(spread(points), SIGMA_RANGE[0]))
         kernel = Kernel.named(settings.kernel, sigma**-2, settings.parameters)
         centre = np.zeros(len(X))
-        if kernel.type.is_linear and task_of(settings).is_centred:  # nothing cancels far from 0
+        centres &= task_of(settings).is_centred
+        if kernel.type.is_linear and centres:  # nothing cancels far from 0
             centre = X.sum(axis=1) / max(len(data), 1)
             X -= centre[:, None]
         diag = diagonal(kernel, X)
         largest = float(np.abs(diag).max(initial=0))
         if not largest < _LARGEST_KERNEL_VALUE:
             raise InputError(tr("The kernel's values overflow. Scale the features or raise σ."))
-        return cls(data, sigma, kernel, encoder, centre[: points.shape[1]], X, diag, largest)
+        return cls(
+            data, sigma, kernel, encoder, centre[: points.shape[1]], X, diag, largest, centres
+        )
 
 
 @dataclass(frozen=True, eq=False)

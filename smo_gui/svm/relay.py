@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from smo_gui.data.progress import Progress, no_progress
 from smo_gui.smo.referee import Start
+from smo_gui.smo.steppers.script import Script
 from smo_gui.smo.steppers.stepper import FOREVER, Counts
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.plan import Plan
-from smo_gui.svm.problem import Pair
+from smo_gui.svm.problem import Pair, Space
 from smo_gui.svm.run import Checkpoint, Run
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.solution import Solution
@@ -23,6 +24,7 @@ class Course(NamedTuple):
     only: int | None = None  # the one machine to train
     start: Start | None = None  # for that one
     race_budget: int | None = None
+    script: Script | None = None  # in place of a rule
 
     @classmethod
     def to(
@@ -31,10 +33,15 @@ class Course(NamedTuple):
         settings: Settings,
         pair: Pair | None = None,
         start: Start | None = None,
+        script: Script | None = None,
     ) -> "Course":
         """The way to a known optimum, with the rule and the limit of those settings."""
         plan = replace(optimum.plan, settings=settings)
-        return cls(plan, optimum, plan.place_of(pair), start)
+        if script:
+            plan = plan.with_settings(max_iter=None)
+        if script and script.betas is not None:  # their Σβ may not be 0, and their b is uncentred
+            plan = replace(plan, space=Space.of(plan.data, settings, centres=False))
+        return cls(plan, optimum, plan.place_of(pair), start, script=script)
 
 
 class Baton(NamedTuple):
@@ -75,7 +82,9 @@ class Relay:
         fits = (*self._finished, self._run.fit(), *self._waiting[active:])
         if optimum and only is not None:
             fits, active = (*optimum.fits[:only], *fits, *optimum.fits[only + 1 :]), only
-        sigmoids = optimum.sigmoids if optimum and not self.is_running else None
+        sigmoids = (
+            optimum.sigmoids if optimum and not (self.is_running or self._course.script) else None
+        )
         return Solution(plan, fits, sigmoids, active, only)
 
     def checkpoint(self) -> Baton:
@@ -88,6 +97,8 @@ class Relay:
 
     def _begin(self, finished: tuple[Fit, ...]) -> None:
         course, leg = self._course, self._legs[len(finished)]
-        self._run = Run(leg, course.start, self.progress, True, course.race_budget)
+        self._run = Run(
+            leg, course.start, self.progress, True, course.race_budget, script=course.script
+        )
         self._finished = finished
         self._before = reduce(Counts.plus, (fit.counts for fit in finished), Counts())

@@ -8,6 +8,7 @@ from smo_gui.smo.referee import Referee, Start
 from smo_gui.smo.rules import RULES
 from smo_gui.smo.steppers.hand_over import HandOver
 from smo_gui.smo.steppers.pairs import PairStepper
+from smo_gui.smo.steppers.script import Script, ScriptStepper
 from smo_gui.smo.steppers.stepper import FOREVER, Counts, Status, Stepper
 from smo_gui.smo.steppers.working_sets import WorkingSetStepper
 from smo_gui.svm.fit import Fit
@@ -36,6 +37,7 @@ class Run:
         watched: bool = False,
         race_budget: int | None = None,
         polish: bool = True,
+        script: Script | None = None,
     ) -> None:
         """In a race, every pair rule has the same budget of work, and none gets any help."""
         beta, grad, drift = start or problem.start_from(problem.terms.start, progress)
@@ -45,8 +47,10 @@ class Run:
         self._referee = Referee(dual, problem.kernel, problem.goal, progress)
         self._referee.note_change(drift)
         self._fast = WorkingSetStepper(self._referee, watched)
-        self._stepper = self._choose_stepper(race_budget)
-        self._polishes = polish and not race_budget and len(problem) <= _MOST_POLISHED
+        self._stepper = (
+            ScriptStepper(self._referee, script) if script else self._choose_stepper(race_budget)
+        )
+        self._polishes = polish and not (race_budget or script) and len(problem) <= _MOST_POLISHED
 
     @property
     def counts(self) -> Counts:

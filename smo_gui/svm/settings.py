@@ -96,7 +96,8 @@ class Settings:
         if self.max_iter is not None:
             check_number(tr("the iteration limit"), self.max_iter, 1, 10**15, whole=True)
         for key, value in self.parameters.items():
-            check_choice(tr("A further option"), key, PARAMETERS)
+            if key not in PARAMETERS:
+                raise InputError(tr("There is no option {name!r}.", name=key))
             parameter = PARAMETERS[key]
             check_number(key, value, parameter.low, parameter.high, parameter.is_whole)
         object.__setattr__(self, "parameters", {**_DEFAULT_PARAMETERS, **self.parameters})

@@ -18,7 +18,7 @@ from smo_gui.svm.tasks.scores import Answers, Scores
 
 _WORST_FIRST = (
     *(Status.RUNNING, Status.NOT_SEPARABLE, Status.NO_MARGIN),
-    *(Status.STALLED, Status.LIMIT, Status.GIVEN, Status.CONVERGED),
+    *(Status.STALLED, Status.LIMIT, Status.ENDED, Status.GIVEN, Status.CONVERGED),
 )
 
 
@@ -112,7 +112,7 @@ class Solution:
             tuple(map(_member, self.fits)),
             schema,
             plan.settings,
-            "stopped" if self.status is Status.RUNNING else self.status.value,
+            "stopped" if self.status in (Status.RUNNING, Status.ENDED) else self.status.value,
             y if plan.task.target is not Target.NONE else np.ones(len(y)),
             None if data.weights is None else data.weights[self.support],
             self.fits[0].reading.margin,

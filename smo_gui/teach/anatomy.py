@@ -3,7 +3,7 @@
 import numpy as np
 
 from smo_gui.data.targets import Target
-from smo_gui.data.words import Figure, number
+from smo_gui.data.words import Figure, number, without_dust
 from smo_gui.language import tr
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.solution import Solution
@@ -67,11 +67,15 @@ def _slack(fit: Fit) -> Figures:
 def _function(fit: Fit) -> Figures:
     machine, task, figures = fit.machine, fit.problem.task, {}
     w = machine.w * (not fit.is_flat) if machine.is_linear else np.zeros(0)
+    w = np.array([without_dust(each, 10 * np.abs(w).max()) for each in w])
     if 0 < len(w) <= 2:
         shown = number(w[0]) if len(w) == 1 else f"({', '.join(map(number, w))})"
         figures["w"] = Figure("w", shown, tr("f(x) = w·x + b, in the data's own units"), True)
     figures["b"] = Figure(
-        "b", number(machine.b), tr("The constant term of f"), not machine.is_linear
+        "b",
+        number(without_dust(machine.b, 10 * fit.problem.terms.unit)),
+        tr("The constant term of f"),
+        not machine.is_linear,
     )
     if task.target is Target.QUANTITY:
         figures["epsilon"] = Figure("ε", number(fit.reading.margin), tr("The tube's half-width"))

@@ -1,4 +1,4 @@
-"""The likely cause of alphas that are not optimal. A mistake is named when undoing it works."""
+"""What can be said of alphas that are not optimal. A mistake is named when undoing it works."""
 
 import math
 from collections.abc import Iterator
@@ -11,7 +11,12 @@ from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import C_RANGE, SIGMA_RANGE
 from smo_gui.teach.judgement import Judgement, Printed, judge
 
+NO_STEP_CAUSES = mark(
+    "A solver that takes no step at all may have any of these: labels 0 and 1; the two cases of L "
+    "and H swapped; the wrong sign for η, or in the test of it; or an old α that was not copied."
+)
 HINTS = {
+    "all_zero": mark("Every α is 0, so no step was taken."),
     "signed": mark("The signs follow the labels: these look like αᵢyᵢ (dual_coef), not α."),
     "few_digits": mark("These may be right, but they have too few digits to tell. Print more."),
     "other_C": mark("These alphas are optimal for another C: {C:.6g}."),
@@ -43,8 +48,8 @@ HINTS = {
         "Σαy ≠ 0. Check that α₁ moves by y₁y₂(α₂ old − α₂ new), after α₂ is clipped."
     ),
     "stopped_early": mark(
-        "The alphas are feasible but not optimal: the run probably stopped early, for instance "
-        "by giving up when the first partner made no progress."
+        "The alphas are feasible, but short of the optimum. They alone cannot tell whether the run "
+        "gave up early or took wrong steps: a trace can."
     ),
     "opposite_b": mark(
         "b has the opposite sign. Here f = Σ αyK + b; Platt's paper and LIBSVM's rho subtract it."
@@ -63,6 +68,8 @@ def _hint(name: str, **numbers: float) -> Hints:
 def diagnose(
     problem: Problem, alphas: Printed, bias: Printed | None, found: Judgement, progress: Progress
 ) -> Hints:
+    if not alphas.values.any():
+        return {"all_zero": tr(HINTS["all_zero"]) + " " + tr(NO_STEP_CAUSES)}
     signs = (np.sign(alphas.values) * problem.y)[np.abs(alphas.values) > alphas.doubt()]
     if len(found.outside_box) and alphas.values.min() < 0 and abs(signs.sum()) == len(signs):
         unsigned = alphas._replace(values=np.abs(alphas.values))
@@ -88,11 +95,7 @@ def _other_problems(
     problem: Problem, alphas: Printed, found: Judgement
 ) -> Iterator[tuple[Hints, Problem]]:
     """Problems that people solve by mistake."""
-    settings, sigma, X = (
-        problem.settings,
-        problem.space.sigma,
-        problem.space.encoder.coded(problem.points),
-    )
+    settings = problem.settings
     C = problem.terms.size * float((alphas.values / found.fit.cost).max())
     if found.sum_is_zero and C_RANGE[0] <= C <= C_RANGE[1] and not math.isclose(C, settings.C):
         yield _hint("other_C", C=C), problem.with_settings(C=C)
@@ -100,16 +103,21 @@ def _other_problems(
         yield _hint("unscaled"), problem.in_space(scale="none")
     if not found.feasible or not problem.kernel.type.has_sigma:
         return
+    for name, width in other_widths(problem):
+        yield _hint(name, sigma=width), problem.in_space(sigma=width)
+    yield _hint("linear"), problem.in_space(kernel="linear")
+
+
+def other_widths(problem: Problem) -> list[tuple[str, float]]:
+    """The σ that other conventions amount to."""
+    sigma, X = problem.space.sigma, problem.space.encoder.coded(problem.points)
     widths = [
         ("two_sigma_squared", sigma * 2**0.5),
         ("half_sigma_squared", sigma / 2**0.5),
-        *(("sigma_as_gamma", sigma**power) for power in (-0.5, 0.5, -2)),
+        *(("sigma_as_gamma", sigma**power) for power in (-0.5, 0.5, -1, -2)),
         *(("default_gamma", math.sqrt(X.shape[1] * variance)) for variance in (X.var(), 1)),
     ]
-    for name, width in widths:
-        if SIGMA_RANGE[0] <= width <= SIGMA_RANGE[1]:
-            yield _hint(name, sigma=width), problem.in_space(sigma=width)
-    yield _hint("linear"), problem.in_space(kernel="linear")
+    return [each for each in widths if SIGMA_RANGE[0] <= each[1] <= SIGMA_RANGE[1]]
 
 
 def _about_bias(found: Judgement, bias: Printed | None) -> Hints:

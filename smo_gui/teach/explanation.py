@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from smo_gui.data.words import number
+from smo_gui.data.words import number, without_dust
 from smo_gui.language import mark, tr
-from smo_gui.smo.rules import HEURISTICS, RULES
+from smo_gui.smo.rules import GIVEN, HEURISTICS, RULES
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.machine import Machine
@@ -28,7 +28,7 @@ class PairPoint:
 
     @property
     def old_f(self) -> float:
-        return self.target + self.error
+        return without_dust(self.target + self.error, abs(self.target))
 
     @property
     def is_free(self) -> bool:
@@ -54,6 +54,10 @@ class PairStep:
     @property
     def has_top(self) -> bool:
         return self.notation.bound != "∞" or self.first.y == self.second.y
+
+    @property
+    def gained(self) -> float:
+        return float(self.gain(np.array(self.second.new_alpha)))
 
     def within_reach(self) -> "PairStep":
         """For a chart: with a far box in place of a hard margin's endless one."""
@@ -104,9 +108,27 @@ def _why_first(fit: Fit, first: PairPoint) -> str:
     return tr(why, row=first.row + 1, condition=condition, had=f"{notation.tested} = {number(had)}")
 
 
-def _without_dust(value: float, size: float) -> float:
-    """1e-17 is how a computer spells 0."""
-    return 0.0 if abs(value) < 1e-13 * size else value
+def _with_pair(fit: Fit, betas: tuple[str, str], b: str) -> Fit:
+    """With those fields of its record in place."""
+    record, problem = fit.record, fit.problem
+    assert record is not None
+    beta, thresholds = fit.beta.copy(), [*fit.thresholds]
+    beta[[record["first"], record["second"]]] = [record[name] for name in betas]
+    thresholds[int(problem.terms.group[record["first"]])] = float(record[b])
+    both = thresholds[0], thresholds[problem.task.n_groups - 1]
+    return replace(fit, beta=beta, thresholds=both, status=Status.RUNNING)
+
+
+def state_before(fit: Fit) -> Fit:
+    """Only its β and its machine are to be relied on."""
+    return _with_pair(fit, ("old1", "old2"), "old_b")
+
+
+def _b_shift(fit: Fit) -> float:
+    """The solver centres linear problems, and any target. This moves b back."""
+    centre = fit.problem.space.centre
+    along = float(fit.machine.scaled_w @ centre) if centre.any() else 0.0
+    return fit.problem.terms.origin - along / fit.reading.gain
 
 
 def explain(fit: Fit) -> PairStep | None:
@@ -114,51 +136,56 @@ def explain(fit: Fit) -> PairStep | None:
     record, problem = fit.record, fit.problem
     if record is None:
         return None
-    variables, terms = [int(record["first"]), int(record["second"])], problem.terms
-    old_beta, group = fit.beta.copy(), int(terms.group[variables[0]])
-    old_beta[variables] = record["old1"], record["old2"]
-    old_b = [*fit.thresholds]
-    old_b[group] = float(record["old_b"])
-    thresholds = old_b[0], old_b[problem.task.n_groups - 1]
-    before = replace(fit, beta=old_beta, thresholds=thresholds, status=Status.RUNNING)
+    variables, terms, space = (
+        [int(record["first"]), int(record["second"])],
+        problem.terms,
+        problem.space,
+    )
+    before, shift = state_before(fit), _b_shift(_with_pair(fit, ("new1", "new2"), "new_b"))
+    rows, centre = problem.rows_of(variables), space.centre
+    lifts = centre @ space.X[: len(centre), rows] + centre @ centre / 2  # K, likewise
+    largest_alpha = max(abs(record[name]) for name in ("old1", "old2", "new1", "new2"))
+    largest_K = float(np.abs(space.diag[rows] + 2 * lifts).max())
 
-    # The solver centres linear problems, and any target. Move K and b back to the user's origin.
-    space, rows = problem.space, problem.rows_of(variables)
-    centre = space.centre
-    lifts = centre @ space.X[: len(centre), rows] + centre @ centre / 2
+    def alpha(name: str, sign: float) -> float:
+        return without_dust(sign * record[name], largest_alpha)
 
-    def b_shift(state: Fit) -> float:
-        along = float(state.machine.scaled_w @ centre) if centre.any() else 0.0
-        return terms.origin - along / state.reading.gain
+    def b(value: float) -> float:
+        return without_dust(value, max(terms.unit, abs(shift)))
 
-    shift = b_shift(fit)
     first, second = (
         PairPoint(
             int(row),
-            1.0 if terms.high[k] > 0 else -1.0,
-            float(terms.p[k] + terms.origin),
+            sign := 1.0 if terms.high[k] > 0 else -1.0,
+            b(terms.p[k] + terms.origin),
             math.inf if problem.task.notation.bound == "∞" else float(terms.high[k] - terms.low[k]),
-            abs(float(record[f"old{index}"])),
-            abs(float(record[f"new{index}"])),
-            _without_dust(float(record[f"error{index}"]), terms.unit),
-            float(space.diag[row] + 2 * lift),
-            float(record[f"b{index}"] + shift),
+            alpha(f"old{index}", sign),
+            alpha(f"new{index}", sign),
+            b(record[f"error{index}"]),
+            without_dust(space.diag[row] + 2 * lift, largest_K),
+            b(record[f"b{index}"] + shift),
         )
         for index, k, row, lift in zip((1, 2), variables, rows, lifts, strict=True)
     )
-    L, H = sorted(float(second.y * record[end]) + 0.0 for end in ("lowest", "highest"))
+    L, H = sorted(alpha(end, second.y) for end in ("lowest", "highest"))
+    is_given = record["heuristic"] == GIVEN
+    yours = tr(
+        "Your pair: point 1 is row {first}, and point 2 is row {second}.",
+        first=first.row + 1,
+        second=second.row + 1,
+    )
     return PairStep(
         first,
         second,
-        float(record["k12"] + lifts.sum()),
-        float(record["eta"]),
+        without_dust(record["k12"] + lifts.sum(), largest_K),
+        without_dust(record["eta"], largest_K),
         L,
         math.inf if math.isinf(second.cost) and first.y != second.y else H,
-        float(second.y * record["unclipped"]) if record["eta"] > 0 else None,
-        float(record["old_b"] + b_shift(before)),
-        float(record["new_b"] + shift),
-        _why_first(fit, first),
-        _why_second(fit, second),
+        alpha("unclipped", second.y) if record["eta"] > 0 else None,
+        b(record["old_b"] + _b_shift(before)),
+        b(record["new_b"] + shift),
+        yours if is_given else _why_first(fit, first),
+        "" if is_given else _why_second(fit, second),
         before.machine,
         problem.task.notation,
     )

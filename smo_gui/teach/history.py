@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from smo_gui.data.progress import Progress, no_progress
-from smo_gui.smo.rules import RULES
+from smo_gui.smo.rules import GIVEN, RULES
 from smo_gui.smo.steppers.stepper import FOREVER, Counts
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.relay import Course, Relay
@@ -36,7 +36,7 @@ class Sample(NamedTuple):
 def phase_of(fit: Fit) -> Phase:
     if fit.record is None:
         return Phase.FAST
-    if not RULES[fit.problem.settings.solver].sweeps:
+    if fit.record["heuristic"] == GIVEN or not RULES[fit.problem.settings.solver].sweeps:
         return Phase.PAIR
     return Phase.FULL_SWEEP if fit.record["full_sweep"] else Phase.NON_BOUND_SWEEP
 

@@ -1,5 +1,7 @@
 """Results in words, the same in the window, the reports and the figures."""
 
+import numpy as np
+
 from smo_gui.data.words import class_name, number
 from smo_gui.language import mark, tr, trn
 from smo_gui.smo.steppers.stepper import Status
@@ -20,6 +22,7 @@ STATUS_TITLES = {
     Status.LIMIT: mark("Limit reached"),
     Status.NOT_SEPARABLE: mark("Not separable"),
     Status.NO_MARGIN: mark("No margin"),
+    Status.ENDED: mark("End of your steps"),
     Status.GIVEN: mark("Loaded model"),
 }
 
@@ -77,7 +80,7 @@ def basis_of(test: Scores | None) -> str:
 
 def one_class_warning(solution: Solution) -> str:
     """With what to try. Empty unless a finished model gives all its training points one class."""
-    if solution.has_failed or solution.status in (Status.RUNNING, Status.GIVEN):
+    if solution.has_failed or solution.status in (Status.RUNNING, Status.GIVEN, Status.ENDED):
         return ""
     scores, settings = solution.scores, solution.plan.settings
     if not isinstance(scores, ClassScores) or scores.only_answer is None:
@@ -189,7 +192,25 @@ def verdict_details(verdict: Verdict, most_points: int) -> list[str]:
             )
         if count > most_points:
             lines.append("  " + tr("and {count:,} more", count=count - most_points))
-    return lines
+    return lines + ([] if verdict.optimal else _beside_the_optimum(verdict, most_points))
+
+
+def _beside_the_optimum(verdict: Verdict, most_points: int) -> list[str]:
+    problem, best = verdict.given.problem, verdict.optimum.alpha
+    yours = verdict.given.beta * problem.y
+    apart = np.abs(yours - best)
+    rows = [
+        k for k in np.argsort(-apart, kind="stable")[:most_points] if apart[k] > 1e-6 * best.max()
+    ]
+    line = mark("row {row}: {yours}, against {best}")
+    values = (
+        {"row": problem.rows[k] + 1, "yours": number(yours[k]), "best": number(best[k])}
+        for k in rows
+    )
+    return [
+        tr("Your α, where they are farthest from the optimum's:"),
+        *("  " + tr(line, **each) for each in values),
+    ] * bool(rows)
 
 
 def setting_of(tuning: TuningMap, cell: Cell) -> str:

@@ -17,10 +17,12 @@ from smo_gui.app.origin import Origin
 from smo_gui.data.errors import InputError
 from smo_gui.data.generators import generate
 from smo_gui.formats.stored.project import read_project
-from smo_gui.language import tr, trn
+from smo_gui.language import LANGUAGES, is_language_asked, present_language, tr, trn
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
+from smo_gui.ui.controls.preferences import Preferences
+from smo_gui.ui.controls.speech import speak
 from smo_gui.ui.dialogs.prompts import TITLE, Answer
 from smo_gui.ui.window import Window
 from smo_gui.ui.work.recovery import leftovers
@@ -110,10 +112,14 @@ def run(application: QApplication, path: Path | None) -> int:
     sys.excepthook = report_unexpected
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it; the recovery copy stays
     home = Path(os.environ.get("SMO_GUI_HOME") or user_data_path("smo-gui"))
+    remembered = "" if is_language_asked() else Preferences(home, application).get("language", "")
+    why_english = speak(remembered if remembered in LANGUAGES else present_language())
     windows = [Window(home)]
     windows[0].show()
 
     def begin() -> None:
+        if why_english:
+            windows[0].work.prompts.tell(why_english)
         windows.extend(offer_recovery(windows[0], home))
         if path and windows[0].document.is_modified:  # that window holds recovered work
             windows.append(Window(home))

@@ -19,6 +19,7 @@ from smo_gui.picture.frame import Subject
 from smo_gui.picture.scene import HIDDEN_AT_FIRST, Scene
 from smo_gui.picture.slices import Axes
 from smo_gui.smo.native.compiled import compiling
+from smo_gui.smo.steppers.script import Script
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.solution import Solution
@@ -40,6 +41,7 @@ class Session(QObject):
     view_changed = Signal()  # which view, or which slice
     parts_changed = Signal()  # which parts of the plot are hidden
     iteration_played = Signal(object)  # its number; these come faster than frames
+    tab_wanted = Signal(str)
     selection_changed = Signal()
     opened = Signal()  # another document: the view starts afresh
     failed = Signal(object)  # an exception
@@ -51,6 +53,7 @@ class Session(QObject):
         self.jobs, self.frames = Jobs(4, self), FrameBuilder(self)
         self.solver = SolverThread(self)
         self.hidden = HIDDEN_AT_FIRST
+        self._chooses_pairs = False
         self._slicer = Slicer(document.points)
         self.view, self.cut = usual_view(document.points), self._slicer.cut(self._slicer.usual_axes)
         self.selection: Indices = NO_ROWS  # rows of the document's points
@@ -77,6 +80,7 @@ class Session(QObject):
         if after is before:
             return
         self.state = after.sent()
+        self._chooses_pairs &= after.playhead is not None
         for request in after.outbox:
             self.solver.ask(request)
         if _drawn_from(after) != _drawn_from(before):
@@ -126,7 +130,11 @@ class Session(QObject):
     def can_draw(self) -> bool:
         """Whether a place on the plot can become a point."""
         project = self.document.project
-        return project.points.is_planar and not project.is_locked and self.view == "data"
+        return (
+            project.points.is_planar
+            and not (project.is_locked or self.chooses_pairs)
+            and self.view == "data"
+        )
 
     @property
     def status(self) -> StatusLine:
@@ -152,6 +160,31 @@ class Session(QObject):
         self.selection = rows
         self.look(self.view, self.cut.axes)
         self.selection_changed.emit()
+
+    @property
+    def chooses_pairs(self) -> bool:
+        """Whether clicks pick the points of the next step. It ends with the run."""
+        return self._chooses_pairs and self.state.playhead is not None
+
+    def choose_pairs(self, is_on: bool) -> None:
+        self._chooses_pairs, run = is_on, self.state.playhead
+        self.select(NO_ROWS)
+        if is_on and (not run or run.review or run.is_at_end):
+            self.do(SessionState.play_script, Script(np.empty((0, 2), np.intp)), 0)
+        elif is_on and self.state.mode is Mode.PLAYING:
+            self.do(SessionState.play_or_pause)
+        self.view_changed.emit()
+
+    def click(self, row: int) -> None:
+        if not self.chooses_pairs or len(self.selection) != 1 or row in self.selection:
+            return self.select(np.array([row]))
+        points, pair = self.document.points, [int(self.selection[0]), row]
+        self.select(NO_ROWS)
+        rows = np.where(points.is_test[pair], -1, np.searchsorted(points.training_rows, pair))
+        try:
+            self.do(SessionState.take_pair, rows.tolist())
+        except InputError as error:
+            self.failed.emit(error)
 
     def look(self, view: str, axes: Axes) -> None:
         cut = self._slicer.cut(axes, self.selection)

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import ClassVar
 
+import shiboken6
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
@@ -11,10 +13,11 @@ from smo_gui.app.document import Document
 from smo_gui.app.lessons import scene
 from smo_gui.app.origin import Origin
 from smo_gui.data.generators import SHAPES, Example, generate
-from smo_gui.language import tr
+from smo_gui.language import present_language, tr
 from smo_gui.picture.frame import VIEWS
 from smo_gui.ui.controls.focus import FocusReturn
 from smo_gui.ui.controls.icons import icon
+from smo_gui.ui.controls.speech import speak
 from smo_gui.ui.controls.widgets import column, configured, holder, label, scrolling, show_text
 from smo_gui.ui.dialogs.help import HINT
 from smo_gui.ui.dialogs.prompts import TITLE, Answer
@@ -36,22 +39,32 @@ _ROOM_FOR_TABS = 1000  # pixels of screen width
 _LONGEST_NOTE = 800  # characters shown above the plot
 
 
+def _first_document() -> Document:
+    example = Example()
+    project = scene(generate(*example), kernel="linear", C=0.6)
+    return Document(
+        project, Origin(tr(SHAPES[example.shape].title), saved=project, example=example)
+    )
+
+
 class Window(QMainWindow):
-    def __init__(self, home: Path) -> None:
+    successors: ClassVar[list["Window"]] = []  # nothing else refers to them
+
+    def __init__(self, home: Path, document: Document | None = None) -> None:
         """`home` is the folder for preferences and recovery copies."""
         super().__init__()
         configured(self, windowIcon=icon("application"), acceptDrops=True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        example = Example()
-        project = scene(generate(*example), kernel="linear", C=0.6)
-        origin = Origin(tr(SHAPES[example.shape].title), saved=project, example=example)
-        self.work = work = Workbench(self, Document(project, origin), home)
+        self._home, self._is_handed_over = home, False
+        self.work = work = Workbench(self, document or _first_document(), home)
         self.document, self.session, self.canvas = work.document, work.session, work.canvas
         self.data_panel, self.model_panel, self.tabs = DataPanel(work), ModelPanel(work), Tabs(work)
         self.task_panel = TaskPanel(work)
         self.status, self.note = StatusBar(work.session), label(role="note")
         self.timeline: Timeline | None = None
-        self.commands = Menus(self, work, self.show_tab, self.present).commands
+        menus = Menus(self, work, self.show_tab, self.present)
+        menus.language_chosen.connect(self._speak, Qt.ConnectionType.QueuedConnection)
+        self.commands = menus.commands
         self._toolbar = Toolbar(self.commands, work.session, work.theme)
         self.view_bar = ViewBar(work, [self.commands[f"view_{name}"] for name in VIEWS])
         self._focus = FocusReturn(work.canvas)
@@ -111,6 +124,7 @@ class Window(QMainWindow):
         self.document.changed.connect(self._refresh_title_and_note)
         self.document.saved.connect(self._refresh_title_and_note)
         session.opened.connect(self._fit_view)
+        session.tab_wanted.connect(self.show_tab)
         session.failed.connect(self._report)
         work.theme.changed.connect(self._restyle)
         work.canvas.view_changed.connect(session.frames.look_at)
@@ -146,6 +160,27 @@ class Window(QMainWindow):
         )
         self._restyle()
         self.canvas.setFocus()
+
+    def _speak(self, language: str) -> None:
+        """Every text is set once, so another window takes the document over."""
+        if language == present_language():
+            return
+        if reason := speak(language):
+            return self.work.prompts.tell(reason)
+        self.work.preferences.set("language", language)
+        self._remember_layout()
+        successor = Window(self._home, self.document.twin())
+        successor.document.changed.emit()  # for its recovery copy
+        successor.show()
+        self.successors[:] = [*filter(shiboken6.isValid, self.successors), successor]
+        self._is_handed_over = True
+        self.close()
+
+    def _remember_layout(self) -> None:
+        self.present(False)
+        self.work.preferences.set("geometry", self.saveGeometry())
+        self.work.preferences.set("panels", self._splitter.saveState())
+        self.work.preferences.set("theme", self.work.theme.choice)
 
     def _report(self, error: BaseException) -> None:
         self.work.prompts.report(error)
@@ -209,12 +244,9 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.work.saving.may_discard():
+        if not (self._is_handed_over or self.work.saving.may_discard()):
             return event.ignore()
-        self.present(False)
-        self.work.preferences.set("geometry", self.saveGeometry())
-        self.work.preferences.set("panels", self._splitter.saveState())
-        self.work.preferences.set("theme", self.work.theme.choice)
+        self._remember_layout()
         self.hide()
         self.work.recovery.close()
         for error in self.session.close():  # the window is gone, but the user must still know

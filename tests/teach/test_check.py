@@ -81,7 +81,7 @@ def test_all_zeros_are_feasible_but_not_optimal():
     assert (verdict.feasible, verdict.optimal, list(verdict.hints)) == (
         True,
         False,
-        ["stopped_early"],
+        ["all_zero"],
     )
 
 

@@ -114,7 +114,13 @@ def test_each_part_can_be_hidden_on_screen_and_in_exports(user, tmp_path):
     user.dialog_steps.append(lambda dialog: dialog.findChild(QSpinBox).setValue(500))
     for name in ("bare.png", "bare.svg"):
         user.do("export_plot", tmp_path / name)
-    assert set(items(user)) == {"stems", "badges", "numbers"}
+    assert set(items(user)) == {
+        "stems",
+        "badges",
+        "numbers",
+        "grid",
+        "rows",
+    }  # those that start off
     with Image.open(tmp_path / "bare.png") as image:
         assert (np.asarray(image.convert("L"))[30:-40, 50:-20] == 255).mean() > 0.99
     svg = ElementTree.parse(tmp_path / "bare.svg")

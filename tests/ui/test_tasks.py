@@ -66,6 +66,7 @@ def test_a_chosen_pair_goes_to_the_step_race_and_check_tabs(user):
     fit = user.settle()
     assert {"boundary", "margins"} <= set(user.session.frames.frame.lines)
     QApplication.clipboard().setText(str(fit.alpha.tolist()))
+    user.choose(user.tab("check").kind, "alphas")
     user.tab("check").paste_button.click()
     user.tab("race").start_button.click()
     user.settle()

@@ -233,6 +233,7 @@ def test_checking_alphas_and_continuing_from_them(user):
     user.do("iterate")
     partial = user.settle()
     tab = user.tab("check")
+    user.choose(tab.kind, "alphas")
     QApplication.clipboard().setText(str(partial.alpha))
     tab.paste_button.click()
     assert_optimal(user.settle())

@@ -15,6 +15,7 @@ from smo_gui.formats.tables.target import (
     class_candidates,
     find_label,
     holds_measurements,
+    idle_label,
     is_signed_points,
     named_label,
 )
@@ -100,7 +101,7 @@ def best_guess(table: Table, label: int | None = None, target: Target | None = N
         return Choice((0, 1), 2, "1", "-1")
     columns = table.columns
     if label is None:
-        label = _last_number(table, ()) if target is Target.QUANTITY else find_label(table)
+        label = find_label(table) if target in (None, Target.CLASSES) else _label(table, (), target)
     if target is None and label is None:
         target = Target.CLASSES if class_candidates(table) else Target.NONE
     elif target is None:
@@ -158,10 +159,9 @@ def _last_number(table: Table, features: tuple[int, ...]) -> int:
 def _label(table: Table, features: tuple[int, ...], target: Target | None) -> int | None:
     if target is Target.QUANTITY:
         return _last_number(table, features)
-    label = find_label(table, features)
     if target is Target.NONE:
-        return None if label in features else label
-    if label is not None:
+        return idle_label(table, features)
+    if (label := find_label(table, features)) is not None:
         return label
     if candidates := class_candidates(table, features):
         raise table.error(

@@ -29,6 +29,16 @@ def find_label(table: Table, features: tuple[int, ...] = ()) -> int | None:
     return candidates[0] if len(candidates) == 1 else None
 
 
+def idle_label(table: Table, features: tuple[int, ...] = ()) -> int | None:
+    """What a task without a target leaves out: classes that are named as such, or come last."""
+    label = find_label(table, features)
+    if label is None or label in features:
+        return None
+    column, is_last = table.columns[label], [label] == _free_columns(table, features)[-1:]
+    holds_classes = not column.is_numeric or column.n_classes <= 2
+    return label if label == named_label(table) or (is_last and holds_classes) else None
+
+
 def class_candidates(table: Table, features: tuple[int, ...] = ()) -> list[int]:
     return [i for i in _free_columns(table, features) if _could_be_class(table, table.columns[i])]
 

@@ -22,6 +22,7 @@ from smo_gui.picture.looks import (
 )
 from smo_gui.picture.page import Page
 from smo_gui.picture.scene import Scene
+from smo_gui.picture.style import faded
 from smo_gui.picture.surfaces import Curves, MarginGrid, Scheme, shades_of, surface_of, value_range
 
 _GREYED = 0.3
@@ -88,6 +89,8 @@ class Composition:
         if surface and self._shows("field"):
             palette = shading_of(page.style, surface.scheme, surface.classes)
             self.layers["field"] = Field(surface.shades, bounds, palette, self._opacity)
+        if self._shows("grid") and not scene.projection:
+            self._add_grid()
         self._add_points()
         if frame and not scene.greyed and frame.subject.solution.has_failed:
             self._add_conflict(frame)
@@ -96,6 +99,8 @@ class Composition:
             self._add_errors(frame)
             self._add_violators(frame)
         self._add_lines(surface.lines if surface else {}, ghosts)
+        if self._shows("rows"):
+            self._add_row_numbers()
         if frame and not scene.greyed and frame.subject.previous:
             self._add_pair(frame)
 
@@ -116,6 +121,20 @@ class Composition:
         marks = self._marks(X, kinds, symbols)
         self._n_marked += len(marks.X)
         self.layers[name] = marks._replace(opacity=min(_CROWD / (len(marks.X) or 1), 1) ** 0.7)
+
+    def _add_grid(self) -> None:
+        ends, lines = np.reshape(self._viewport.bounds, (2, 2)), []
+        for axis, step in enumerate(self._viewport.grid_steps):
+            for place in np.arange(np.ceil(ends[axis, 0] / step), ends[axis, 1] / step) * step:
+                lines.append(np.where(np.arange(2) == axis, place, ends.T))
+        self.layers["grid"] = Lines(lines, Stroke(faded(self._style.ink, 0.13), 1))
+
+    def _add_row_numbers(self) -> None:
+        """Of the training points, as the Step and Points tabs count them."""
+        pixels = self._viewport.to_pixels(self._places[self._scene.points.training_rows])
+        rows = np.flatnonzero(self._viewport.shows(pixels, 0))[:_CROWD]
+        places = self._viewport.to_data(pixels[rows] + (self._radius + 9) * self._style.zoom)
+        self.layers["rows"] = Labels(places, tuple(map(str, rows + 1)), self._style.muted)
 
     def _add_points(self) -> None:
         scene, points = self._scene, self._scene.points

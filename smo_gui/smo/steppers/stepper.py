@@ -18,6 +18,7 @@ class Status(StrEnum):
     LIMIT = "limit"
     NOT_SEPARABLE = "not separable"  # by a hard margin
     NO_MARGIN = "no margin"  # for this ν
+    ENDED = "ended"  # someone else's steps have run out
     GIVEN = "given"  # read from a file, and not the end of a run
 
 

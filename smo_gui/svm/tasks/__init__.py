@@ -29,11 +29,13 @@ def task_of(settings: Settings) -> Task:
 
 
 def refuse_unused(settings: Settings, given: Mapping[str, object]) -> None:
-    """An ε that would be ignored suggests that another machine was meant."""
+    """A C or an ε that would be ignored suggests that another machine was meant."""
     if given.get("epsilon") is not None and "epsilon" not in task_of(settings).dials:
         raise InputError(
             tr("Only regression without ν takes ε. Here the task is {task}.", task=settings.task)
         )
+    if given.get("C") is not None and "C" not in task_of(settings).dials:
+        raise InputError(tr("This machine has ν in place of C."))
 
 
 def for_task(settings: Settings, name: str, training: Dataset) -> Settings:

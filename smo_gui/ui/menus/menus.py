@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPointF
+from PySide6.QtCore import QObject, QPointF, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -11,7 +11,7 @@ from smo_gui.app.lessons import LESSONS
 from smo_gui.app.state import Mode, SessionState
 from smo_gui.data.targets import Target
 from smo_gui.data.words import one_line
-from smo_gui.language import mark, tr
+from smo_gui.language import LANGUAGES, mark, present_language, tr
 from smo_gui.picture.frame import VIEWS
 from smo_gui.picture.scene import PARTS
 from smo_gui.ui.controls.theme import THEMES
@@ -35,6 +35,8 @@ _PANS = {
 
 
 class Menus(QObject):
+    language_chosen = Signal(str)
+
     def __init__(
         self,
         window: QMainWindow,
@@ -76,6 +78,14 @@ class Menus(QObject):
             self._work.exporting,
         )
         add(menu, "new", tr("&New"), opening.new, Key.New)
+        add(
+            menu,
+            "exercise",
+            tr("New from an e&xercise…"),
+            opening.exercise,
+            "Ctrl+Shift+N",
+            tr("Type or paste a textbook's points"),
+        )
         add(
             menu,
             "open",
@@ -206,10 +216,23 @@ class Menus(QObject):
             group.addAction(
                 add(themes, choice, tr(caption), choose, checked=choice == work.theme.choice)
             )
+        languages, group = (
+            menu.addMenu(tr("&Language") + " (Language)" * (present_language() != "en")),
+            QActionGroup(self),
+        )
+        for code, title in LANGUAGES.items():
+            speak = partial(self._choose_language, code)
+            group.addAction(
+                add(languages, f"language_{code}", title, speak, checked=code == present_language())
+            )
         add(menu, "present", tr("&Presentation mode"), self._present, "F11 F5", checked=False)
 
     def _look(self, view: str, _: bool) -> None:
         self._session.look(view, self._session.cut.axes)
+
+    def _choose_language(self, language: str, _: bool) -> None:
+        self.commands[f"language_{present_language()}"].setChecked(True)
+        self.language_chosen.emit(language)
 
     def _choose_theme(self, choice: str, _: bool) -> None:
         self._work.theme.choose(choice)

@@ -41,6 +41,9 @@ class Toolbar(QToolBar):
             self.addActions([self._train if name == "play" else commands[name] for name in group])
             if group is not _GROUPS[-1]:
                 self.addSeparator()
+        for action in self.actions():  # Chinese writes a menu's key in brackets
+            if "(&" in action.text():
+                action.setIconText(without_mnemonic(action.text()).rstrip("…"))
         buttons = {button.defaultAction(): button for button in self.findChildren(QToolButton)}
         buttons[commands["export"]].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         buttons[self._train].setProperty("role", "primary")

@@ -147,7 +147,7 @@ class Timeline(Panel):
         end = float(_axis(max(moment.steps, 1)))
         chart.begin(style)
         key = [(style.accent, "━ " + tr("dual"))]
-        handed_over = plan.settings.solver != "fast"
+        handed_over = plan.settings.solver != "fast" and moment.steps > 0
         bands = {
             Phase.FULL_SWEEP: (style.muted, tr("full sweep")),
             Phase.FAST: (style.other, tr("hand-over")),

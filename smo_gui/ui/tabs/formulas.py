@@ -1,6 +1,7 @@
 """A pair step's formulas with its numbers filled in, in the HTML that Qt's labels can set."""
 
 import re
+from collections.abc import Mapping
 
 from smo_gui.data.words import number
 from smo_gui.language import tr
@@ -77,8 +78,10 @@ def _threshold(step: PairStep) -> tuple[str, ...]:
     return "<i>b</i>′", formula, f"{number(step.old_b)} − {_term(free.error)}{terms} = {result}"
 
 
-def formulas_of(step: PairStep, ink: str) -> str:
-    one, two, new2 = step.first, step.second, f"<b>{number(step.second.new_alpha)}</b>"
+def formulas_of(step: PairStep, ink: str, beside: Mapping[str, str] | None = None) -> str:
+    """`beside` has HTML to follow the results α₁, α₂ and b."""
+    one, two, beside = step.first, step.second, beside or {}
+    new2 = f"<b>{number(two.new_alpha)}</b>" + beside.get("α₂", "")
     Y1, Y2 = _signs(step)
     eta = f"{number(one.self_kernel)} + {_term(two.self_kernel)} − 2·{_term(step.k12)}"
     rows: list[tuple[str, ...]] = [
@@ -113,10 +116,12 @@ def formulas_of(step: PairStep, ink: str) -> str:
         (
             f"{A1}′",
             f"{A1} + {Y1}{Y2}({A2} − {A2}′)",
-            f"{number(one.old_alpha)} {moved} = <b>{number(one.new_alpha)}</b>",
+            f"{number(one.old_alpha)} {moved} = <b>{number(one.new_alpha)}</b>"
+            + beside.get("α₁", ""),
         )
     )
-    rows.append(_threshold(step))
+    *sides, last = _threshold(step)
+    rows.append((*sides, last + beside.get("b", "")))
 
     def line(name: str, side: str) -> str:
         cell = (

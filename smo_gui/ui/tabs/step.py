@@ -5,16 +5,30 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QTextBrowser
 
+from smo_gui.app.requests import Verb
 from smo_gui.app.state import Mode, SessionState
 from smo_gui.data.words import number
 from smo_gui.language import mark, tr
 from smo_gui.picture.style import faded
+from smo_gui.smo.referee import Start
+from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.fit import Fit
+from smo_gui.teach.by_hand import platts_step
 from smo_gui.teach.explanation import PairStep, explain
 from smo_gui.teach.wording import pair_title
-from smo_gui.ui.controls.widgets import button, column, configured, holder, label, named, row
+from smo_gui.ui.controls.widgets import (
+    button,
+    column,
+    configured,
+    holder,
+    label,
+    named,
+    row,
+    show_text,
+)
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.plot.chart import Chart
 from smo_gui.ui.tabs.formulas import formulas_of
@@ -48,13 +62,11 @@ def _unbroken_formulas(text: str) -> str:
 class StepPanel(Panel):
     def __init__(self, work: Workbench) -> None:
         session = work.session
-        super().__init__(work, session.playhead_changed, session.drawn)
+        super().__init__(work, session.playhead_changed, session.drawn, session.view_changed)
         self.back = button(
             tr("Back"), tr("Undo one pair step (Left)"), lambda: session.do(SessionState.step, -1)
         )
-        self.next = button(
-            tr("Next pair"), tr("Take one pair step (Right)"), lambda: session.do(SessionState.step)
-        )
+        self.next = button(tr("Next pair"), tr("Take one pair step (Right)"), self._next)
         self.heading, self.reasons = label(role="heading", wrap=False), label()
         self._box = Chart(tr("The box, and the segment that keeps Σαy"), 128)
         self._objective = Chart(tr("The dual objective along the segment"), 128)
@@ -67,9 +79,15 @@ class StepPanel(Panel):
             self.formulas, toolTip="", minimumHeight=150, focusPolicy=Qt.FocusPolicy.TabFocus
         )
         self._details = holder(column(row(self._box, self._objective), self._key, self.formulas))
-        layout = column(
-            row(self.heading, None, self.back, self.next), self.reasons, self._details, None
+        self.by_hand = named(
+            QCheckBox(tr("Choose the pairs myself")),
+            tr("Choose the pairs myself"),
+            tr("Click two points to take their step"),
         )
+        self.by_hand.clicked.connect(lambda: session.choose_pairs(self.by_hand.isChecked()))
+        self.verdict = label(role="card")
+        top = row(self.heading, None, self.back, self.next)
+        layout = column(top, self.by_hand, self.reasons, self.verdict, self._details, None)
         layout.setStretchFactor(self._details, 1)
         self.lay_out(layout)
         self._shown: object = None
@@ -83,11 +101,18 @@ class StepPanel(Panel):
         self.next.setEnabled(session.state.can_train)
         self.back.setEnabled(steps > 0)
         self.heading.setText(tr("Step {step:,}", step=steps) if fit else "")
-        if self._shown == (fit, style, session.state.mode):
+        self.by_hand.setChecked(session.chooses_pairs)
+        self.by_hand.setEnabled(
+            session.state.can_train and bool(session.state.pair or not session.state.pairs)
+        )
+        if self._shown == (shown := (fit, style, session.state.mode, session.chooses_pairs)):
             return
-        self._shown = (fit, style, session.state.mode)
+        self._shown = shown
         step = explain(fit) if fit and session.state.mode is not Mode.PLAYING else None
         self._details.setVisible(step is not None)
+        show_text(self.verdict, self._verdict(fit, step) if fit and step else "")
+        if step is None and session.chooses_pairs:
+            return self.reasons.setText(tr("Click two points on the plot to take their step."))
         if step is None:
             return self.reasons.setText(
                 tr("Pause to look at a step.")
@@ -100,8 +125,8 @@ class StepPanel(Panel):
             reasons.insert(0, f"{pair_title(solution.plan, fit.problem.pair)}.")
         self.reasons.setText(_unbroken_formulas(" ".join(filter(None, reasons))))
         scroll = self.formulas.verticalScrollBar()
-        position = scroll.value()
-        self.formulas.setHtml(f"<div style='font-size:12px'>{formulas_of(step, style.ink)}</div>")
+        position, formulas = scroll.value(), formulas_of(step, style.ink, self._theirs(step, steps))
+        self.formulas.setHtml(f"<div style='font-size:12px'>{formulas}</div>")
         scroll.setValue(position)
         key = [
             "○ " + tr("old"),
@@ -111,6 +136,64 @@ class StepPanel(Panel):
         self._key.setText(f"<small>{' &nbsp; '.join(key)}</small>")
         self._draw_box(step.within_reach())
         self._draw_objective(step.within_reach())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = min(int(0.42 * self.width()), self.window().height() // 4)
+        for chart in (self._box, self._objective):
+            chart.setFixedHeight(max(128, room))
+
+    def _next(self) -> None:
+        """After the user's last pair, the rule goes on from there."""
+        state, fit = self.session.state, self.session.fit
+        run = state.playhead
+        if run and fit and run.script and not run.review and fit.status is Status.ENDED:
+            self.session.do(SessionState.train, Start(fit.beta, fit.grad, fit.drift), Verb.STEP)
+        else:
+            self.session.do(SessionState.step)
+
+    def _verdict(self, fit: Fit, step: PairStep) -> str:
+        run = self.session.state.playhead
+        if not (run and run.script):
+            return ""
+        if review := run.review:
+            return "\n".join(review.explanation) if review.wrong_step == fit.counts.steps else ""
+        yours = tr("It raised the dual by {gain}.", gain=number(step.gained))
+        if not step.gained:
+            yours = tr("This pair has nothing to gain: it has equal errors, or no room to move.")
+        if not (platts := platts_step(fit)):
+            return yours
+        return (
+            yours
+            + " "
+            + tr(
+                "Platt's choice, rows {first} and {second}, would have gained {gain}.",
+                first=platts.first.row + 1,
+                second=platts.second.row + 1,
+                gain=number(platts.gained),
+            )
+        )
+
+    def _theirs(self, step: PairStep, steps: int) -> dict[str, str]:
+        """In a trace, their values: from the first wrong step on, in red where they differ."""
+        run, style = self.session.state.playhead, self.theme.style
+        if not (run and (review := run.review)):
+            return {}
+        right, beside = (
+            {"α₁": step.first.new_alpha, "α₂": step.second.new_alpha, "b": step.new_b},
+            {},
+        )
+        for name, value in review.values_at(steps).items():
+            value *= review.sign if name == "b" else 1
+            may_differ = steps >= (review.wrong_step or steps + 1)
+            digits = (
+                next((d for d in range(4, 9) if number(value, d) != number(right[name], d)), 0)
+                * may_differ
+            )
+            text = tr("yours: {value}", value=number(value, digits or 4))
+            beside[name] = (
+                f" <b style='color:{style.alert if digits else style.good}'>&nbsp;{text}</b>"
+            )
+        return beside
 
     def _mark(
         self, chart: Chart, step: PairStep, height_at: Callable[[np.ndarray], np.ndarray]

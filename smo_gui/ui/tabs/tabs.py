@@ -32,7 +32,7 @@ TABS = {
     "points": Tab(mark("Points"), mark("α and the KKT status of every point"), PointsPanel),
     "tune": Tab(mark("Tune"), mark("Find good values of C and σ"), TunePanel),
     "race": Tab(mark("Race"), mark("Compare the selection rules"), RacePanel),
-    "check": Tab(mark("Check"), mark("Check the alphas from your own SMO"), CheckPanel),
+    "check": Tab(mark("Check"), mark("Find the bug in your own SMO"), CheckPanel),
 }
 
 

@@ -116,7 +116,9 @@ class SolverThread(QThread):
         if isinstance(request, Refit):
             self.fitted.emit(self._request, self._optimum)
         else:
-            course = Course.to(self._optimum, request.settings, request.pair, request.start)
+            course = Course.to(
+                self._optimum, request.settings, request.pair, request.start, request.script
+            )
             self._playback = Playback(course, self._progress)
             self._playback.history.record()  # the first call compiles, which is no playing time
 

@@ -119,7 +119,7 @@ class Exporting(QObject):
             model = solution.model
             found = Prediction.of(model, tables.read_like(source, model.schema, progress=progress))
             found.write(path, progress)
-            return found.notes
+            return found.notes([path])
 
         self._write(path, write)
 

@@ -110,7 +110,7 @@ class Gestures(QObject):
             if self._row is None or is_middle or not self._session.can_draw:
                 self._canvas.pan(place - self._last)
             else:
-                points = self._document.points.moved(self._row, self._canvas.to_data(place))
+                points = self._document.points.moved(self._row, self._aimed_at(place))
                 self._document.edit(tr("Move point"), self._gesture, points=points)
             self._last = place
 
@@ -130,9 +130,9 @@ class Gestures(QObject):
             self._session.select(NO_ROWS)
         elif self._row is None or (in_a_burst and self._session.can_draw):
             self._placed_at = time.monotonic()
-            self._add(tr("Add point"), self._canvas.to_data(self._pressed)[None])
+            self._add(tr("Add point"), self._aimed_at(self._pressed)[None])
         else:
-            self._session.select(np.array([self._row]))
+            self._session.click(self._row)
             if self._is_other:
                 self._menu.popup(event.globalPosition().toPoint())
 
@@ -150,6 +150,10 @@ class Gestures(QObject):
         is_other = self._is_other and self._session.state.task.target is Target.CLASSES
         y = np.full(len(X), class_code(int(self.chosen == 0) if is_other else self.chosen))
         self._document.edit(title, self._gesture, points=self._document.points.added(X, y))
+
+    def _aimed_at(self, place: QPointF) -> Floats:
+        x = self._canvas.to_data(place)
+        return x if "grid" in self._session.hidden else self._canvas.viewport.snapped(x)
 
     def _use_tool(self) -> None:
         if self.tool is Tool.ERASER:

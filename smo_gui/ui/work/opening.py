@@ -1,5 +1,6 @@
 """Getting data in: files, pasted cells, examples and lessons. Reading is a background job."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from smo_gui.app.lessons import Lesson
+from smo_gui.app.lessons import Lesson, scene
 from smo_gui.app.loading import Import, prepare_import, read_any
 from smo_gui.app.origin import Origin
 from smo_gui.app.state import SessionState
@@ -19,7 +20,9 @@ from smo_gui.data.progress import Progress
 from smo_gui.formats import tables
 from smo_gui.formats.stored.project import Project
 from smo_gui.language import tr
+from smo_gui.picture.viewport import bounds_around
 from smo_gui.svm.tasks import TASK_FOR
+from smo_gui.ui.dialogs.exercise import ExerciseDialog
 from smo_gui.ui.dialogs.import_dialog import ImportDialog
 from smo_gui.ui.dialogs.prompts import Prompts
 from smo_gui.ui.session import Session
@@ -85,6 +88,16 @@ class Opening:
         if project.sigma_is_auto:  # suits the 10 × 10 square that an empty plot shows
             project = replace(project, settings=replace(project.settings, sigma=2.0))
         self.replace(project, Origin(tr("Untitled")))
+
+    def exercise(self) -> None:
+        dialog = ExerciseDialog(self._prompts.window)
+        if not (self._prompts.confirm(dialog) and dialog.data):
+            return
+        project = scene(dialog.data, kernel="linear", C=math.inf)
+        view = bounds_around(np.vstack([dialog.data.X - 1, dialog.data.X + 1]))
+        if self.replace(project, Origin(tr("Exercise"), view=view), is_stored=False):
+            for part in ("rows", "grid"):
+                self._session.show_part(part, True)
 
     def example(self, example: Example, gesture: object = None) -> None:
         points = Points.of(generate(*example))

@@ -10,7 +10,7 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.readers.comments import MARK, MARK_CHARACTERS, Shape, telling_lines
-from smo_gui.formats.tables.readers.header import PIECE, split_header, usual_width
+from smo_gui.formats.tables.readers.header import PIECE, like_data, split_header, usual_width
 from smo_gui.formats.tables.readers.rows import Row, check_length, gather, lines_of
 from smo_gui.formats.tables.table import Ledger, Line, Table, new_ledger
 from smo_gui.language import tr
@@ -67,7 +67,7 @@ def _merit(sample: list[str], dialect: Dialect) -> tuple[bool, int, int]:
     Spaces never count as clean, since they also part the "1" from a class such as "type 1".
     """
     split = [dialect.split(line) for line in sample]
-    rows = [row for row in split if any(map(cells.is_number, row))]
+    rows = like_data(split)
     width = usual_width(rows)
     if width < 2:
         return False, width, 0

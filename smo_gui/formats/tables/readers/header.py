@@ -18,9 +18,24 @@ _STARTS_AS_NUMBER = re.compile(r"\s*[-+−]?[.,]?\d")
 _UNIT = re.compile(r"[(\[].*[)\]]|\D{0,5}|\w+/\w+")
 
 
+def like_data(rows: Sequence[list[str]]) -> list[list[str]]:
+    """Those that hold a number. If none does, words make a table by being in rows of one length."""
+    if with_numbers := [row for row in rows if any(map(cells.is_number, row))]:
+        return with_numbers
+    width = _commonest_length(rows)
+    even = [row for row in rows if len(row) == width]
+    # Numbers within a cell mean that it was parted in the wrong place.
+    is_whole = all(sum(map(cells.is_number, PIECE.findall(c))) < 2 for row in even for c in row)
+    return even if width > 1 and len(even) > max(1, 0.75 * len(rows)) and is_whole else []
+
+
 def usual_width(rows: Sequence[list[str]]) -> int:
-    """The commonest length among the rows that hold a number; the longer one in a tie."""
-    lengths = Counter(len(row) for row in rows if any(map(cells.is_number, row)))
+    return _commonest_length(like_data(rows))
+
+
+def _commonest_length(rows: Sequence[list[str]]) -> int:
+    """The longer one in a tie."""
+    lengths = Counter(map(len, rows))
     return max(lengths, key=lambda length: (lengths[length], length), default=0)
 
 
@@ -36,7 +51,7 @@ def split_header(
     top = [row for _, row in sample]
     width = usual_width(top)
     if not width:
-        raise InputError(tr("it holds no rows of numbers.") if sample else tr("it holds no data."))
+        raise InputError(tr("it holds no rows of data.") if sample else tr("it holds no data."))
     check_size(1, width)
     while all(cells.is_empty(row[width - 1 : width]) for row in top):
         width -= 1  # a separator ends every line
@@ -73,6 +88,11 @@ def _sample(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:
 def _read_top(top: list[list[str]], width: int, spaced: bool) -> tuple[Header, int, range]:
     """The header, the first data row, and the rows that the header came from."""
     body = [row for row in top if len(row) >= width and any(map(cells.is_number, row))]
+    if not body:  # words alone: a column's values come again below, and its name does not
+        at = next(i for i, row in enumerate(top) if len(row) >= width)
+        if _recurs(top[at], top[at + 1 :]) and not _heads_the_classes(top[at], top[at + 1 :]):
+            return Header(width), at, range(0)
+        return orange.named_header([c.strip() for c in top[at][:width]]), at + 1, range(at, at + 1)
     numeric = [i for i in range(width) if cells.mostly_numbers(row[i] for row in body)]
     if _is_pandas_default(top, width):
         return Header(width), 1, range(1)

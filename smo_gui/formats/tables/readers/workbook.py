@@ -6,14 +6,14 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
 from smo_gui.formats.files import MAX_FILE_BYTES
 from smo_gui.formats.tables import cells
-from smo_gui.formats.tables.readers.header import SAMPLE_ROWS, split_header
+from smo_gui.formats.tables.readers.header import SAMPLE_ROWS, like_data, split_header
 from smo_gui.formats.tables.readers.rows import BATCH_CELLS, Row, gather
 from smo_gui.formats.tables.table import Line, Table, check_size, new_ledger, quoted
 from smo_gui.language import tr
@@ -39,11 +39,11 @@ def read_workbook(data: bytes, name: str, progress: Progress) -> Table:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     wanted = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
     titles = [s.name for s in book.sheets_metadata if (s.typ, s.visible) == wanted]
-    for title in titles:
+    for holds_data, title in product((_holds_numbers, like_data), titles):  # numbers first
         with _as_damage():
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         filled = (row for _, row in _rows(sheet, progress) if not cells.is_empty(row))
-        if any(cells.is_number(cell) for row in islice(filled, SAMPLE_ROWS) for cell in row):
+        if holds_data(list(islice(filled, SAMPLE_ROWS))):
             ledger = new_ledger()
             ledger[Line.BLANK] += range(1, (sheet.start or (0,))[0] + 1)
             table = gather(name, *split_header(_rows(sheet, progress), ledger), ledger, progress)
@@ -51,7 +51,11 @@ def read_workbook(data: bytes, name: str, progress: Progress) -> Table:
                 "Read the sheet {title}, one of {count}.", title=quoted(title), count=len(titles)
             )
             return replace(table, notes=(note, *table.notes)) if len(titles) > 1 else table
-    raise InputError(tr("none of its sheets holds rows of numbers."))
+    raise InputError(tr("none of its sheets holds a table."))
+
+
+def _holds_numbers(rows: list[list[str]]) -> bool:
+    return any(cells.is_number(cell) for row in rows for cell in row)
 
 
 @contextmanager
