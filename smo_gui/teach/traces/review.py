@@ -167,18 +167,24 @@ def _first_wrong_alpha(problem: Problem, trace: Trace, progress: Progress) -> Re
 def _first_wrong_b(
     problem: Problem, trace: Trace, sign: float, until: int, progress: Progress
 ) -> tuple[int, Hints]:
-    """The step, which is `until` if there is none before. A valid b may be a slip's by chance."""
+    """The step, which is `until` if there is none before.
+
+    A valid b may be a slip's by chance, so it is blamed only once something is surely wrong.
+    """
     judge, suspects = thresholds.BiasJudge(trace, problem, sign), 0
+    first: tuple[int, Hints] | None = None
     for step in islice(steps_of(trace, problem), until - 1):
         progress(step.number / len(trace))
         if judge.follows_the_pair(step):
             continue
         is_sure, suspects = not judge.is_valid(step), suspects + 1
-        if is_sure or suspects <= _MOST_SUSPECTS:
+        if not first and (is_sure or suspects <= _MOST_SUSPECTS):
             causes = _causes_of_b(judge, trace, problem, step, is_sure)
             if causes or is_sure:
-                return step.number, {name: _at(step.number, each) for name, each in causes.items()}
-    return until, {}
+                first = step.number, {name: _at(step.number, each) for name, each in causes.items()}
+        if first and is_sure:
+            return first
+    return first if first and until <= len(trace) else (until, {})
 
 
 def _causes_of_b(
