@@ -46,6 +46,14 @@ def screenshots(user):
     user.settle()
     shoot(user, "check")
 
+    user.do("lesson_lift")
+    user.window.setFixedSize(user.window.size())
+    for command in ("present", "view_lift"):
+        user.do(command)
+    user.window.status.say("")
+    QTest.qWait(1500)
+    shoot(user, "lift")
+
 
 if __name__ == "__main__":
     prepare(QApplication([]))

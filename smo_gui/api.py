@@ -22,6 +22,7 @@ from smo_gui.formats.arrays import as_dataset, rows_like
 from smo_gui.formats.models import write_model
 from smo_gui.formats.stored.model import read_model
 from smo_gui.formats.stored.project import Project, write_project
+from smo_gui.formats.stored.staging import Staging
 from smo_gui.formats.tables import MISSING_RULES
 from smo_gui.language import tr
 from smo_gui.smo.steppers.stepper import Status
@@ -205,7 +206,7 @@ def show(
         points, replace(settings, sigma=sigma), not settings.sigma, is_locked=not points.is_planar
     )
     folder = tempfile.TemporaryDirectory()
-    write_project(path := Path(folder.name, "arrays"), project, None)  # so Save asks where to
+    write_project(path := Path(folder.name, "arrays"), project, Staging())  # so Save asks where to
     window = subprocess.Popen([sys.executable, "-m", "smo_gui", str(path)])
 
     def watch() -> None:

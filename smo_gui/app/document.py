@@ -155,6 +155,7 @@ class Document:
         origin = self.origin
         origin.saved = self.project if is_project_path(path) else replace(self.project, note="")
         origin.save_path, origin.title, origin.example = path, path.name, None
+        origin.lesson, origin.is_for_play = None, False
         origin.fingerprint = fingerprint(path)
         self.saved.emit()
 

@@ -11,7 +11,9 @@ from smo_gui.data.dataset import Dataset, Schema
 from smo_gui.data.generators import generate
 from smo_gui.data.points import Points
 from smo_gui.formats.stored.project import Project
+from smo_gui.formats.stored.staging import Staging
 from smo_gui.language import mark, tr
+from smo_gui.picture.scene import HIDDEN_AT_FIRST
 from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import Settings
 
@@ -21,7 +23,7 @@ class Lesson(NamedTuple):
     points: Callable[[], Dataset | Points]
     note: str
     settings: dict[str, Any]
-    tab: str = "result"
+    staging: Staging
 
     @property
     def project(self) -> Project:
@@ -46,16 +48,34 @@ def _ages_and_incomes() -> Dataset:
     )
 
 
-LESSONS = {
+def _staged(
+    controls: str = "", shows: str = "", tab: str = "result", hides_answer: bool = False
+) -> Staging:
+    hidden = HIDDEN_AT_FIRST.difference(shows.split())
+    return Staging(None, "data", hidden, tab, frozenset(controls.split()), hides_answer)
+
+
+_MARGINS_AND_SMO = {
+    "guess": Lesson(
+        mark("Which line is best?"),
+        lambda: generate("blobs", 24, 0.3, seed=2),
+        mark(
+            "Many lines separate these classes. Drag the purple one by its handles until its "
+            "empty band is as wide as you can make it. Then show the answer (H): no line beats "
+            "it."
+        ),
+        {"kernel": "linear", "C": math.inf},
+        _staged(shows="rival", hides_answer=True),
+    ),
     "margin": Lesson(
         mark("The widest margin"),
         lambda: generate("blobs", 24, 0.3, seed=2),
         mark(
-            "Many lines separate these classes; the SVM takes the one with the widest empty "
-            "band. Drag a ringed point towards the boundary and watch the margin width, 2/‖w‖, "
-            "shrink."
+            "The SVM takes the line with the widest empty band. The vector w stands at right "
+            "angles to it. Drag a ringed point towards the boundary, and the width 2/‖w‖ shrinks."
         ),
         {"kernel": "linear", "C": 1000},
+        _staged(shows="normal"),
     ),
     "support": Lesson(
         mark("Only support vectors matter"),
@@ -65,16 +85,37 @@ LESSONS = {
             "Now delete a ringed point, and it does."
         ),
         {"kernel": "linear", "C": 1000},
+        _staged("eraser"),
+    ),
+    "hard": Lesson(
+        mark("A hard margin"),
+        lambda: generate("blobs", 30, 0.3, seed=6),
+        mark(
+            "C = ∞ allows no slack at all. Drag one point in among the other class: no line "
+            "separates them any more, and red squares show the points that conflict."
+        ),
+        {"kernel": "linear", "C": math.inf},
+        _staged(),
     ),
     "slack": Lesson(
         mark("Slack and its three cases"),
-        lambda: generate("gaussians", 50, 0.45, seed=5),
+        lambda: generate("gaussians", 24, 0.55, seed=124),
         mark(
-            "Hover over some points. Outside the margin the slack is 0; inside it, between 0 "
-            "and 1; on the wrong side, above 1. Every point with slack has α = C."
+            "A soft margin lets points in, and each red line is one point's slack ξ. Hover: "
+            "outside the margin it is 0; inside, between 0 and 1; on the wrong side, above 1."
         ),
-        {"kernel": "linear", "C": 0.1},
-        "points",
+        {"kernel": "linear", "C": 0.02},
+        _staged(shows="slack"),
+    ),
+    "hinge": Lesson(
+        mark("The hinge loss"),
+        lambda: generate("gaussians", 24, 0.55, seed=124),
+        mark(
+            "The slack is a loss that grows once y·f falls below 1. The SVM minimises ½‖w‖² + "
+            "CΣξ. Raise C: the total slack falls, and ½‖w‖² rises to pay for it."
+        ),
+        {"kernel": "linear", "C": 0.003},
+        _staged("C", shows="slack loss"),
     ),
     "outlier": Lesson(
         mark("An outlier and C"),
@@ -84,35 +125,27 @@ LESSONS = {
             "to 0.1: the SVM gives up on that point, and the margin grows several times wider."
         ),
         {"kernel": "linear", "C": 1000},
+        _staged("C", shows="slack"),
     ),
-    "kernels": Lesson(
-        mark("Why kernels"),
-        lambda: generate("circles", 150, 0.35, seed=1),
+    "dual": Lesson(
+        mark("The dual and its KKT conditions"),
+        lambda: generate("gaussians", 14, 0.55, seed=128),
         mark(
-            "No straight line separates a ring from its centre: the best gets over a quarter "
-            "wrong. Switch the kernel to RBF, or to a polynomial of degree 2, and the errors "
-            "vanish."
+            "The dual gives each point a weight α. Find the three cases in the table: α = 0 "
+            "outside the margin, free on it, and C inside it. Lower C, and more points reach C."
         ),
-        {"kernel": "linear", "C": 10, "degree": 2},
+        {"kernel": "linear", "C": 0.03},
+        _staged("C tab", shows="rows", tab="points"),
     ),
-    "sigma": Lesson(
-        mark("σ too small and too large"),
-        lambda: Points.of(generate("moons", 140, 0.65, seed=2)).holding_out(0.4, 0),
+    "step": Lesson(
+        mark("One SMO step"),
+        lambda: generate("gaussians", 14, 0.55, seed=128),
         mark(
-            "At σ = 0.1 the boundary wraps single points: no training errors, but many hollow "
-            "test points are wrong. At σ = 10 it is too stiff for both. Try σ = 1."
+            "Press Next pair. Two alphas move, since Σαy must stay 0, and they go to the best "
+            "place on their segment. So every step raises the dual."
         ),
-        {"kernel": "rbf", "C": 10, "sigma": 0.1},
-    ),
-    "scaling": Lesson(
-        mark("Why scaling matters"),
-        _ages_and_incomes,
-        mark(
-            "Income varies a thousand times more than age, so the kernel's distance ignores age "
-            "and the boundary is flat stripes. Choose Standard scaling, and nearly all errors "
-            "go."
-        ),
-        {"kernel": "rbf", "C": 10},
+        {"kernel": "linear", "C": 0.03},
+        _staged("train tab", shows="rows", tab="step"),
     ),
     "heuristics": Lesson(
         mark("Why Platt's heuristics beat a random partner"),
@@ -123,16 +156,62 @@ LESSONS = {
             "|E₁ − E₂|."
         ),
         {"kernel": "rbf", "C": 10},
-        "race",
+        _staged("tab", tab="race"),
     ),
-    "hard": Lesson(
-        mark("A hard margin"),
-        lambda: generate("blobs", 30, 0.3, seed=6),
+}
+_KERNELS_AND_MORE = {
+    "kernels": Lesson(
+        mark("Why kernels"),
+        lambda: generate("circles", 150, 0.35, seed=1),
         mark(
-            "C = ∞ allows no slack at all. Drag one point in among the other class: no line "
-            "separates them any more, and red squares show the points that conflict."
+            "No straight line separates a ring from its centre: the best gets over a quarter "
+            "wrong. Switch the kernel to RBF, or to a polynomial of degree 2, and the errors "
+            "vanish."
         ),
-        {"kernel": "linear", "C": math.inf},
+        {"kernel": "linear", "C": 10, "degree": 2},
+        _staged("kernel"),
+    ),
+    "lift": Lesson(
+        mark("A plane does it"),
+        lambda: generate("circles", 150, 0.35, seed=1),
+        mark(
+            "Switch to the Lift view: each point rises to its own f(x), and a flat plane parts "
+            "the rings. Drag to turn it. The circle in the Data view is where that plane cuts the"
+            " surface."
+        ),
+        {"kernel": "poly", "C": 10, "degree": 2},
+        _staged("views"),
+    ),
+    "space": Lesson(
+        mark("Straight in feature space"),
+        lambda: generate("moons", 150, 0.3, seed=1),
+        mark(
+            "The boundary is curved only in the data's own plane. Switch to the Margin view, "
+            "which looks along it in feature space: it is straight, with a margin on each side."
+        ),
+        {"kernel": "rbf", "C": 100, "sigma": 1.0},
+        _staged("views"),
+    ),
+    "sigma": Lesson(
+        mark("σ too small and too large"),
+        lambda: Points.of(generate("moons", 140, 0.65, seed=2)).holding_out(0.4, 0),
+        mark(
+            "At σ = 0.1 the boundary wraps single points: no training errors, but many hollow "
+            "test points are wrong. At σ = 10 it is too stiff for both. Try σ = 1."
+        ),
+        {"kernel": "rbf", "C": 10, "sigma": 0.1},
+        _staged("sigma"),
+    ),
+    "scaling": Lesson(
+        mark("Why scaling matters"),
+        _ages_and_incomes,
+        mark(
+            "Income varies a thousand times more than age, so the kernel's distance ignores age "
+            "and the boundary is flat stripes. Choose Standard scaling, and nearly all errors "
+            "go."
+        ),
+        {"kernel": "rbf", "C": 10},
+        _staged("scale"),
     ),
     "nu": Lesson(
         mark("ν in place of C"),
@@ -142,6 +221,7 @@ LESSONS = {
             "and at most that share have slack. With 100 points, move ν and count them."
         ),
         {"kernel": "rbf", "nu": 0.4},
+        _staged("nu"),
     ),
     "probabilities": Lesson(
         mark("Probabilities"),
@@ -151,6 +231,7 @@ LESSONS = {
             "of f, makes it one. Hover: p is ½ on the solid line, and rises with f."
         ),
         {"kernel": "linear", "C": 0.1, "probability": True},
+        _staged(),
     ),
     "classes": Lesson(
         mark("More classes"),
@@ -160,6 +241,7 @@ LESSONS = {
             "wins. Choose a pair to see its own boundary: it takes no notice of the third class."
         ),
         {"kernel": "rbf", "C": 10},
+        _staged("pair"),
     ),
     "regression": Lesson(
         mark("Regression and its tube"),
@@ -169,6 +251,7 @@ LESSONS = {
             "1: most rings go, and the curve hardly changes."
         ),
         {"task": "regress", "kernel": "rbf", "C": 10, "epsilon": 0.3},
+        _staged("epsilon"),
     ),
     "novelty": Lesson(
         mark("Novelty detection"),
@@ -178,5 +261,11 @@ LESSONS = {
             "most the share ν outside. Raise ν, and the frontier closes in on the densest part."
         ),
         {"task": "novelty", "kernel": "rbf", "nu": 0.15, "sigma": 2.5},
+        _staged("nu"),
     ),
 }
+LECTURES = {
+    mark("Lecture 1: margins, the dual and SMO"): _MARGINS_AND_SMO,
+    mark("Lecture 2: kernels, and more machines"): _KERNELS_AND_MORE,
+}
+LESSONS = _MARGINS_AND_SMO | _KERNELS_AND_MORE

@@ -49,9 +49,9 @@ def read_any(path: Path, progress: Progress) -> Import | tuple[Project, Origin]:
         return found._replace(fingerprint=stamp) if _is_bare_data_txt(found) else found
     if format_of(path) == MODEL.name:
         return _as_project(path)
-    project, view = read_project(path)
+    project, staging = read_project(path)
     save_path = path if is_project_path(path) else None
-    return project, Origin(path.name, save_path=save_path, fingerprint=stamp, view=view)
+    return project, Origin(path.name, save_path=save_path, fingerprint=stamp, staging=staging)
 
 
 def prepare_import(table: Table, path: Path | None = None) -> Import:

@@ -6,9 +6,9 @@ from pathlib import Path
 from smo_gui.data.generators import Example
 from smo_gui.data.points import Points
 from smo_gui.formats.stored.project import Project, is_project_path
+from smo_gui.formats.stored.staging import Staging
 from smo_gui.formats.tables import Choice, Table
 from smo_gui.language import tr
-from smo_gui.picture.viewport import Bounds
 from smo_gui.svm.solution import Solution
 
 
@@ -27,7 +27,9 @@ class Origin:
     summary: tuple[str, ...] = ()  # how the table was read
     remarks: tuple[str, ...] = ()  # what the user should see of that
     example: Example | None = None
-    view: Bounds | None = None
+    staging: Staging = Staging()  # noqa: RUF009
+    lesson: str | None = None
+    is_for_play: bool = False  # so leaving it asks nothing
     model: Solution | None = None  # an opened one, shown until the first edit
 
     @property
@@ -37,6 +39,8 @@ class Origin:
     def lacks_work_in(self, project: Project) -> bool:
         """Settings count only in a project file: nobody expects a question for trying another C."""
         saved, points = self.saved, project.points
+        if self.is_for_play:
+            return False
         if saved and self.save_path and is_project_path(self.save_path):
             return project != saved
         if saved is None or project.note != saved.note:

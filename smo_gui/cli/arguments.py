@@ -152,6 +152,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "--view", choices=VIEWS, help=tr("Of --plot (default: margin beyond two features)")
     )
     _add_plot_options(train, ".png, .svg, .pdf, .gif")
+    train.add_argument("--title", help=tr("Of --plot, in place of the model's description"))
+    _add_output(train, "--worksheet", tr("Write the problem and its worked solution: .pdf or .tex"))
     train.set_defaults(run=commands.train)
 
     predict = subcommands.add_parser("predict", help=tr("Print a model's answer for each row"))

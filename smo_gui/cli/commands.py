@@ -20,6 +20,8 @@ from smo_gui.formats.predictions import PREDICTION_FORMATS, Prediction
 from smo_gui.formats.stored.container import is_json
 from smo_gui.formats.stored.model import read_model
 from smo_gui.formats.traces import read_trace
+from smo_gui.formats.worksheets.sheet import check_exercise
+from smo_gui.formats.worksheets.writing import WORKSHEET_FORMATS, write_worksheet
 from smo_gui.language import tr
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.smo.steppers.stepper import Status
@@ -73,6 +75,10 @@ def _load_for_writing(options: Namespace, plots: Collection[str]) -> Input:
 
 def train(options: Namespace) -> int:
     points, settings, notes, account = _load_for_writing(options, STILL_FORMATS | ANIMATION_FORMATS)
+    _check_outputs(options.worksheet, WORKSHEET_FORMATS, options)
+    if options.worksheet:
+        check_exercise(points.training, settings)
+        start_painting()
     plan, validation = Plan.of(points.training, settings), None
     if options.folds is not None:
         with progress_bar(tr("Cross-validating")) as progress:
@@ -86,6 +92,11 @@ def train(options: Namespace) -> int:
 
         with progress_bar(tr("Drawing {name}", name=path.name)) as progress:
             write_plot(path, points, solution, options, progress)
+    for path in options.worksheet:
+        from smo_gui.ui.plot.render import render
+
+        with progress_bar(tr("Writing {name}", name=path.name)) as progress:
+            write_worksheet(path, points.training, settings, "", render, progress)
     reports.show(reports.training(solution, scores, validation), account, notes, options.json)
     return DONE if solution.status is Status.CONVERGED else FELL_SHORT
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from smo_gui.data.errors import InputError
 from smo_gui.language import mark, tr
-from smo_gui.picture.layers import Picture
+from smo_gui.picture.layers import Booklet, Picture
 
 STILL_FORMATS = {
     ".png": mark("PNG image"),
@@ -16,7 +16,7 @@ LEAST_SIDE, MOST_SIDE, MOST_ANIMATED_SIDE = 100, 16_000, 2_000  # pixels
 
 # Gives a picture as the bytes of a file, for an extension and a number of pixels to each of the
 # page's units. Drawing takes Qt, so it is handed in from above. ".ppm" is quickest.
-Render = Callable[[Picture, str, float], bytes]
+Render = Callable[[Picture | Booklet, str, float], bytes]
 
 
 def check_size(pixels: tuple[int, int], animated: bool) -> None:

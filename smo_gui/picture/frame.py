@@ -9,6 +9,7 @@ from smo_gui.data.dataset import Dataset
 from smo_gui.data.points import Points
 from smo_gui.language import mark
 from smo_gui.picture.projection import Projection, project
+from smo_gui.picture.relief import Relief, can_lift, relief_of
 from smo_gui.picture.slices import Slice
 from smo_gui.picture.surfaces import Curves, Grid, Surface, ghost_of, surface_of
 from smo_gui.picture.viewport import Viewport
@@ -21,7 +22,7 @@ from smo_gui.svm.tasks.scores import Scores
 
 _LEAST_GRID, _MOST_GRID = 400, 1600
 
-VIEWS = {"data": mark("Data"), "margin": mark("Margin")}
+VIEWS = {"data": mark("Data"), "margin": mark("Margin"), "lift": mark("Lift")}
 GHOSTS = ("optimum", "previous", "theirs", "training")
 
 
@@ -69,6 +70,7 @@ class Frame:
     ghosts: dict[str, Curves]
     test_scores: Scores | None
     projection: Projection | None = None  # in place of a surface, in the Margin view
+    relief: Relief | None = None  # and in the Lift view
 
     @property
     def lines(self) -> dict[str, Curves]:
@@ -90,6 +92,10 @@ def build_frame(
         before = earlier.projection if earlier else None
         projection = project(solution, subject.points, subject.pair, subject.goal, before)
         return Frame(subject, viewport, None, {}, scores, projection)
+    fit, points = subject.fit, subject.points
+    if subject.view == "lift" and fit and points and can_lift(points) and not fit.has_failed:
+        goal = subject.goal.alone(subject.pair) if subject.optimum and subject.goal else None
+        return Frame(subject, viewport, None, {}, scores, relief=relief_of(fit, points, goal))
 
     columns, rows = (int(np.clip(detail * side, _LEAST_GRID, _MOST_GRID)) for side in viewport[1:])
     grid, ghosts = Grid(viewport.bounds, columns, rows, subject.cut), {}

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from smo_gui.data.dataset import Floats
-from smo_gui.picture.layers import Axis, Field, Layer, Lines, Marks, Picture
+from smo_gui.picture.layers import Axis, Field, Layer, Lines, Marks, Patches, Picture
 from smo_gui.picture.viewport import Bounds
 
 
@@ -23,13 +23,15 @@ def glide(start: Picture, end: Picture, share: float) -> Picture:
         if isinstance(layer, Field):
             corners = moved(np.reshape(layer.bounds, (2, 2)).T)
             layer = layer._replace(bounds=Bounds(*corners.T.ravel().tolist()))
-        elif isinstance(layer, Lines):
+        elif isinstance(layer, Lines | Patches):
             layer = layer._replace(curves=list(map(moved, layer.curves)))
         else:
             layer = layer._replace(X=moved(layer.X))
         return layer._replace(opacity=layer.opacity * max(1 - 2.5 * share, 0))
 
-    layers: dict[str, Layer] = {}
+    layers = {
+        f"old {name}": fading(old) for name, old in start.layers.items() if name not in end.layers
+    }
     for name, new in end.layers.items():
         old = start.layers.get(name)
         if isinstance(new, Marks) and isinstance(old, Marks) and len(old.X) == len(new.X):

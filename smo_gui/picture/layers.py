@@ -69,9 +69,16 @@ class Labels(NamedTuple):
     texts: tuple[str, ...]
     colour: str
     opacity: float = 1.0
+    backing: str | None = None  # a colour that keeps them clear of what lies beneath
 
 
-Layer = Field | Lines | Marks | Labels
+class Patches(NamedTuple):
+    curves: list[Floats]  # their outlines
+    colour: str
+    opacity: float = 1.0
+
+
+Layer = Field | Lines | Marks | Labels | Patches
 
 
 class Key(NamedTuple):
@@ -93,3 +100,8 @@ class Picture:
     axes: tuple[Axis, Axis]  # across, and up
     legend: list[Key]
     caption: str = ""
+
+
+class Booklet(NamedTuple):
+    html: str  # its images are named by their place among the pictures
+    pictures: list[Picture]

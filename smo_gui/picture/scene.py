@@ -12,6 +12,7 @@ from smo_gui.data.targets import Target
 from smo_gui.language import mark
 from smo_gui.picture.frame import Frame
 from smo_gui.picture.projection import Projection
+from smo_gui.picture.relief import Lift, Turn
 from smo_gui.picture.slices import Slice
 from smo_gui.picture.viewport import bounds_around, wants_equal_scales
 
@@ -30,7 +31,15 @@ PARTS = {
     "grid": mark("Gri&d, to snap to"),
     "legend": mark("&Legend"),
 }
-HIDDEN_AT_FIRST = frozenset({"violators", "rows", "grid"})
+# Further ones, for lectures.
+IDEAS = {
+    "normal": mark("&w and the margin's width"),
+    "slack": mark("Each point's s&lack"),
+    "rival": mark("A r&ival line to drag"),
+    "loss": mark("The &hinge loss and the objective"),
+}
+HIDDEN_AT_FIRST = frozenset({"violators", "rows", "grid", *IDEAS})
+ANSWER = frozenset({*PARTS, *IDEAS}) - {"points", "test", "rows", "grid", "legend", "rival"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +52,25 @@ class Scene:
     hidden: frozenset[str] = HIDDEN_AT_FIRST
     target: Target = Target.CLASSES
     cut: Slice = Slice()  # noqa: RUF009
+    title: str | None = None  # of an export, in place of the usual one
+    rival: tuple[float, ...] = ()
+    turn: Turn = Turn()  # noqa: RUF009
 
     @property
-    def projection(self) -> Projection | None:
+    def view(self) -> str:
+        """The one that the frame could give."""
+        return self.frame.subject.view if self.frame and self.projection else "data"
+
+    @cached_property
+    def projection(self) -> Projection | Lift | None:
         """Without one, the view is of the data."""
+        if self.frame and self.frame.relief:
+            return Lift(self.frame.relief, self.turn)
         return self.frame.projection if self.frame else None
 
     @cached_property
     def places(self) -> Floats:
-        """Of the points, or in the Margin view of its own."""
+        """Of the points, or in another view of its own."""
         if self.projection:
             return self.projection.places
         return self.points.kept.X if self.points.is_planar else self.cut.places(self.points.all)
@@ -75,7 +94,8 @@ class Scene:
         return {"has_legend": "legend" not in self.hidden, "has_long_legend": is_long}
 
     def looks_like(self, other: "Scene") -> bool:
-        same = ("points", "frame", "greyed", "selection", "at_fault", "hidden", "target")
-        return self.cut == other.cut and all(
+        same = ("points", "frame", "greyed", "selection", "at_fault", "target")
+        equal = ("cut", "hidden", "rival", "turn")
+        return all(getattr(self, name) == getattr(other, name) for name in equal) and all(
             getattr(self, name) is getattr(other, name) for name in same
         )

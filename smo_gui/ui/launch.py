@@ -46,7 +46,7 @@ def offer_recovery(window: Window, home: Path) -> list[Window]:
     opened: list[Window] = []
     for path, lock in leftovers(window.work.recovery.folder):
         try:
-            project, view = read_project(path)
+            project, staging = read_project(path)
         except InputError as error:
             window.work.prompts.report(
                 InputError(
@@ -78,7 +78,7 @@ def offer_recovery(window: Window, home: Path) -> list[Window]:
                 path.unlink()
         elif answer is Answer.ACCEPT:
             target = Window(home) if window.document.is_modified else window
-            target.document.load(project, Origin(tr("Recovered"), view=view), is_stored=False)
+            target.document.load(project, Origin(tr("Recovered"), staging=staging), is_stored=False)
             target.document.forget_history()  # or one undo would drop the only copy
             target.work.recovery.adopt(path, lock)
             target.show()

@@ -1,6 +1,7 @@
 """Ties the session's state to the document, the solver's thread and the frames."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -14,9 +15,11 @@ from smo_gui.app.viewing import Slicer, usual_view
 from smo_gui.data.dataset import Indices
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
+from smo_gui.formats.stored.staging import Staging
 from smo_gui.language import tr
 from smo_gui.picture.frame import Subject
-from smo_gui.picture.scene import HIDDEN_AT_FIRST, Scene
+from smo_gui.picture.relief import can_lift
+from smo_gui.picture.scene import ANSWER, Scene
 from smo_gui.picture.slices import Axes
 from smo_gui.smo.native.compiled import compiling
 from smo_gui.smo.steppers.script import Script
@@ -39,7 +42,7 @@ class Session(QObject):
     compiling = Signal()  # again and again, while the solver is being compiled
     drawn = Signal()  # a frame is ready, or has gone
     view_changed = Signal()  # which view, or which slice
-    parts_changed = Signal()  # which parts of the plot are hidden
+    parts_changed = Signal()  # or anything else in the staging
     iteration_played = Signal(object)  # its number; these come faster than frames
     tab_wanted = Signal(str)
     selection_changed = Signal()
@@ -52,7 +55,7 @@ class Session(QObject):
         self.state = SessionState(document.project)
         self.jobs, self.frames = Jobs(4, self), FrameBuilder(self)
         self.solver = SolverThread(self)
-        self.hidden = HIDDEN_AT_FIRST
+        self.staging = Staging()
         self._chooses_pairs = False
         self._slicer = Slicer(document.points)
         self.view, self.cut = usual_view(document.points), self._slicer.cut(self._slicer.usual_axes)
@@ -87,6 +90,10 @@ class Session(QObject):
             self._draw(after)
         if after.playhead is not before.playhead:
             self.playhead_changed.emit()
+        if after.playhead and not before.playhead:
+            self.restage(hides_answer=False)
+        if after.pair != before.pair:
+            self._leave_an_empty_lift()
         if after.is_live != before.is_live:
             self.live_changed.emit()
         self.state_changed.emit()
@@ -137,7 +144,13 @@ class Session(QObject):
         )
 
     @property
+    def hidden(self) -> frozenset[str]:
+        return self.staging.hidden | ANSWER if self.staging.hides_answer else self.staging.hidden
+
+    @property
     def status(self) -> StatusLine:
+        if self.staging.hides_answer:
+            return StatusLine(tr("The answer is hidden. H shows it."))
         return status_of(self.state, self.frames.frame)
 
     @property
@@ -154,6 +167,8 @@ class Session(QObject):
             self.hidden,
             target,
             self.cut,
+            rival=self.staging.rival,
+            turn=self.staging.turn,
         )
 
     def select(self, rows: Indices) -> None:
@@ -188,6 +203,10 @@ class Session(QObject):
 
     def look(self, view: str, axes: Axes) -> None:
         cut = self._slicer.cut(axes, self.selection)
+        if view != "data":
+            self.restage(hides_answer=False)
+        if view == "lift" and self.state.pairs and not self.state.pair:  # it shows one machine
+            self.do(SessionState.choose_pair, self.state.pairs[0])
         if (view, cut) != (self.view, self.cut):
             is_drawn = view != self.view or view == "data"
             self.view, self.cut = view, cut
@@ -196,12 +215,23 @@ class Session(QObject):
             self.view_changed.emit()
 
     def show_part(self, part: str, is_shown: bool) -> None:
-        self.hidden = self.hidden - {part} if is_shown else self.hidden | {part}
-        self.parts_changed.emit()
+        hidden = self.staging.hidden
+        self.restage(hidden=hidden - {part} if is_shown else hidden | {part})
+
+    def restage(self, **changes: Any) -> None:
+        before, self.staging = self.staging, self.staging._replace(**changes)
+        if self.staging.hides_answer and not before.hides_answer:
+            if self.state.playhead:
+                self.do(SessionState.stop)
+            self.look("data", self.cut.axes)
+        if self.staging != before:
+            self.parts_changed.emit()
 
     def _follow_document(self) -> None:
         project, origin = self.document.project, self.document.origin
-        is_another, self._origin = origin is not self._origin, origin
+        is_another, earlier, self._origin = origin is not self._origin, self._origin, origin
+        if is_another:
+            self._take_staging(origin.staging, earlier.staging)
         is_another_task = project.settings.task != self.state.project.settings.task
         is_renumbered = is_another or len(project.points) != len(self.state.project.points)
         if is_renumbered:
@@ -212,18 +242,34 @@ class Session(QObject):
             self.frames.clear()
         if is_another:
             self.opened.emit()
+            self.parts_changed.emit()
             self.do(SessionState.open, project, origin.model)
         else:
             self.do(SessionState.edit, project)
         if is_renumbered:
             self.selection_changed.emit()
+        self._leave_an_empty_lift()
+
+    def _take_staging(self, staging: Staging, earlier: Staging) -> None:
+        """The parts that the user chose stay, unless a scene comes or goes with its own."""
+        keeps_parts = staging.view is None and earlier.view is None
+        self.staging = staging._replace(
+            hidden=self.staging.hidden if keeps_parts else staging.hidden,
+            tab=staging.tab or self.staging.tab,
+        )
+
+    def _leave_an_empty_lift(self) -> None:
+        state = self.state
+        has_one_machine = state.pair or not state.pairs
+        if self.view == "lift" and not (can_lift(state.project.points) and has_one_machine):
+            self.look("data", self.cut.axes)
 
     def _slice_afresh(self, points: Points, is_another: bool) -> None:
         is_alike = points.all.schema.features == self._slicer.points.all.schema.features
         self._slicer = Slicer(points)
         axes = self.cut.axes if is_alike and not is_another else self._slicer.usual_axes
         if is_another:
-            self.view = usual_view(points)
+            self.view = self.staging.view or usual_view(points)
         self.cut = self._slicer.cut(axes, self.selection)
 
     def _draw(self, state: SessionState) -> None:

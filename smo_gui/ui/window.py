@@ -1,13 +1,12 @@
 """The main window: it lays out the parts, and connects them."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
 import shiboken6
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter
 
 from smo_gui.app.document import Document
 from smo_gui.app.lessons import scene
@@ -18,21 +17,24 @@ from smo_gui.picture.frame import VIEWS
 from smo_gui.ui.controls.focus import FocusReturn
 from smo_gui.ui.controls.icons import icon
 from smo_gui.ui.controls.speech import speak
-from smo_gui.ui.controls.widgets import column, configured, holder, label, scrolling, show_text
+from smo_gui.ui.controls.widgets import column, configured, holder, label, row, scrolling, show_text
 from smo_gui.ui.dialogs.help import HINT
 from smo_gui.ui.dialogs.prompts import TITLE, Answer
 from smo_gui.ui.menus.menus import Menus
 from smo_gui.ui.menus.toolbar import Toolbar
 from smo_gui.ui.panels.data import DataPanel
+from smo_gui.ui.panels.loss import LossPanel
 from smo_gui.ui.panels.model import ModelPanel
 from smo_gui.ui.panels.status_bar import StatusBar
+from smo_gui.ui.panels.strip import Strip
 from smo_gui.ui.panels.task import TaskPanel
 from smo_gui.ui.panels.timeline import Timeline
 from smo_gui.ui.panels.view_bar import ViewBar
-from smo_gui.ui.tabs.tabs import Tabs
+from smo_gui.ui.presentation import Presentation
+from smo_gui.ui.tabs.tabs import TABS, Tabs
+from smo_gui.ui.work.exporting import charts_in
 from smo_gui.ui.work.workbench import Workbench
 
-_PRESENTATION_ZOOM = 1.7
 _USUAL_SIZE = QSize(1280, 720)
 _SIDE_WIDTHS = (208, 322)
 _ROOM_FOR_TABS = 1000  # pixels of screen width
@@ -61,25 +63,31 @@ class Window(QMainWindow):
         self.data_panel, self.model_panel, self.tabs = DataPanel(work), ModelPanel(work), Tabs(work)
         self.task_panel = TaskPanel(work)
         self.status, self.note = StatusBar(work.session), label(role="note")
-        self.timeline: Timeline | None = None
-        menus = Menus(self, work, self.show_tab, self.present)
+        self.timeline: Timeline | None = None  # these three are made when first needed
+        self.loss: LossPanel | None = None
+        self.strip: Strip | None = None
+        menus = Menus(self, work, self.show_tab, self.present, self._turn_page)
         menus.language_chosen.connect(self._speak, Qt.ConnectionType.QueuedConnection)
         self.commands = menus.commands
         self._toolbar = Toolbar(self.commands, work.session, work.theme)
         self.view_bar = ViewBar(work, [self.commands[f"view_{name}"] for name in VIEWS])
         self._focus = FocusReturn(work.canvas)
-        self._is_presenting, self._shows_hint = False, True
-        self._state_before_presenting = self.windowState()
+        self._shows_hint = True
         self._lay_out()
+        hidden = (self.menuBar(), self._toolbar, self._settings)
+        self.presentation = Presentation(self, work, self._splitter, self.tabs, hidden)
         self._connect()
         self._fit_view()
         self._refresh_plot()
         self._refresh_title_and_note()
+        self._show_panels()
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
         settings = column(self.data_panel, self.task_panel, self.model_panel)
-        self._middle = column(self.note, self.view_bar, self.canvas)
+        self._plots = row()
+        self._plots.addWidget(self.canvas, 5)
+        self._middle = column(self.note, self.view_bar, self._plots)
         for layout in (settings, self._middle):
             layout.setSpacing(0)
             layout.setStretch(layout.count() - 1, 1)
@@ -120,10 +128,13 @@ class Window(QMainWindow):
             session.compiling,
         ):
             signal.connect(self._refresh_plot)
-        session.playhead_changed.connect(self._show_timeline)
+        for signal in (session.playhead_changed, session.parts_changed, self.presentation.changed):
+            signal.connect(self._show_panels)
+        session.opened.connect(self._take_staging)
+        self.presentation.changed.connect(self._show_place)
+        self.tabs.currentChanged.connect(lambda at: session.restage(tab=list(TABS)[at]))
         self.document.changed.connect(self._refresh_title_and_note)
         self.document.saved.connect(self._refresh_title_and_note)
-        session.opened.connect(self._fit_view)
         session.tab_wanted.connect(self.show_tab)
         session.failed.connect(self._report)
         work.theme.changed.connect(self._restyle)
@@ -137,29 +148,20 @@ class Window(QMainWindow):
 
     def show_tab(self, name: str) -> None:
         self.tabs.open(name)
-        if self._is_presenting:  # hidden panels have no widths to keep
+        if self.presentation.is_on:  # hidden panels have no widths to keep
             return
         left, middle, right = self._splitter.sizes()
         if not right:
             self._splitter.setSizes([left, middle - _SIDE_WIDTHS[1], _SIDE_WIDTHS[1]])
 
     def present(self, is_on: bool) -> None:
-        """Only the plot and the transport, large."""
-        if is_on == self._is_presenting:
-            return
-        self._is_presenting = is_on
         self.commands["present"].setChecked(is_on)
-        for part in (self.menuBar(), self._toolbar, self._settings, self.tabs):
-            part.setVisible(not is_on)
-        if is_on:
-            self._state_before_presenting = self.windowState()
-            self._show_timeline()
-        self.status.say(tr("Esc leaves the presentation") * is_on)
-        self.setWindowState(
-            Qt.WindowState.WindowFullScreen if is_on else self._state_before_presenting
-        )
-        self._restyle()
-        self.canvas.setFocus()
+        self.presentation.switch(is_on)
+        self.status.say(tr("Page Down goes on. Esc leaves") * is_on)
+
+    def _turn_page(self, by: int) -> None:
+        self.status.say("")
+        self.presentation.turn_page(by)
 
     def _speak(self, language: str) -> None:
         """Every text is set once, so another window takes the document over."""
@@ -186,26 +188,56 @@ class Window(QMainWindow):
         self.work.prompts.report(error)
 
     def _restyle(self) -> None:
-        zoom = _PRESENTATION_ZOOM if self._is_presenting else 1.0
-        self.canvas.set_page(style=replace(self.work.theme.style, zoom=zoom))
-        for part in (self.note, self.status, self.timeline):
-            if part:
-                part.setStyleSheet(
-                    "* { font-size: 20px; } QToolButton { icon-size: 30px; }" * self._is_presenting
-                )
+        self.canvas.set_page(style=self.work.theme.style)
+
+    def _take_staging(self) -> None:
+        origin = self.document.origin
+        self._fit_view()
+        self._show_place()
+        if origin.staging.tab:
+            self.show_tab(origin.staging.tab)
+        if origin.staging.view and self.commands["eraser"].isChecked():
+            self.commands["eraser"].trigger()
+
+    def _show_place(self) -> None:
+        self.status.scene.setText(self.presentation.place)
+        self.status.scene.setVisible(self.presentation.is_on)
 
     def _fit_view(self) -> None:
         self.canvas.show_scene(self.session.scene)
-        self.canvas.fit_data(self.document.origin.view if self.document.points.is_planar else None)
+        self.canvas.fit_data(
+            self.document.origin.staging.bounds if self.document.points.is_planar else None
+        )
 
-    def _show_timeline(self) -> None:
-        """It comes with the first run and then stays, so that the plot holds still."""
-        if self.timeline is None:
-            transport = [self.commands[name] for name in ("back", "play", "forward")]
-            self.timeline = Timeline(self.work, transport)
-            self._middle.addWidget(self.timeline)
+    def _show_panels(self) -> None:
+        session, presentation, commands = self.session, self.presentation, self.commands
+        # The timeline comes with the first run and then stays, so that the plot holds still.
+        is_wanted = (
+            presentation.offers("train") if presentation.is_on else self.timeline is not None
+        )
+        has_timeline = is_wanted or session.state.playhead is not None
+        if has_timeline and not self.timeline:
+            self.timeline = Timeline(
+                self.work, [commands[name] for name in ("back", "play", "forward")]
+            )
+            self._middle.insertWidget(3, self.timeline)
             self._focus.watch(self.timeline)
-            self.timeline.show()
+        if (has_loss := "loss" not in session.hidden) and not self.loss:
+            self.loss = LossPanel(self.work)
+            self._plots.addWidget(self.loss, 4)
+        if presentation.is_on and not self.strip:
+            self.strip = Strip(self.work, commands["eraser"], commands["answer"])
+            self._middle.addWidget(self.strip)
+            self._focus.watch(self.strip)
+        shown = {
+            self.timeline: has_timeline,
+            self.loss: has_loss,
+            self.strip: presentation.is_on,
+            self.view_bar: presentation.offers("views"),
+        }
+        for panel, is_shown in shown.items():
+            if panel:
+                panel.setVisible(is_shown)
 
     def _refresh_plot(self) -> None:
         session, document = self.session, self.document
@@ -227,12 +259,21 @@ class Window(QMainWindow):
             Qt.Key.Key_Space: "play",
             Qt.Key.Key_Right: "forward",
             Qt.Key.Key_Left: "back",
-            Qt.Key.Key_Escape: "present" if self._is_presenting else "stop",
+            Qt.Key.Key_Escape: "present" if self.presentation.is_on else "stop",
         }
         if name := names.get(event.key()):  # type: ignore[call-overload]
             self.commands[name].trigger()
         else:
             super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        exporting = self.work.exporting
+        for chart in charts_in(self):
+            if chart.rect().contains(chart.mapFrom(self, event.pos())):
+                menu = QMenu(self)
+                menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+                exporting.offer_chart(menu, chart)
+                menu.popup(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -53,7 +53,11 @@ def test_a_version_1_project_opens_whole_and_saves_the_same(tmp_path):
     assert project.settings == Settings(
         "poly", 5, 1.5, "range", "balanced", "platt", 1e-4, 50, 7, {"degree": 2, "coef0": 1}
     )
-    assert (project.note, project.sigma_is_auto, view) == ("Try C = 1.", False, (0, 40, 10, 70))
+    assert (project.note, project.sigma_is_auto, view.bounds) == (
+        "Try C = 1.",
+        False,
+        (0, 40, 10, 70),
+    )
     write_project(tmp_path / "again.smo", project, view)
     again, same_view = read_project(tmp_path / "again.smo")
     assert (again.settings, again.note, same_view) == (project.settings, project.note, view)
@@ -89,7 +93,7 @@ def test_released_projects_give_their_fits(name):
     assert (len(fit.beta), len(project.points.test)) == (expected["n_points"], expected["n_test"])
     assert fit.certificate.dual == pytest.approx(expected["dual"], rel=2e-4)
     assert fit.misclassified.sum() == expected["train_errors"]
-    assert (project.note, view and list(view)) == (stored["note"], stored["view"])
+    assert (project.note, view.bounds and list(view.bounds)) == (stored["note"], stored["view"])
     assert project.settings.scale == stored["settings"]["scale"]
 
 

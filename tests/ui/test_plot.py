@@ -106,7 +106,8 @@ def test_each_part_can_be_hidden_on_screen_and_in_exports(user, tmp_path):
     user.choose(user.window.data_panel.test, 0.2)
     for _ in range(3):
         user.do("forward")
-    user.do("show_violators")
+    for part in ("violators", "rows", "grid"):
+        user.do(f"show_{part}")
     for part in PARTS:
         before = screen(user)
         user.do(f"show_{part}")
@@ -114,13 +115,7 @@ def test_each_part_can_be_hidden_on_screen_and_in_exports(user, tmp_path):
     user.dialog_steps.append(lambda dialog: dialog.findChild(QSpinBox).setValue(500))
     for name in ("bare.png", "bare.svg"):
         user.do("export_plot", tmp_path / name)
-    assert set(items(user)) == {
-        "stems",
-        "badges",
-        "numbers",
-        "grid",
-        "rows",
-    }  # those that start off
+    assert set(items(user)) == {"stems", "badges", "numbers"}
     with Image.open(tmp_path / "bare.png") as image:
         assert (np.asarray(image.convert("L"))[30:-40, 50:-20] == 255).mean() > 0.99
     svg = ElementTree.parse(tmp_path / "bare.svg")

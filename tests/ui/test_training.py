@@ -238,7 +238,7 @@ def test_checking_alphas_and_continuing_from_them(user):
     tab.paste_button.click()
     assert_optimal(user.settle())
     tab.refresh()
-    assert "stopped early" in tab.hints.text()
+    assert "short of the optimum" in tab.hints.text()
     assert user.session.frames.frame.lines["theirs"]
     user.session.solver.speed = 1000
     tab.carry_on.click()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QCoreApplication, QDeadlineTimer, QEvent, QPoint, QPo
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from smo_gui.picture.views.plot import plot_view
 from smo_gui.ui.window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -68,6 +69,10 @@ class User:
     @property
     def points(self):
         return self.document.points.all
+
+    @property
+    def layers(self):
+        return plot_view(self.canvas.scene, self.canvas.page).layers
 
     @property
     def status(self):

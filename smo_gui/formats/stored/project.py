@@ -1,4 +1,4 @@
-"""A project: the points with their names, the settings, a note and the view."""
+"""A project: the points with their names, the settings, a note, and how it is shown."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +12,15 @@ from smo_gui.data.points import Points
 from smo_gui.data.targets import Target
 from smo_gui.formats.stored import parts
 from smo_gui.formats.stored.container import Format, Stored, as_table, carried_into, require
+from smo_gui.formats.stored.staging import CONTROLS, Staging
+from smo_gui.picture.relief import Turn
+from smo_gui.picture.scene import HIDDEN_AT_FIRST, IDEAS, PARTS
 from smo_gui.picture.viewport import Bounds
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.tasks import task_of
 
 PROJECT_EXTENSION = ".smo"
+_Place = Annotated[float, msgspec.Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,18 @@ class Project1(Stored):
         )
 
 
+class Staging2(msgspec.Struct):
+    view: Literal["data", "margin", "lift"] | None
+    parts: dict[str, bool]
+    tab: Literal["result", "step", "points", "tune", "race", "check"] | None
+    controls: list[str]
+    hides_answer: bool
+    rival: tuple[_Place, _Place, _Place, _Place] | None
+    turn: tuple[
+        Annotated[float, msgspec.Meta(ge=0, le=360)], Annotated[float, msgspec.Meta(ge=0, le=90)]
+    ]
+
+
 class Project2(Project1):
     settings: parts.Settings2
     schema: parts.Schema2
@@ -54,6 +70,7 @@ class Project2(Project1):
     is_curve: bool = False
     ids: list[str] | None = None
     is_locked: bool = False
+    staging: Staging2 | None = None
 
 
 PROJECT = Format("smo-gui project", (Project1, Project2))
@@ -63,7 +80,7 @@ def is_project_path(path: Path) -> bool:
     return path.suffix.lower() == PROJECT_EXTENSION
 
 
-def write_project(path: Path, project: Project, view: Bounds | None) -> None:
+def write_project(path: Path, project: Project, staging: Staging) -> None:
     points, data = project.points, project.points.kept
     PROJECT.write(
         path,
@@ -71,7 +88,7 @@ def write_project(path: Path, project: Project, view: Bounds | None) -> None:
         settings=parts.stored_settings(project.settings),
         sigma_is_auto=project.sigma_is_auto,
         schema=parts.stored_schema(data.schema),
-        view=view,
+        view=staging.bounds,
         held_out_share=points.held_out_share,
         points=data.X,
         classes=data.y.astype(int) if data.schema.classes else data.y,
@@ -80,10 +97,16 @@ def write_project(path: Path, project: Project, view: Bounds | None) -> None:
         is_curve=points.is_curve,
         ids=data.ids,
         is_locked=project.is_locked,
+        staging={
+            **{name: getattr(staging, name) for name in ("view", "tab", "hides_answer", "turn")},
+            "parts": {part: part not in staging.hidden for part in PARTS | IDEAS},
+            "controls": sorted(staging.controls),
+            "rival": staging.rival or None,
+        },
     )
 
 
-def read_project(path: Path) -> tuple[Project, Bounds | None]:
+def read_project(path: Path) -> tuple[Project, Staging]:
     file: Project2 = PROJECT.read(path)
     settings = parts.restored_settings(path, file.settings)
     schema = parts.restored_schema(path, file.schema)
@@ -103,10 +126,28 @@ def read_project(path: Path) -> tuple[Project, Bounds | None]:
     require(path, file.ids is None or len(file.ids) == len(X), "ids")
     ids = None if file.ids is None else np.array(file.ids, np.dtypes.StringDType())
     require(path, settings.sigma, "sigma")
-    view = file.view and Bounds(*file.view)
+    data = Dataset(X, y, schema, weights, ids)
+    points = Points(data, np.array(file.roles, np.uint8), file.held_out_share, file.is_curve)
+    project = Project(points, settings, file.sigma_is_auto, file.note, file.is_locked)
+    return project, _restored_staging(path, file)
+
+
+def _restored_staging(path: Path, file: Project2) -> Staging:
+    view, stored = file.view and Bounds(*file.view), file.staging
     if view:
         in_range = max(map(abs, view)) <= 100 * MAX_MAGNITUDE
         require(path, in_range and view.left < view.right and view.bottom < view.top, "view")
-    data = Dataset(X, y, schema, weights, ids)
-    points = Points(data, np.array(file.roles, np.uint8), file.held_out_share, file.is_curve)
-    return Project(points, settings, file.sigma_is_auto, file.note, file.is_locked), view
+    if not stored:
+        return Staging(view)
+    require(path, not stored.rival or stored.rival[:2] != stored.rival[2:], "rival")
+    shown = {part: part not in HIDDEN_AT_FIRST for part in PARTS | IDEAS} | stored.parts
+    return Staging(
+        view,
+        stored.view,
+        frozenset(part for part in PARTS | IDEAS if not shown[part]),
+        stored.tab,
+        frozenset(stored.controls).intersection(CONTROLS),
+        stored.hides_answer,
+        stored.rival or (),
+        Turn(*stored.turn),
+    )

@@ -21,9 +21,13 @@ from smo_gui.picture.looks import (
     symbols_of,
 )
 from smo_gui.picture.page import Page
+from smo_gui.picture.relief import Lift
 from smo_gui.picture.scene import Scene
 from smo_gui.picture.style import faded
 from smo_gui.picture.surfaces import Curves, MarginGrid, Scheme, shades_of, surface_of, value_range
+from smo_gui.picture.views import geometry
+from smo_gui.picture.views.lift import landscape
+from smo_gui.svm.fit import Fit
 
 _GREYED = 0.3
 _BUSY = 100  # beyond this many rings and crosses, the boundary gets a clear edge
@@ -80,7 +84,12 @@ class Composition:
         self._opacity = _GREYED if scene.greyed else 1.0
         self._n_marked = 0
         surface, bounds, ghosts = None, self._viewport.bounds, {}
-        if frame and frame.projection:
+        lines: dict[str, Curves] = {}
+        if isinstance(lift := scene.projection, Lift):
+            self.layers |= landscape(lift, page.style, scene.hidden)
+            names = ("boundary", "margins")[: len(lift.relief.levels)]
+            lines = {name: list(map(lift.seen, lift.relief.lines[name])) for name in names}
+        elif frame and frame.projection:
             surface = surface_of(
                 frame.subject.solution, frame.subject.fit, MarginGrid(bounds, 400, 400)
             )
@@ -91,6 +100,9 @@ class Composition:
             self.layers["field"] = Field(surface.shades, bounds, palette, self._opacity)
         if self._shows("grid") and not scene.projection:
             self._add_grid()
+        linear = geometry.linear_fit(scene)
+        if linear and self._shows("slack"):
+            self.layers |= geometry.slack_lines(linear, page)
         self._add_points()
         if frame and not scene.greyed and frame.subject.solution.has_failed:
             self._add_conflict(frame)
@@ -98,7 +110,9 @@ class Composition:
             self._add_support_vectors(frame)
             self._add_errors(frame)
             self._add_violators(frame)
-        self._add_lines(surface.lines if surface else {}, ghosts)
+        self._add_lines(surface.lines if surface else lines, ghosts)
+        if linear:
+            self._add_geometry(linear, page)
         if self._shows("rows"):
             self._add_row_numbers()
         if frame and not scene.greyed and frame.subject.previous:
@@ -121,6 +135,14 @@ class Composition:
         marks = self._marks(X, kinds, symbols)
         self._n_marked += len(marks.X)
         self.layers[name] = marks._replace(opacity=min(_CROWD / (len(marks.X) or 1), 1) ** 0.7)
+
+    def _add_geometry(self, fit: Fit, page: Page) -> None:
+        if self._shows("slack"):
+            self.legend.append(Key(Stroke(page.style.alert, 1.6), tr("slack")))
+        if self._shows("normal"):
+            self.layers |= geometry.normal_and_width(fit, page)
+        if (ends := geometry.rival_ends(self._scene)) is not None:
+            self.layers |= geometry.rival_line(fit, ends, page, self._shows("boundary"))
 
     def _add_grid(self) -> None:
         ends, lines = np.reshape(self._viewport.bounds, (2, 2)), []
@@ -164,7 +186,7 @@ class Composition:
         points, data = self._scene.points, self._scene.points.all
         if self._scene.target is Target.CLASSES:
             return class_numbers(data.y), len(data.schema.classes), False
-        has_target_up = self._scene.projection or self._scene.cut.axes[1] is None
+        has_target_up = self._scene.view == "margin" or self._scene.cut.axes[1] is None
         if self._scene.target is Target.NONE or has_target_up:
             return np.ones(len(data), np.intp), 2, False
         low, span = value_range(points.training.y)

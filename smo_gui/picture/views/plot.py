@@ -1,4 +1,4 @@
-"""The main plot, in whichever view its scene has: Data or Margin."""
+"""The main plot, in whichever view its scene has: Data, Margin or Lift."""
 
 from dataclasses import replace
 
@@ -10,10 +10,11 @@ from smo_gui.picture.frame import build_frame
 from smo_gui.picture.layers import Axis, Lines, Picture
 from smo_gui.picture.page import Page
 from smo_gui.picture.projection import Projection
-from smo_gui.picture.scene import Scene
+from smo_gui.picture.relief import Lift
+from smo_gui.picture.scene import ANSWER, Scene
 from smo_gui.picture.ticks import round_axis
 from smo_gui.picture.views.composition import Composition
-from smo_gui.teach.wording import caption_of
+from smo_gui.teach.wording import caption_of, parameters_of
 
 _TICK_SPACING = 60  # pixels
 _LETTER, _LINE = 6.5, 16
@@ -25,23 +26,28 @@ def plot_view(scene: Scene, page: Page, whole: bool = False) -> Picture:
     Marks that are out of sight are left out, unless it is to be `whole`.
     """
     view = Composition(scene, page, whole)
-    axes = _margin_axes(scene, page) if scene.projection else _data_axes(scene, page)
-    return Picture(page, view.layers, axes, view.legend)
+    return Picture(page, view.layers, _AXES[scene.view](scene, page), view.legend)
 
 
 def plot_figure(scene: Scene, page: Page, detail: float) -> Picture:
     """For an export: with a caption, and its frame built for this page."""
     if not scene.frame:
-        return plot_view(scene, page)
+        return captioned(scene, page)
     frame = build_frame(scene.frame.subject, page.viewport, scene.frame, detail)
     return captioned(replace(scene, frame=frame), page)
 
 
+def title_of(scene: Scene) -> str:
+    if scene.title is not None or not scene.frame:
+        return scene.title or ""
+    solution = scene.frame.subject.solution
+    if scene.hidden >= ANSWER:
+        return parameters_of(solution.plan)
+    return caption_of(solution, scene.frame.test_scores)
+
+
 def captioned(scene: Scene, page: Page) -> Picture:
-    caption = (
-        caption_of(scene.frame.subject.solution, scene.frame.test_scores) if scene.frame else ""
-    )
-    picture = replace(plot_view(scene, page), caption=caption)
+    picture = replace(plot_view(scene, page), caption=title_of(scene))
     if scene.projection or not scene.cut.note:
         return picture
     across, up = picture.axes
@@ -52,12 +58,13 @@ def ends_of_glide(start: tuple[Scene, Page], end: tuple[Scene, Page]) -> tuple[P
     """Where the data is a plane, the straight lines are its own curves, carried across."""
     pictures = [plot_view(*each, whole=True) for each in (start, end)]
     for at, (scene, _) in enumerate((start, end)):
-        if scene.projection and scene.projection.fit and scene.points.is_planar:
+        is_from_plane = (end, start)[at][0].view == "data" and scene.points.is_planar
+        if scene.projection and scene.projection.fit and is_from_plane:
             pictures[at] = _with_lines_of(pictures[1 - at], pictures[at], scene.projection)
     return pictures[0], pictures[1]
 
 
-def _with_lines_of(plane: Picture, margin: Picture, projection: Projection) -> Picture:
+def _with_lines_of(plane: Picture, margin: Picture, projection: Projection | Lift) -> Picture:
     carried = {
         name: layer._replace(curves=list(map(projection.carry, layer.curves)))
         for name, layer in plane.layers.items()
@@ -112,3 +119,11 @@ def _margin_axes(scene: Scene, page: Page) -> tuple[Axis, Axis]:
     return _numbered(tr("y·f against the closest rival class"), page, 0), _banded(
         "", names, page, 1
     )
+
+
+def _lift_axes(scene: Scene, page: Page) -> tuple[Axis, Axis]:
+    """The features are named in the landscape itself."""
+    return Axis("", []), Axis("f(x)", [])
+
+
+_AXES = {"data": _data_axes, "margin": _margin_axes, "lift": _lift_axes}

@@ -1,5 +1,7 @@
 """The look of the widgets, light or dark, from the same colours as the plot."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
@@ -56,11 +58,16 @@ class Theme(QObject):
         self.choice = choice
         self._apply()
 
+    def set_zoom(self, zoom: float) -> None:
+        self.style = replace(self.style, zoom=zoom)
+        self.changed.emit()
+
     def _apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         is_dark = self.choice == "dark" or (self.choice != "light" and system_is_dark)
-        self.style = DARK if is_dark else LIGHT
-        QApplication.setPalette(_palette(self.style))
+        colours = DARK if is_dark else LIGHT
+        self.style = replace(colours, zoom=self.style.zoom)
+        QApplication.setPalette(_palette(colours))
         self._window.setStyleSheet(_SHEET.format(**vars(self.style)))
         self.changed.emit()
 

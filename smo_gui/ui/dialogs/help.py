@@ -5,6 +5,7 @@ from importlib.metadata import PackageNotFoundError, version
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from smo_gui.language import mark, tr
+from smo_gui.ui.dialogs.manual import Manual
 from smo_gui.ui.dialogs.prompts import TITLE
 
 HINT = mark("Click to add +1 · right-click to add −1 · drag a point to move it")
@@ -32,6 +33,10 @@ def show_gestures(window: QWidget) -> None:
     )
     table = f"<table cellpadding=4 style='white-space:pre'>{rows}</table>"
     QMessageBox.about(window, tr("Mouse and keys"), f"{table}<p>{closing}</p>")
+
+
+def show_manual(window: QWidget, page: str) -> None:
+    Manual(window, page).show()
 
 
 def show_about(window: QWidget) -> None:

@@ -7,23 +7,26 @@ from PySide6.QtCore import QObject, QPointF, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from smo_gui.app.lessons import LESSONS
 from smo_gui.app.state import Mode, SessionState
 from smo_gui.data.targets import Target
 from smo_gui.data.words import one_line
 from smo_gui.language import LANGUAGES, mark, present_language, tr
 from smo_gui.picture.frame import VIEWS
+from smo_gui.picture.relief import can_lift
 from smo_gui.picture.scene import PARTS
 from smo_gui.ui.controls.theme import THEMES
 from smo_gui.ui.dialogs import help
 from smo_gui.ui.menus.classes import ClassCommands
 from smo_gui.ui.menus.commands import Commands, Key
+from smo_gui.ui.menus.teaching import TeachingCommands
 from smo_gui.ui.tabs.tabs import TABS
+from smo_gui.ui.work.exporting import charts_in
 from smo_gui.ui.work.gestures import Tool
 from smo_gui.ui.work.workbench import Workbench
 
 _VIEW_TIPS = {
     "data": mark("The points in the plane of two features"),
+    "lift": mark("Two features, with f as a height. Drag to turn it"),
     "margin": mark("Every point at its own f, where the boundary is straight"),
 }
 _PANS = {
@@ -43,17 +46,19 @@ class Menus(QObject):
         work: Workbench,
         show_tab: Callable[[str], None],
         present: Callable[[bool], None],
+        turn_page: Callable[[int], None],
     ) -> None:
         super().__init__(window)
         self.commands = Commands(window)
         self._window, self._work, self._session = window, work, work.session
         self._add, self._show_tab, self._present = self.commands.add, show_tab, present
+        self._teaching = TeachingCommands(self.commands, work, turn_page)
         for caption, fill in (
             (tr("&File"), self._file),
             (tr("&Edit"), self._edit),
             (tr("&View"), self._view),
             (tr("&Run"), self._run),
-            (tr("&Lessons"), self._lessons),
+            (tr("&Lessons"), self._teaching.fill_lessons),
             (tr("&Help"), self._help),
         ):
             fill(window.menuBar().addMenu(caption))
@@ -112,6 +117,10 @@ class Menus(QObject):
         exports = self.commands.add_menu(menu, "export", tr("&Export"))
         add(exports, "export_plot", tr("&Plot as PNG, SVG or PDF…"), exporting.plot, "Ctrl+E")
         add(exports, "export_run", tr("Training &run as GIF…"), exporting.animation)
+        add(exports, "export_glide", tr("Change of &view as GIF…"), exporting.glide)
+        charts = self.commands.add_menu(exports, "export_chart", tr("&Chart"))
+        charts.aboutToShow.connect(partial(self._list_charts, charts))
+        add(exports, "export_worksheet", tr("Wor&ksheet…"), exporting.worksheet)
         add(exports, "export_model", tr("&Model…"), exporting.model, "Ctrl+Shift+E")
         add(exports, "export_points", tr("P&oints…"), exporting.points)
         exports.addSeparator()
@@ -128,6 +137,13 @@ class Menus(QObject):
             menu.addAction(str(path).replace("&", "&&"), partial(self._work.opening.open, path))
         menu.addSeparator()
         menu.addAction(tr("Clear the list"), preferences.clear_recent_files).setEnabled(bool(paths))
+
+    def _list_charts(self, menu: QMenu) -> None:
+        menu.clear()
+        for chart in charts_in(self._window):
+            self._work.exporting.offer_chart(menu.addMenu(chart.title), chart)
+        if menu.isEmpty():
+            menu.addAction(tr("Open a tab with a chart first")).setEnabled(False)
 
     def _edit(self, menu: QMenu) -> None:
         add, work, editing = self._add, self._work, self._work.editing
@@ -206,6 +222,7 @@ class Menus(QObject):
         for part, caption in PARTS.items():
             show, key = partial(self._session.show_part, part), "V" * (part == "violators")
             add(parts, f"show_{part}", tr(caption), show, key, checked=True)
+        self._teaching.add_ideas(menu)
         menu.addSeparator()
         for number, (name, tab) in enumerate(TABS.items(), 1):
             add(menu, f"tab_{name}", tr(tab.title), partial(self._show_tab, name), f"Ctrl+{number}")
@@ -226,6 +243,7 @@ class Menus(QObject):
                 add(languages, f"language_{code}", title, speak, checked=code == present_language())
             )
         add(menu, "present", tr("&Presentation mode"), self._present, "F11 F5", checked=False)
+        self._teaching.add_controls(menu)
 
     def _look(self, view: str, _: bool) -> None:
         self._session.look(view, self._session.cut.axes)
@@ -265,20 +283,12 @@ class Menus(QObject):
         for name in ("play", "iterate"):  # so that Space and the arrow keys reach the run
             self.commands[name].triggered.connect(lambda: self._work.canvas.setFocus())
 
-    def _lessons(self, menu: QMenu) -> None:
-        for number, (name, lesson) in enumerate(LESSONS.items(), 1):
-            self._add(
-                menu,
-                f"lesson_{name}",
-                f"{'&' * (number < 10)}{number}  {tr(lesson.title)}",
-                partial(self._open_lesson, name),
-            )
-
-    def _open_lesson(self, name: str) -> None:
-        if self._work.opening.lesson(LESSONS[name]):
-            self._show_tab(LESSONS[name].tab)
-
     def _help(self, menu: QMenu) -> None:
+        for name, caption, page in (
+            ("manual", tr("M&anual"), "window.md"),
+            ("tutorial", tr("&Tutorial"), "tutorial.md"),
+        ):
+            self._add(menu, name, caption, partial(help.show_manual, self._window, page))
         self._add(
             menu, "gestures", tr("&Mouse and keys"), partial(help.show_gestures, self._window), "F1"
         )
@@ -289,7 +299,7 @@ class Menus(QObject):
 
     def _check_parts(self) -> None:
         for part in PARTS:
-            self.commands[f"show_{part}"].setChecked(part not in self._session.hidden)
+            self.commands[f"show_{part}"].setChecked(part not in self._session.staging.hidden)
 
     def _check_equal_scales(self) -> None:
         self.commands["equal"].setChecked(self._work.canvas.data_page.equal_scales)
@@ -312,9 +322,13 @@ class Menus(QObject):
             **dict.fromkeys(
                 ("export_model", "predict"), session.solution and not session.is_out_of_date
             ),
+            "view_lift": can_lift(document.points),
+            "export_glide": session.solution and not session.is_out_of_date,
             "back": state.playhead,
             "stop": state.can_stop,
-            **dict.fromkeys(("play", "iterate", "forward", "export_run"), state.can_train),
+            **dict.fromkeys(
+                ("play", "iterate", "forward", "export_run", "export_worksheet"), state.can_train
+            ),
         }
         for name, applies in enabled.items():
             commands[name].setEnabled(bool(applies))

@@ -95,6 +95,12 @@ class ModelPanel(Panel):
             key: holder(row(label(PARAMETERS[key].symbol, wrap=False), edit))
             for key, edit in self.parameters.items()
         }
+        self._arrange()
+
+    def _offers(self, control: str) -> bool:
+        return True
+
+    def _arrange(self) -> None:
         self.lay_out(
             column(
                 label(tr("Model"), "heading"),
@@ -115,17 +121,23 @@ class ModelPanel(Panel):
         project = self.document.project
         settings, task = project.settings, task_of(project.settings)
         self._span_sliders(project.points.training, settings)
-        shown_for = (settings, self._spanned_for, len(project.points.all.schema.classes))
+        shown_for = (
+            settings,
+            self._spanned_for,
+            self.session.staging.controls,
+            len(project.points.all.schema.classes),
+        )
         if self._shown == shown_for:
             return
         self._shown, kind, sigma = shown_for, KERNELS[settings.kernel], settings.sigma or 1.0
         gamma = f"\nγ = 1/σ² = {number(sigma**-2)}" * bool(kind.has_sigma and kind.libsvm_name)
         self._formula.setText(f"K = {kind.formula}{gamma}")
         for name, dial in self.dials.items():
-            dial.setVisible(kind.has_sigma if name == "sigma" else name in task.dials)
+            applies = kind.has_sigma if name == "sigma" else name in task.dials
+            dial.setVisible(applies and self._offers(name))
             dial.show_value(sigma if name == "sigma" else getattr(settings, name) or 0)
         for key, controls in self._parameter_rows.items():
-            controls.setVisible(PARAMETERS[key] in kind.parameters)
+            controls.setVisible(PARAMETERS[key] in kind.parameters and self._offers("kernel"))
             self.parameters[key].show_value(settings.parameters[key])
 
         weight = settings.class_weight

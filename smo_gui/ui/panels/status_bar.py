@@ -24,6 +24,8 @@ class StatusBar(QStatusBar):
         self.state.setContentsMargins(6, 0, 0, 0)
         self.place.setContentsMargins(0, 0, 8, 0)
         self.state.setMinimumWidth(1)
+        self.scene = configured(label(role="muted", wrap=False), maximumWidth=560)
+        self.scene.setContentsMargins(0, 0, 8, 2)
         self._message, self._job_title = label(role="heading", wrap=False), label(wrap=False)
         self._message.setMaximumWidth(600)
         self._job_title.setMaximumWidth(300)
@@ -37,7 +39,7 @@ class StatusBar(QStatusBar):
         self.progress.hide()
         self.setMinimumHeight(self.progress.sizeHint().height() + 6)
         self.addWidget(self.state, 1)
-        for widget in (self._message, self.progress, self.place):
+        for widget in (self._message, self.progress, self.place, self.scene):
             self.addPermanentWidget(widget)
 
         self._poll = QTimer(self, interval=_POLL_MS)
@@ -45,7 +47,12 @@ class StatusBar(QStatusBar):
         self._forget = QTimer(self, interval=_MESSAGE_MS, singleShot=True)
         self._forget.timeout.connect(self._message.clear)
         self.cancel.clicked.connect(self._cancel)
-        for signal in (session.state_changed, session.drawn, session.compiling):
+        for signal in (
+            session.state_changed,
+            session.drawn,
+            session.compiling,
+            session.parts_changed,
+        ):
             signal.connect(self._show_state)
         session.jobs.changed.connect(self._show_job)
         self._show_state()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSlider, QToolButton
 
 from smo_gui.app.playback import Moment
 from smo_gui.app.state import SessionState
+from smo_gui.data.words import number
 from smo_gui.language import mark, tr
 from smo_gui.picture.style import faded
 from smo_gui.teach.history import Phase, phase_of
@@ -34,20 +35,24 @@ def _axis(step: object) -> np.ndarray:
     return np.arcsinh(np.asarray(step) / _EVEN_STEPS)
 
 
+def _unit(start: float, optimum: float) -> float:
+    return 0.05 * abs(optimum - start) or 1.0
+
+
 def _height(objective: np.ndarray, start: float, optimum: float) -> np.ndarray:
     """Even near the optimum and logarithmic far from it, so that both curves stay in view."""
-    return np.arcsinh((objective - optimum) / (0.05 * abs(optimum - start) or 1.0))
+    return np.arcsinh((objective - optimum) / _unit(start, optimum))
 
 
 class RunChart(Chart):
     clicked = Signal(float)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit(self.getViewBox().mapSceneToView(event.position()).x())
+        if event.buttons() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(self.getViewBox().mapSceneToView(event.position()).x())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons():
-            self.mousePressEvent(event)
+        self.mousePressEvent(event)
 
     mouseDoubleClickEvent = mousePressEvent
 
@@ -72,6 +77,8 @@ class Timeline(Panel):
         self.chart = RunChart(tr("The primal and dual objectives. Click to seek"), 96)
         self.slider.setMinimumWidth(70)
         self.chart.hideAxis("left")
+        self.chart.title = tr("The primal and the dual close in on the optimum")
+        self.chart.exported_titles = (tr("step"), tr("objective"))
         policy = self.chart.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.chart.setSizePolicy(policy)
@@ -99,6 +106,7 @@ class Timeline(Panel):
     def refresh(self) -> None:
         moment, style = self.session.state.moment, self.theme.style
         self.slider.setEnabled(moment is not None)
+        self.iteration.setVisible(style.zoom == 1)  # a presentation has no room for it
         self.chart.setVisible(moment is not None)
         if moment is None:
             self.place.setText(tr("Press Train to see how SMO gets there."))
@@ -162,12 +170,20 @@ class Timeline(Panel):
                     np.where(inside, top, bottom).repeat(2),
                     faded(colour, 0),
                     filling=(bottom, faded(colour, 0.22)),
+                    title=title,
                 )
                 key.append((colour, f"▒ {title}"))
-        chart.line("dual", x, dual, style.accent, 1.5)
+        chart.line("dual", x, dual, style.accent, 1.5, title=tr("dual"))
         if has_primal:  # SMO raises the dual only, so the primal jumps about
-            chart.line("primal", x, primal, faded(style.alert, 0.3), 1)
-            chart.line("best primal", x, np.minimum.accumulate(primal), style.alert, 1.5)
+            chart.line("primal", x, primal, faded(style.alert, 0.3), 1, title=tr("primal"))
+            chart.line(
+                "best primal",
+                x,
+                np.minimum.accumulate(primal),
+                style.alert,
+                1.5,
+                title=tr("best primal yet"),
+            )
             key.insert(0, (style.alert, "━ " + tr("primal (bold: best yet)")))
         chart.setRange(xRange=(0, end * 1.02), yRange=(bottom, top), padding=0)
         marked = (
@@ -177,7 +193,15 @@ class Timeline(Panel):
             if moment.steps < 1000
             else [10**k for k in range(1, 10)]
         )
-        chart.getAxis("bottom").setTicks([[(float(_axis(step)), f"{step:,}") for step in marked]])
+        chart.set_ticks("bottom", [(float(_axis(step)), f"{step:,}") for step in marked])
+        heights = np.linspace(bottom, top, 6)[1:-1]
+        values = goal + np.sinh(heights) * _unit(moment.samples[0].dual, goal)
+        ticks = [(0.0, goal)] + [
+            each
+            for each in zip(heights, values, strict=True)
+            if abs(each[0]) > 0.1 * (top - bottom)
+        ]
+        chart.set_ticks("left", [(height, number(value, 3)) for height, value in ticks])
         self._key.setText(
             "<small>"
             + " &nbsp; ".join(f"<span style='color:{colour}'>{text}</span>" for colour, text in key)

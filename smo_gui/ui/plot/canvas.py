@@ -81,7 +81,7 @@ class Canvas(QWidget):
         self.scene, self.notice = scene, notice
         if scene.cut.axes != before.cut.axes and not scene.points.is_planar:
             self.fit_data()
-        if bool(scene.projection) != bool(before.projection):
+        if scene.view != before.view:
             self._begin_glide(before, page)
         if scene.legend_needs != before.legend_needs:
             self.set_page(**scene.legend_needs)
@@ -130,10 +130,11 @@ class Canvas(QWidget):
             self._move_to(bounds)
 
     def _move_to(self, bounds: Bounds) -> None:
-        if not self.scene.projection:
-            return self.set_page(bounds=bounds)
-        self._margin_bounds = bounds
-        self._redraw()
+        if self.scene.view == "data":
+            self.set_page(bounds=bounds)
+        elif self.scene.view == "margin":  # the Lift view only turns
+            self._margin_bounds = bounds
+            self._redraw()
 
     def _begin_glide(self, before: Scene, page: Page) -> None:
         self._glide.stop()

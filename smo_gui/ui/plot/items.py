@@ -1,14 +1,15 @@
-"""pyqtgraph's image, curve and scatter items, and one for labels. Each takes one kind of layer."""
+"""pyqtgraph's image, curve and scatter items, and two of ours. Each takes one kind of layer."""
 
 from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from smo_gui.data.dataset import Floats
-from smo_gui.picture.layers import Field, Labels, Lines, Marks, Shape
+from smo_gui.picture.layers import Field, Labels, Lines, Marks, Patches, Shape
+from smo_gui.picture.style import faded
 from smo_gui.picture.viewport import Bounds, Viewport
 from smo_gui.ui.plot import tools
 
@@ -187,7 +188,30 @@ class LabelsItem(_FillsTheView, pg.GraphicsObject):
         painter.setFont(tools.font(12 * self._stage.zoom, bold=True))
         painter.setPen(self._layer.colour)
         for (x, y), text in zip(places.tolist(), self._layer.texts, strict=True):
+            if backing := self._layer.backing:
+                box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-4, -1, 4, 1)
+                box.moveCenter(QPointF(x, y))
+                painter.fillRect(box, QColor(faded(backing, 0.85)))
             tools.draw_centred(painter, x, y, text)
 
 
-ITEMS = {Field: FieldItem, Lines: LinesItem, Marks: MarksItem, Labels: LabelsItem}
+class PatchesItem(_FillsTheView, pg.GraphicsObject):
+    def show_layer(self, layer: Patches, stage: Stage) -> None:
+        self.prepareGeometryChange()
+        self._layer, self._stage = layer, stage
+
+    def paint(self, painter: QPainter, *arguments: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for curve in self._layer.curves:
+            if _is_near(curve, self._stage):
+                outline = pg.arrayToQPath(*self._stage.placed(curve).T)
+                painter.fillPath(outline, QColor(self._layer.colour))
+
+
+ITEMS = {
+    Field: FieldItem,
+    Lines: LinesItem,
+    Marks: MarksItem,
+    Labels: LabelsItem,
+    Patches: PatchesItem,
+}

@@ -17,7 +17,7 @@ class PictureBox(QWidget):
     def __init__(self, name: str, height: int, tip: str = "") -> None:
         super().__init__(minimumHeight=height)
         named(self, name, tip)
-        self.figure = Figure(self)
+        self.figure, self.title = Figure(self), name
         self._shown: tuple[Callable[[Page], Picture], Style] | None = None
 
     @property
@@ -25,6 +25,10 @@ class PictureBox(QWidget):
         assert self._shown is not None
         view, style = self._shown
         return view(Page(self.width(), self.height(), Bounds(0, 1, 0, 1), False, style))
+
+    @property
+    def view(self) -> Callable[[Page], Picture] | None:
+        return self._shown[0] if self._shown else None
 
     def show_view(self, view: Callable[[Page], Picture], style: Style) -> None:
         self._shown = view, style

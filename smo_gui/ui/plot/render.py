@@ -11,29 +11,37 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import shiboken6
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QFont, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QTextDocument,
+)
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from smo_gui.picture.layers import Picture
+from smo_gui.picture.layers import Booklet, Picture
 from smo_gui.ui.plot.figure import Figure
 
 _PIXELS_PER_INCH = 96
 _CREATOR = "SMO Visualiser"
 
 
-def render(picture: Picture, extension: str, ratio: float) -> bytes:
+def render(picture: Picture | Booklet, extension: str, ratio: float) -> bytes:
     """`ratio` is a raster's pixels for each of the page's units. Raises MemoryError."""
-    buffer, size = QBuffer(), QSizeF(picture.page.width, picture.page.height)
+    buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    if open_vector := _VECTOR_DEVICES.get(extension):
-        _paint(picture, open_vector(buffer, size), 1.0, is_vector=True)
+    if isinstance(picture, Booklet):
+        _print(picture, buffer, ratio)
+    elif open_vector := _VECTOR_DEVICES.get(extension):
+        _paint(picture, open_vector(buffer, _size(picture)), 1.0, is_vector=True)
     else:
-        image = QImage((size * ratio).toSize(), QImage.Format.Format_RGB32)
-        if image.isNull():
-            raise MemoryError
-        _paint(picture, image, ratio, is_vector=False)
+        image = _image(picture, ratio)
         dots_per_metre = round(ratio * _PIXELS_PER_INCH / 0.0254)
         image.setDotsPerMeterX(dots_per_metre)
         image.setDotsPerMeterY(dots_per_metre)
@@ -42,6 +50,30 @@ def render(picture: Picture, extension: str, ratio: float) -> bytes:
     if extension == ".svg":  # for readers who lack this machine's font
         return re.sub(rb'font-family="([^"]*)"', rb'font-family="\1, sans-serif"', content)
     return content
+
+
+def _size(picture: Picture) -> QSizeF:
+    return QSizeF(picture.page.width, picture.page.height)
+
+
+def _image(picture: Picture, ratio: float) -> QImage:
+    image = QImage((_size(picture) * ratio).toSize(), QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise MemoryError
+    _paint(picture, image, ratio, is_vector=False)
+    return image
+
+
+def _print(booklet: Booklet, buffer: QBuffer, ratio: float) -> None:
+    pdf, document = QPdfWriter(buffer), QTextDocument()
+    pdf.setCreator(_CREATOR)
+    pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    document.setDefaultFont(QFont(QApplication.font().family(), 10))
+    document.setHtml(booklet.html)
+    for number, picture in enumerate(booklet.pictures):
+        kind = QTextDocument.ResourceType.ImageResource
+        document.addResource(kind, QUrl(str(number)), _image(picture, ratio))
+    document.print_(pdf)
 
 
 def _svg(buffer: QBuffer, size: QSizeF) -> QPaintDevice:

@@ -17,7 +17,7 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
 from smo_gui.formats.pictures import Render
 from smo_gui.language import tr
-from smo_gui.picture.layers import Picture
+from smo_gui.picture.layers import Booklet, Picture
 
 _POLL = 0.05  # seconds
 
@@ -48,7 +48,7 @@ def child_renderer(font_family: str, check: Progress) -> Iterator[Render]:
             child.stdin.flush()
             return pickle.load(child.stdout)
 
-        def render(picture: Picture, extension: str, ratio: float) -> bytes:
+        def render(picture: Picture | Booklet, extension: str, ratio: float) -> bytes:
             answer = courier.submit(exchange, (picture, extension, ratio))
             while wait([answer], _POLL).not_done:
                 check(0.0)

@@ -115,7 +115,8 @@ class PointsPanel(Panel):
         for at, heading in enumerate(model.headings):
             title = model.headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
             wide = min(max(56, 7 * len(title) + 14), 130)
-            header.resizeSection(at, wide if isinstance(heading, int) else widths.get(heading, 44))
+            width = wide if isinstance(heading, int) else widths.get(heading, 44)
+            header.resizeSection(at, round(width * self.theme.style.zoom))
 
     def copy(self) -> None:
         lines, order = self._selected_lines(), self.model.order

@@ -40,8 +40,8 @@ def ending_of(runner: Runner) -> str:
     return tr("cut off at {share}", share=share)
 
 
-def _powers_of_ten(low: int, high: int, every: int) -> list[list[tuple[int, str]]]:
-    return [[(power, power_of_ten(power)) for power in range(low, high + 1, every)]]
+def _powers_of_ten(low: int, high: int, every: int) -> list[tuple[float, str]]:
+    return [(power, power_of_ten(power)) for power in range(low, high + 1, every)]
 
 
 class RacePanel(MachineJobPanel):
@@ -116,7 +116,10 @@ class RacePanel(MachineJobPanel):
             lines.append(
                 f"<tr><td>{name}</td>" + "".join(f"{right}{cell}</td>" for cell in cells) + "</tr>"
             )
-        return f"<table width=100% cellpadding=1 style='font-size:11px'>{''.join(lines)}</table>"
+        size = round(11 * self.theme.style.zoom)
+        return (
+            f"<table width=100% cellpadding=1 style='font-size:{size}px'>{''.join(lines)}</table>"
+        )
 
     def _draw(self) -> None:
         chart = self._chart
@@ -125,7 +128,7 @@ class RacePanel(MachineJobPanel):
             work = np.array([getattr(sample, self.axis.value) for sample in runner.samples])
             left = 1 - np.array(runner.shares)
             x, y = np.log10(work[work > 0]), np.log10(left[work > 0].clip(_CLOSEST))
-            chart.line(runner.solver, x, y, colour, 1.8)
+            chart.line(runner.solver, x, y, colour, 1.8, title=runner.solver)
             chart.dots(
                 f"{runner.solver} end",
                 x[-1:],
@@ -135,8 +138,9 @@ class RacePanel(MachineJobPanel):
                 colour,
                 7,
             )
-        chart.getAxis("bottom").setTicks(_powers_of_ten(0, 13, 1))
-        chart.getAxis("left").setTicks(_powers_of_ten(-8, 0, 2))
+        chart.set_ticks("bottom", _powers_of_ten(0, 13, 1))
+        chart.exported_titles = (self.axis.currentText(), chart.exported_titles[1])
+        chart.set_ticks("left", _powers_of_ten(-8, 0, 2))
         chart.autoRange(padding=0.05)
 
     def _play(self, solver: str) -> None:

@@ -15,7 +15,11 @@ from smo_gui.ui.work.workbench import Workbench
 class ResultPanel(Panel):
     def __init__(self, work: Workbench) -> None:
         super().__init__(
-            work, work.session.state_changed, work.session.drawn, work.session.compiling
+            work,
+            work.session.state_changed,
+            work.session.drawn,
+            work.session.compiling,
+            work.session.parts_changed,
         )
         self.headline, self.test, self.figures = Headline(), TestScores(), Figures()
         self.warning = label(role="alert")
@@ -41,7 +45,8 @@ class ResultPanel(Panel):
         self.title.setText(f"<b style='color:{colour}'>{html.escape(state.title)}</b>")
         show_text(self.remark, state.remark)
         show_text(self.warning, state.warning)
-        solution = None if solution and solution.has_failed else solution
+        if self.session.staging.hides_answer or (solution and solution.has_failed):
+            solution = test = None
         self.appraisal.follow(solution)
         validation = self.appraisal.validation
         unseen = test or (validation.pooled if validation else None)

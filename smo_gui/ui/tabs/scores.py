@@ -31,7 +31,7 @@ class Headline(QWidget):
     def show_scores(self, solution: Solution, test: Scores | None, colour: str) -> None:
         leading, schema = test or solution.scores, solution.plan.data.schema
         title = f"<b>{leading.headline}</b>"
-        self.accuracy.setText(f"<span style='font-size:19px; color:{colour}'>{title}</span>")
+        self.accuracy.setText(f"<span style='font-size:x-large; color:{colour}'>{title}</span>")
         is_named = schema.has_source and solution.plan.task.target is not Target.NONE
         target = tr("Target: {name}", name=one_line(schema.label, 30)) * is_named
         self.basis.setText(f"{basis_of(test)} {target}".strip())
@@ -79,4 +79,4 @@ class TestScores(QWidget):
         self._roc.begin(style)
         self._roc.line("chance", [0, 1], [0, 1], style.rule, 1, dashed=True)
         self._roc.line("roc", roc[0, kept], roc[1, kept], style.accent)
-        self._roc.dots("f = 0", rates[:1], rates[1:], "o", style.ink, style.paper)
+        self._roc.dots("f = 0", rates[:1], rates[1:], "o", style.ink, style.paper, in_legend=True)

@@ -18,6 +18,7 @@ from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.fit import Fit
 from smo_gui.teach.by_hand import platts_step
 from smo_gui.teach.explanation import PairStep, explain
+from smo_gui.teach.formulas import formulas_of
 from smo_gui.teach.wording import pair_title
 from smo_gui.ui.controls.widgets import (
     button,
@@ -31,7 +32,6 @@ from smo_gui.ui.controls.widgets import (
 )
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.plot.chart import Chart
-from smo_gui.ui.tabs.formulas import formulas_of
 from smo_gui.ui.work.workbench import Workbench
 
 _INTRODUCTION = mark(
@@ -126,7 +126,9 @@ class StepPanel(Panel):
         self.reasons.setText(_unbroken_formulas(" ".join(filter(None, reasons))))
         scroll = self.formulas.verticalScrollBar()
         position, formulas = scroll.value(), formulas_of(step, style.ink, self._theirs(step, steps))
-        self.formulas.setHtml(f"<div style='font-size:12px'>{formulas}</div>")
+        self.formulas.setHtml(
+            f"<div style='font-size:{12 * style.zoom**0.8:.0f}px'>{formulas}</div>"
+        )
         scroll.setValue(position)
         key = [
             "○ " + tr("old"),
@@ -200,20 +202,21 @@ class StepPanel(Panel):
     ) -> None:
         style, two = self.theme.style, step.second
         marks = {
-            "old": (two.old_alpha, "o", style.paper, style.ink),
-            "unclipped": (step.unclipped, "x", style.alert, style.alert),
-            "new": (two.new_alpha, "o", style.other, style.other),
+            mark("old"): (two.old_alpha, "o", style.paper, style.ink),
+            mark("unclipped"): (step.unclipped, "x", style.alert, style.alert),
+            mark("new"): (two.new_alpha, "o", style.other, style.other),
         }
         for name, (alpha, symbol, fill, outline) in marks.items():
             if alpha is not None:
                 chart.dots(
-                    name,
+                    tr(name),
                     [alpha],
                     height_at(np.array([alpha])),
                     symbol,
                     fill,
                     outline,
                     6 if name == "new" else 9,
+                    in_legend=True,
                 )
 
     def _draw_box(self, step: PairStep) -> None:
@@ -248,7 +251,7 @@ class StepPanel(Panel):
         ):
             far = step.notation.bound if share == 1 else number(end, 1)
             at = end if share == 1 else float(f"{end:.1g}")
-            chart.getAxis(axis).setTicks([[(0, "0"), (0.4 * end, name), (at, far)]])
+            chart.set_ticks(axis, [(0, "0"), (0.4 * end, name), (at, far)])
 
     def _draw_objective(self, step: PairStep) -> None:
         """Close enough to see the peak, even when the step is tiny beside C."""
@@ -282,9 +285,7 @@ class StepPanel(Panel):
             yRange=(gains.min(), gains.max() + 0.3 * np.ptp(gains)),
             padding=0.1,
         )
-        chart.getAxis("bottom").setTicks(
-            [[(old, number(old, digits)), (peak, number(peak, digits))]]
-        )
+        chart.set_ticks("bottom", [(old, number(old, digits)), (peak, number(peak, digits))])
         chart.text(
             tr("the dual, against α₂"),
             around.mean(),

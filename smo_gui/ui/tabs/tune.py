@@ -39,7 +39,8 @@ class MapView(PictureBox):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.pointed.emit(np.array(event.position().toTuple()), self._gesture)
+        if event.buttons() != Qt.MouseButton.RightButton:
+            self.pointed.emit(np.array(event.position().toTuple()), self._gesture)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := _ARROWS.get(event.key()):  # type: ignore[call-overload]
@@ -152,6 +153,7 @@ class TunePanel(JobPanel):
     def _draw(self) -> None:
         if tuning := self.map:
             present, is_current = self.document.project.settings, self.map_is_current
+            self.view.title = best_of(tuning) if tuning.champion else tr("Tuning map")
             self.view.show_view(
                 lambda page: tuning_view(tuning, page, present, is_current), self.theme.style
             )

@@ -3,35 +3,61 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
 from smo_gui.formats import pictures, tables
 from smo_gui.formats.files import is_among, write_atomically
 from smo_gui.formats.models import MODEL_FORMATS, file_in_the_way, write_model
+from smo_gui.formats.pictures import Render
 from smo_gui.formats.points import POINT_FORMATS, write_points
 from smo_gui.formats.predictions import PREDICTION_FORMATS, Prediction
+from smo_gui.formats.worksheets.sheet import check_exercise
+from smo_gui.formats.worksheets.writing import WORKSHEET_FORMATS, write_worksheet
 from smo_gui.language import tr
+from smo_gui.picture.layers import Picture
 from smo_gui.picture.page import Page
 from smo_gui.picture.scene import Scene
 from smo_gui.picture.style import LIGHT
-from smo_gui.picture.views.plot import plot_figure
+from smo_gui.picture.viewport import Bounds
+from smo_gui.picture.views.plot import plot_figure, title_of
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.relay import Course
 from smo_gui.svm.solve import solve_all
-from smo_gui.ui.dialogs.picture_size import ask_size
+from smo_gui.ui.dialogs.picture_options import Options, ask_options
 from smo_gui.ui.dialogs.prompts import Prompts
 from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.canvas import Canvas
+from smo_gui.ui.plot.chart import Chart
+from smo_gui.ui.plot.picture_box import PictureBox
 from smo_gui.ui.plot.renderer import child_renderer
 from smo_gui.ui.session import NO_ROWS, Session
 from smo_gui.ui.work.saving import Saving
 
 _USUAL_RATIO = 2.0  # pixels of a still picture for each of the screen's
+_CHART_SIZE = (640, 440)
+
+
+class _Subject(NamedTuple):
+    """Of a still picture, as it is now."""
+
+    title: str
+    page: Page
+    view: Callable[[Page, float], Picture]
+
+
+def charts_in(window: QWidget) -> list[Chart | PictureBox]:
+    """Those that can be seen."""
+    charts: list[Chart | PictureBox] = [
+        *window.findChildren(PictureBox),
+        *window.findChildren(Chart),
+    ]
+    return [chart for chart in charts if chart.isVisible() and chart.view]
 
 
 class Exporting(QObject):
@@ -43,43 +69,62 @@ class Exporting(QObject):
         self._session, self._canvas, self._prompts, self._saving = session, canvas, prompts, saving
 
     def plot(self) -> None:
-        if not (path := self._saving.choose_target(tr("Export plot"), pictures.STILL_FORMATS)):
-            return
-        extension, layout = path.suffix.lower(), (self._page(), _USUAL_RATIO)
-        if (
-            sized := self._ask_size(_USUAL_RATIO, pictures.MOST_SIDE)
-            if extension == ".png"
-            else layout
-        ):
-            draw = self._still(extension, *sized)
-            self._write(path, lambda progress: write_atomically(path, draw(progress)))
+        self._save_still(tr("Export plot"), self._plot())
 
     def copy_plot(self) -> None:
-        def copy(image: QImage) -> None:
-            QApplication.clipboard().setImage(image)
-            self.done.emit(tr("Copied the plot"))
+        self._copy(self._plot())
 
-        draw = self._still(".ppm", self._page(), _USUAL_RATIO)
-        self._session.jobs.start(
-            tr("Copying the plot"), lambda progress: QImage.fromData(draw(progress)), copy
+    def offer_chart(self, menu: QMenu, chart: Chart | PictureBox) -> None:
+        menu.addAction(tr("&Copy chart"), lambda: self._copy(self._chart(chart)))
+        menu.addAction(
+            tr("&Save as PNG, SVG or PDF…"),
+            lambda: self._save_still(tr("Export chart"), self._chart(chart)),
         )
 
     def animation(self) -> None:
-        path = self._saving.choose_target(tr("Export the training run"), pictures.ANIMATION_FORMATS)
-        if not (path and (sized := self._ask_size(1, pictures.MOST_ANIMATED_SIDE))):
-            return
-        scene, state, family = self._scene(), self._session.state, tools.font(12).family()
+        state = self._session.state
         settings, pair = state.project.settings, state.pair
 
-        def write(progress: Progress) -> None:
+        def write(
+            path: Path, scene: Scene, options: Options, render: Render, progress: Progress
+        ) -> None:
             from smo_gui.formats.animation import write_animation
 
             quick = Plan.of(scene.points.training, settings.changed(solver="fast", max_iter=None))
             course = Course.to(solve_all(quick, progress=lambda _: progress(0.0)), settings, pair)
-            with child_renderer(family, progress) as render:
-                write_animation(path, scene, course, *sized, render, progress)
+            write_animation(path, scene, course, options.page, options.ratio, render, progress)
 
-        self._write(path, write, must_finish=False)  # it can take minutes, and closing must not
+        self._save_animation(tr("Export the training run"), write)
+
+    def glide(self) -> None:
+        bounds, equal = self._canvas.data_page.bounds, self._canvas.data_page.equal_scales
+
+        def write(
+            path: Path, scene: Scene, options: Options, render: Render, progress: Progress
+        ) -> None:
+            from smo_gui.formats.animation import write_glide
+
+            page = replace(options.page, bounds=bounds, equal_scales=equal)
+            write_glide(path, scene, page, options.ratio, render, progress)
+
+        self._save_animation(tr("Export the change of view"), write)
+
+    def worksheet(self) -> None:
+        project, family = self._session.document.project, tools.font(12).family()
+        try:
+            check_exercise(project.points.training, project.settings)
+        except InputError as error:
+            return self._prompts.report(error)
+        if not (path := self._saving.choose_target(tr("Export worksheet"), WORKSHEET_FORMATS)):
+            return
+
+        def write(progress: Progress) -> None:
+            with child_renderer(family, progress) as render:
+                write_worksheet(
+                    path, project.points.training, project.settings, project.note, render, progress
+                )
+
+        self._write(path, write, must_finish=False)
 
     def model(self) -> None:
         if not (solution := self._session.current):
@@ -141,15 +186,57 @@ class Exporting(QObject):
             tr("Writing {name}", name=path.name), write, report, must_finish=must_finish
         )
 
-    def _still(self, extension: str, page: Page, ratio: float) -> Callable[[Progress], bytes]:
-        """The work of drawing the plot as it is now."""
-        scene, family = self._scene(), tools.font(12).family()
+    def _plot(self) -> _Subject:
+        scene = self._scene()
 
-        def draw(progress: Progress) -> bytes:
+        def view(page: Page, ratio: float) -> Picture:
+            return plot_figure(scene, page, detail=ratio / 2)
+
+        return _Subject(title_of(scene), self._page(), view)
+
+    def _chart(self, chart: Chart | PictureBox) -> _Subject:
+        style, view = (
+            LIGHT if self.on_white else replace(self._canvas.page.style, zoom=1),
+            chart.view,
+        )
+        assert view is not None
+        page = Page(*_CHART_SIZE, Bounds(0, 1, 0, 1), False, style, has_caption=True)
+        return _Subject(chart.title, page, lambda page, _: view(page))
+
+    def _save_still(self, heading: str, subject: _Subject) -> None:
+        if not (path := self._saving.choose_target(heading, pictures.STILL_FORMATS)):
+            return
+        most = pictures.MOST_SIDE if (extension := path.suffix.lower()) == ".png" else None
+        if options := ask_options(self._prompts, subject.title, subject.page, _USUAL_RATIO, most):
+            draw = _drawing(subject, extension, options)
+            self._write(path, lambda progress: write_atomically(path, draw(progress)))
+
+    def _copy(self, subject: _Subject) -> None:
+        def copy(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            self.done.emit(tr("Copied the plot"))
+
+        draw = _drawing(subject, ".ppm", Options(None, subject.page, _USUAL_RATIO))
+        self._session.jobs.start(
+            tr("Copying the plot"), lambda progress: QImage.fromData(draw(progress)), copy
+        )
+
+    def _save_animation(
+        self, heading: str, write: Callable[[Path, Scene, Options, Render, Progress], None]
+    ) -> None:
+        path, scene = self._saving.choose_target(heading, pictures.ANIMATION_FORMATS), self._scene()
+        most, family = pictures.MOST_ANIMATED_SIDE, tools.font(12).family()
+        if not (
+            path and (options := ask_options(self._prompts, title_of(scene), self._page(), 1, most))
+        ):
+            return
+        scene = replace(scene, title=options.title, hidden=self._session.staging.hidden)
+
+        def work(progress: Progress) -> None:
             with child_renderer(family, progress) as render:
-                return render(plot_figure(scene, page, detail=ratio / 2), extension, ratio)
+                write(path, scene, options, render, progress)
 
-        return draw
+        self._write(path, work, must_finish=False)  # it can take minutes, and closing must not
 
     def _scene(self) -> Scene:
         """An old boundary is left out: in a figure it would pass for a result."""
@@ -163,9 +250,15 @@ class Exporting(QObject):
         page = replace(shown, bounds=shown.viewport.bounds, style=style, has_caption=True)
         return replace(page, height=page.height + shown.area.height - page.area.height)
 
-    def _ask_size(self, ratio: float, most: int) -> tuple[Page, float] | None:
-        page = self._page()
-        if not (pixels := ask_size(self._prompts, page, ratio, most)):
-            return None
-        width, height, ratio = pictures.layout_for(pixels, (page.width, page.height))
-        return replace(page, width=width, height=height), ratio
+
+def _drawing(subject: _Subject, extension: str, options: Options) -> Callable[[Progress], bytes]:
+    family, (title, page, ratio) = tools.font(12).family(), options
+
+    def draw(progress: Progress) -> bytes:
+        with child_renderer(family, progress) as render:
+            picture = replace(
+                subject.view(page, ratio), caption=subject.title if title is None else title
+            )
+            return render(picture, extension, ratio)
+
+    return draw

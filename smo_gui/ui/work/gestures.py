@@ -18,6 +18,7 @@ from smo_gui.language import tr
 from smo_gui.picture.layers import Stroke
 from smo_gui.picture.looks import mark_radius
 from smo_gui.picture.scene import Scene
+from smo_gui.picture.views.geometry import rival_ends
 from smo_gui.teach.pointing import answer_at, facts_of_point
 from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.canvas import Canvas
@@ -25,6 +26,8 @@ from smo_gui.ui.session import NO_ROWS, Session
 
 _TOOL_RADIUS = 26  # pixels
 _SPRAY_EVERY_MS = 45
+_DEGREES_A_PIXEL = 0.35
+_HANDLE_REACH, _LINE_REACH = 12, 5  # pixels
 _CLICK_SLOP = 5  # a press that moves less than this is a click
 
 
@@ -47,6 +50,7 @@ class Gestures(QObject):
         self._gesture: object | None = None  # one for each press, to make it one undo step
         self._pressed = self._last = QPointF()
         self._row: int | None = None
+        self._handles: list[int] = []  # of the rival line, that are held
         self._is_other = self._is_drag = False
         self._button = Qt.MouseButton.NoButton
         self._placed_at = -np.inf
@@ -87,6 +91,7 @@ class Gestures(QObject):
         self._is_other = self._button == Qt.MouseButton.RightButton or shift
         self._gesture, self._pressed, self._last = object(), place, place
         self._row, self._is_drag = self._row_at(place), False
+        self._handles = self._rival_handles_at(place)
         if self._uses_tool:
             self._use_tool()
             self._spray.start()
@@ -94,7 +99,8 @@ class Gestures(QObject):
     @property
     def _uses_tool(self) -> bool:
         is_middle = self._button == Qt.MouseButton.MiddleButton
-        return self.tool is not Tool.POINT and not is_middle and self._session.can_draw
+        has_tool = self.tool is not Tool.POINT and not self._handles
+        return has_tool and not is_middle and self._session.can_draw
 
     def _move(self, event: QMouseEvent) -> None:
         place = event.position()
@@ -107,7 +113,12 @@ class Gestures(QObject):
                 self._erase(before, place)
         elif self._is_drag and self._button != Qt.MouseButton.RightButton:
             is_middle = self._button == Qt.MouseButton.MiddleButton
-            if self._row is None or is_middle or not self._session.can_draw:
+            if self._handles and not is_middle:
+                self._move_rival(self._canvas.to_data(place) - self._canvas.to_data(self._last))
+            elif self._scene.view == "lift":
+                moved = (place - self._last) * _DEGREES_A_PIXEL
+                self._session.restage(turn=self._session.staging.turn.by(moved.x(), moved.y()))
+            elif self._row is None or is_middle or not self._session.can_draw:
                 self._canvas.pan(place - self._last)
             else:
                 points = self._document.points.moved(self._row, self._aimed_at(place))
@@ -121,6 +132,7 @@ class Gestures(QObject):
         if (
             not was_pressed
             or is_drag
+            or self._handles
             or self._uses_tool
             or self._button == Qt.MouseButton.MiddleButton
         ):
@@ -150,6 +162,23 @@ class Gestures(QObject):
         is_other = self._is_other and self._session.state.task.target is Target.CLASSES
         y = np.full(len(X), class_code(int(self.chosen == 0) if is_other else self.chosen))
         self._document.edit(title, self._gesture, points=self._document.points.added(X, y))
+
+    def _rival_handles_at(self, place: QPointF) -> list[int]:
+        """One turns the line. Held anywhere else, both move."""
+        if (ends := rival_ends(self._scene)) is None:
+            return []
+        offsets = self._canvas.viewport.to_pixels(ends) - self._canvas.to_pixels(place)
+        distances, zoom = np.hypot(*offsets.T), self._canvas.page.style.zoom
+        if distances.min() <= _HANDLE_REACH * zoom:
+            return [int(distances.argmin())]
+        apart = abs(np.linalg.det(offsets)) / np.hypot(*(offsets[1] - offsets[0]))
+        return [0, 1] if self._row is None and apart <= _LINE_REACH * zoom else []
+
+    def _move_rival(self, shift: Floats) -> None:
+        if (ends := rival_ends(self._scene)) is not None:
+            ends[self._handles] += shift
+            if np.hypot(*np.diff(self._canvas.viewport.to_pixels(ends), axis=0)[0]) > 1:
+                self._session.restage(rival=tuple(ends.ravel().tolist()))
 
     def _aimed_at(self, place: QPointF) -> Floats:
         x = self._canvas.to_data(place)
@@ -203,9 +232,11 @@ class Gestures(QObject):
             return self.pointed.emit("")
         x = self._canvas.to_data(place)
         answer = ""
-        if session.current and not self._scene.projection:
+        tells = not session.staging.hides_answer
+        if session.current and tells and not self._scene.projection:
             answer = answer_at(session.cut.rows_at(x[None])[0], session.current, session.fit)
-        self.pointed.emit(f"({number(x[0])}, {number(x[1])})   {answer}".strip())
+        where = f"({number(x[0])}, {number(x[1])})   {answer}".strip()
+        self.pointed.emit(tr("Drag to turn it") if self._scene.view == "lift" else where)
         row = self._row_at(place) if self.tool is Tool.POINT else None
         QToolTip.showText(
             event.globalPosition().toPoint(),
@@ -234,7 +265,7 @@ class Gestures(QObject):
             lines = [name, *map(html.escape, values)]
         if data.ids is not None and (data.schema.id_name or not points.is_planar):
             lines[0] = f"{html.escape(one_line(row_name(points, row), 40))}: {lines[0]}"
-        if session.current and not session.current.has_failed:
+        if session.current and not (session.current.has_failed or session.staging.hides_answer):
             lines += map(html.escape, facts_of_point(points, row, session.current, session.fit))
         return "<p style='white-space:pre'>" + "<br>".join(lines) + "</p>"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from smo_gui.app.lessons import Lesson, scene
+from smo_gui.app.lessons import LESSONS, scene
 from smo_gui.app.loading import Import, prepare_import, read_any
 from smo_gui.app.origin import Origin
 from smo_gui.app.state import SessionState
@@ -19,7 +19,9 @@ from smo_gui.data.points import Points
 from smo_gui.data.progress import Progress
 from smo_gui.formats import tables
 from smo_gui.formats.stored.project import Project
+from smo_gui.formats.stored.staging import Staging
 from smo_gui.language import tr
+from smo_gui.picture.scene import HIDDEN_AT_FIRST
 from smo_gui.picture.viewport import bounds_around
 from smo_gui.svm.tasks import TASK_FOR
 from smo_gui.ui.dialogs.exercise import ExerciseDialog
@@ -95,9 +97,8 @@ class Opening:
             return
         project = scene(dialog.data, kernel="linear", C=math.inf)
         view = bounds_around(np.vstack([dialog.data.X - 1, dialog.data.X + 1]))
-        if self.replace(project, Origin(tr("Exercise"), view=view), is_stored=False):
-            for part in ("rows", "grid"):
-                self._session.show_part(part, True)
+        staging = Staging(view, "data", HIDDEN_AT_FIRST - {"rows", "grid"})
+        self.replace(project, Origin(tr("Exercise"), staging=staging), is_stored=False)
 
     def example(self, example: Example, gesture: object = None) -> None:
         points = Points.of(generate(*example))
@@ -107,11 +108,11 @@ class Opening:
         origin = Origin(tr(SHAPES[example.shape].title), example=example)
         self.replace(project, origin, gesture=gesture)
 
-    def lesson(self, lesson: Lesson) -> bool:
-        agreed = self.replace(lesson.project, Origin(tr(lesson.title)))
-        if agreed:
+    def lesson(self, name: str) -> None:
+        lesson = LESSONS[name]
+        origin = Origin(tr(lesson.title), staging=lesson.staging, lesson=name, is_for_play=True)
+        if self.replace(lesson.project, origin):
             self._session.do(SessionState.set_live, True)
-        return agreed
 
     def replace(
         self, project: Project, origin: Origin, is_stored: bool = True, gesture: object = None

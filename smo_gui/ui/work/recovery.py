@@ -17,6 +17,7 @@ from smo_gui.formats.stored.project import (
     is_project_path,
     write_project,
 )
+from smo_gui.formats.stored.staging import Staging
 from smo_gui.language import tr
 from smo_gui.ui.plot.canvas import Canvas
 from smo_gui.ui.threads.jobs import Jobs
@@ -74,7 +75,7 @@ class Recovery(QObject):
         project = self._document.project if self._document.is_modified else None
         if project is self._kept:
             return
-        self._kept, path, view = project, self.path, self._canvas.data_page.bounds
+        self._kept, path, view = project, self.path, Staging(self._canvas.data_page.bounds)
         if project is None:
             self._jobs.start("", lambda _: self._remove(path))
             return

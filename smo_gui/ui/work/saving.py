@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from smo_gui.app.document import Document
 from smo_gui.data.errors import InputError
 from smo_gui.data.words import one_line
 from smo_gui.formats.files import fingerprint, is_among
@@ -12,14 +11,16 @@ from smo_gui.formats.stored.project import PROJECT_EXTENSION, is_project_path, w
 from smo_gui.language import mark, tr
 from smo_gui.ui.dialogs.prompts import Answer, Prompts
 from smo_gui.ui.plot.canvas import Canvas
+from smo_gui.ui.session import Session
 
 _PROJECT = {PROJECT_EXTENSION: mark("SMO Visualiser project")}
 _FORMATS = {**_PROJECT, ".txt": mark("Data.txt, the points alone")}
 
 
 class Saving:
-    def __init__(self, document: Document, canvas: Canvas, prompts: Prompts) -> None:
-        self._document, self._canvas, self._prompts = document, canvas, prompts
+    def __init__(self, session: Session, canvas: Canvas, prompts: Prompts) -> None:
+        self._session, self._document = session, session.document
+        self._canvas, self._prompts = canvas, prompts
 
     def may_discard(self) -> bool:
         if not self._document.is_modified:
@@ -96,7 +97,9 @@ class Saving:
                 return answer is Answer.ACCEPT and self.save_as(_PROJECT)
         try:
             if is_project_path(path):
-                write_project(path, document.project, self._canvas.data_page.bounds)
+                session, bounds = self._session, self._canvas.data_page.bounds
+                staging = session.staging._replace(bounds=bounds, view=session.view)
+                write_project(path, document.project, staging)
             else:
                 write_points(path, document.points.own.kept)
         except InputError as error:

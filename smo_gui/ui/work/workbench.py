@@ -27,7 +27,7 @@ class Workbench:
         self.session = Session(document, window)
         self.canvas, self.point_menu = Canvas(self.session.scene, self.theme.style), QMenu(window)
         self.gestures = Gestures(self.canvas, self.session, self.point_menu)
-        self.saving = Saving(document, self.canvas, self.prompts)
+        self.saving = Saving(self.session, self.canvas, self.prompts)
         self.opening = Opening(self.session, self.prompts, self.saving)
         self.exporting = Exporting(self.session, self.canvas, self.prompts, self.saving)
         self.editing = Editing(self.session, self.prompts)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from smo_gui.data.words import number
 from smo_gui.language import tr
@@ -20,14 +21,10 @@ A1, A2, E1, E2, B1, B2 = (_sub(letter, index) for letter in "αEb" for index in 
 K11, K22, K12 = (_sub("K", index) for index in ("11", "22", "12"))
 
 
-def _fraction(before: str, top: str, bottom: str, after: str, ink: str) -> str:
-    beside = "<td rowspan=2 valign=middle style='white-space:pre'>"
-    return (
-        f"<table cellspacing=0 style='border-collapse:collapse'><tr>{beside}{before} </td>"
-        f"<td align=center style='border-bottom:1px solid {ink}'>{top}</td>{beside} "
-        f"{after}</td></tr>"
-        f"<tr><td align=center>{bottom}</td></tr></table>"
-    )
+class Fraction(NamedTuple):
+    before: str
+    top: str
+    bottom: str
 
 
 def _signs(step: PairStep) -> tuple[str, str]:
@@ -78,13 +75,15 @@ def _threshold(step: PairStep) -> tuple[str, ...]:
     return "<i>b</i>′", formula, f"{number(step.old_b)} − {_term(free.error)}{terms} = {result}"
 
 
-def formulas_of(step: PairStep, ink: str, beside: Mapping[str, str] | None = None) -> str:
-    """`beside` has HTML to follow the results α₁, α₂ and b."""
+def rows_of(
+    step: PairStep, beside: Mapping[str, str] | None = None
+) -> list[tuple[str | Fraction, ...]]:
+    """Each has a name, and what it equals. `beside` has HTML to follow α₁, α₂ and b."""
     one, two, beside = step.first, step.second, beside or {}
     new2 = f"<b>{number(two.new_alpha)}</b>" + beside.get("α₂", "")
     Y1, Y2 = _signs(step)
     eta = f"{number(one.self_kernel)} + {_term(two.self_kernel)} − 2·{_term(step.k12)}"
-    rows: list[tuple[str, ...]] = [
+    rows: list[tuple[str | Fraction, ...]] = [
         _error(step, one, "1"),
         _error(step, two, "2"),
         ("<i>η</i>", f"{K11} + {K22} − 2{K12}", f"{eta} = <b>{number(step.eta)}</b>"),
@@ -96,8 +95,8 @@ def formulas_of(step: PairStep, ink: str, beside: Mapping[str, str] | None = Non
         top = f"{_term(two.y) if Y2 else ''}({number(one.error)} − {_term(two.error)})"
         rows.append((
             f"{A2}*",
-            _fraction(f"{A2} +", f"{Y2}({E1} − {E2})", "<i>η</i>", "", ink),
-            _fraction(f"{number(two.old_alpha)} +", top, number(step.eta), "", ink),
+            Fraction(f"{A2} +", f"{Y2}({E1} − {E2})", "<i>η</i>"),
+            Fraction(f"{number(two.old_alpha)} +", top, number(step.eta)),
             f"<b>{number(step.unclipped)}</b>",
         ))  # fmt: skip
         clipped = (
@@ -122,13 +121,35 @@ def formulas_of(step: PairStep, ink: str, beside: Mapping[str, str] | None = Non
     )
     *sides, last = _threshold(step)
     rows.append((*sides, last + beside.get("b", "")))
+    return rows
 
-    def line(name: str, side: str) -> str:
-        cell = (
-            f"<td style='padding-top:{4 if name else 0}px' "
-            f"valign={'middle' if '<table' in side else 'top'}>"
+
+def formulas_of(
+    step: PairStep, ink: str, beside: Mapping[str, str] | None = None, is_wide: bool = False
+) -> str:
+    """Unless it `is_wide`, each equals sign starts a line."""
+
+    def cell(side: str | Fraction, above: int, align: str = "middle") -> str:
+        if isinstance(side, Fraction):
+            side = (
+                "<table cellspacing=0 style='border-collapse:collapse'><tr>"
+                f"<td rowspan=2 valign=middle style='white-space:pre'>{side.before} </td>"
+                f"<td align=center style='border-bottom:1px solid {ink}'>{side.top}</td></tr>"
+                f"<tr><td align=center>{side.bottom}</td></tr></table>"
+            )
+        return f"<td style='padding-top:{above}px' valign={align}>{side}</td>"
+
+    def line(name: str | Fraction, *sides: str | Fraction) -> str:
+        parts = [name, *(part for side in sides for part in ("&nbsp;=&nbsp;", side))]
+        align = "middle" if any(isinstance(side, Fraction) for side in sides) else "top"
+        return "<tr>" + "".join(cell(part, 4 * bool(name), align) for part in parts) + "</tr>"
+
+    rows = rows_of(step, beside)
+    if is_wide:
+        return "".join(
+            f"<table cellspacing=0 style='margin-left:24px'>{line(*row)}</table>" for row in rows
         )
-        return f"<tr>{cell}{name}</td>{cell}&nbsp;=&nbsp;</td>{cell}{side}</td></tr>"
-
-    lines = (line(name * (at == 0), side) for name, *sides in rows for at, side in enumerate(sides))
+    lines = (
+        line("" if at else name, side) for name, *sides in rows for at, side in enumerate(sides)
+    )
     return f"<table cellspacing=0>{''.join(lines)}</table>"

@@ -1,0 +1,1 @@
+"""A problem and its worked solution, as a PDF or as LaTeX source."""

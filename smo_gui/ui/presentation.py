@@ -1,0 +1,86 @@
+"""Presentation mode: the note, the plot, a strip of controls and at most one tab, all large."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from smo_gui.app.course import place_in_course
+from smo_gui.data.words import one_line
+from smo_gui.ui.tabs.tabs import Tabs
+from smo_gui.ui.work.workbench import Workbench
+
+_ZOOM, _TAB_SHARE = 1.6, 0.36
+_SHEET = "* { font-size: 20px; } QToolButton { icon-size: 30px; } QTableView { font-size: 16px; }"
+
+
+class Presentation(QObject):
+    changed = Signal()
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        work: Workbench,
+        splitter: QSplitter,
+        tabs: Tabs,
+        hidden: Sequence[QWidget],
+    ) -> None:
+        super().__init__(window)
+        self._window, self._work, self._splitter, self._tabs = window, work, splitter, tabs
+        self._hidden, self.is_on = hidden, False
+        self._before = window.windowState(), splitter.saveState()
+        work.session.opened.connect(self._let_play)
+        work.session.parts_changed.connect(self._show_tab)
+
+    def offers(self, control: str) -> bool:
+        """Outside a presentation, everything is on offer."""
+        return not self.is_on or control in self._work.session.staging.controls
+
+    def switch(self, is_on: bool) -> None:
+        if is_on == self.is_on:
+            return
+        self.is_on, window, origin = is_on, self._window, self._work.document.origin
+        if is_on:
+            self._before = window.windowState(), self._splitter.saveState()
+        for part in (*self._hidden, self._tabs.tabBar()):
+            part.setVisible(not is_on)
+        for part in (self._splitter, window.statusBar()):
+            part.setStyleSheet(_SHEET * is_on)
+        self._tabs.setStyleSheet("* { font-size: 17px; }" * is_on)
+        self._work.theme.set_zoom(_ZOOM if is_on else 1.0)
+        self._show_tab()
+        self._let_play()
+        self.changed.emit()
+        window.setWindowState(Qt.WindowState.WindowFullScreen if is_on else self._before[0])
+        if not is_on:
+            self._splitter.restoreState(self._before[1])
+            origin.is_for_play = origin.lesson is not None
+            self._work.document.saved.emit()  # for the mark of unsaved work
+        self._work.canvas.setFocus()
+
+    def turn_page(self, by: int) -> None:
+        scenes, at = place_in_course(self._work.document.origin)
+        if 0 <= at + by < len(scenes):
+            scene, opening = scenes[at + by], self._work.opening
+            opening.lesson(scene) if isinstance(scene, str) else opening.open(scene)
+
+    @property
+    def place(self) -> str:
+        scenes, at = place_in_course(origin := self._work.document.origin)
+        return (
+            f"{at + 1} / {len(scenes)}  {one_line(origin.title, 40)}"
+            if at >= 0 and self.is_on
+            else ""
+        )
+
+    def _let_play(self) -> None:
+        """Unsaved work that was brought into the presentation is still asked about."""
+        document = self._work.document
+        if self.is_on and document.origin.save_path and not document.is_modified:
+            document.origin.is_for_play = True
+
+    def _show_tab(self) -> None:
+        self._tabs.setVisible(self.offers("tab"))
+        if self.is_on and self.offers("tab"):
+            width = self._window.screen().size().width()
+            self._splitter.setSizes([0, round(width * (1 - _TAB_SHARE)), round(width * _TAB_SHARE)])
