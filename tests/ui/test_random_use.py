@@ -40,7 +40,9 @@ COMMANDS = [
     "class_2",
     "class_3",
     "add_class",
-    *["view_data", "view_margin", "lock"],
+    *["view_data", "view_data", "view_margin", "view_lift", "lock"],
+    *["present", "next_scene", "next_scene", "previous_scene", "answer"],
+    *(f"show_{part}" for part in ("normal", "slack", "rival", "loss", "rows", "grid")),
     "fit",
     "zoom_in",
     "zoom_out",
@@ -159,8 +161,11 @@ class Walk:
             timeline.slider.setValue(self.random.randrange(timeline.slider.maximum() + 1))
 
     def start_job(self):
-        tab = self.user.tab(self.random.choice(["tune", "race", "check"]))
-        if hasattr(tab, "paste_button") and (fit := self.user.session.fit):
+        tab = self.user.tab(self.random.choice(["tune", "race", "check", "step"]))
+        if hasattr(tab, "by_hand"):
+            tab.by_hand.click()
+        elif hasattr(tab, "paste_button") and (fit := self.user.session.fit):
+            self.user.choose(tab.kind, "alphas")
             QApplication.clipboard().setText(str(fit.alpha.tolist()))
             tab.paste_button.click()
         else:

@@ -58,7 +58,10 @@ def normal_and_width(fit: Fit, page: Page) -> dict[str, Layer]:
     head = tip + _HEAD * np.array([0 * out, 0.4 * side - out, -0.4 * side - out])
     ticks = [end + _TICK * np.array([-along, along]) for end in bracket]
     lines = [np.array([start, tip - 0.8 * _HEAD * out]), bracket, *ticks]
-    places = np.array([tip + 12 * out, bracket[1] + out * (14 + 46 * abs(out[0]) / style.zoom)])
+    beyond = bracket + np.outer([-1, 1], out * (14 + 46 * abs(out[0]) / style.zoom))
+    points = viewport.to_pixels(fit.problem.points)
+    room = [np.hypot(*(points - place).T).min() for place in beyond] * viewport.shows(beyond, -20)
+    places = np.array([tip + 12 * out, beyond[np.argmax(room)]])
     texts = ("w", f"2/‖w‖ = {number(2 / np.hypot(*w), 3)}")
     return {
         "normal": Lines(list(map(viewport.to_data, lines)), Stroke(style.good, 2)),

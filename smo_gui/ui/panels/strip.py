@@ -36,6 +36,9 @@ class Strip(ModelPanel):
             dial.slider.setMinimumWidth(170)
             dial.setMaximumWidth(640)
         self.auto.hide()
+        for unused in (self._formula, self.live, self.more, self._folded):
+            unused.setParent(self)
+            unused.hide()
         models = (self.kernel, *self.dials.values(), *self._parameter_rows.values())
         layout = row(
             None, *models, self._scaling_row, self.pair, self.eraser, self.answer, self.fault, None

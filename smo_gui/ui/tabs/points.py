@@ -116,7 +116,7 @@ class PointsPanel(Panel):
             title = model.headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
             wide = min(max(56, 7 * len(title) + 14), 130)
             width = wide if isinstance(heading, int) else widths.get(heading, 44)
-            header.resizeSection(at, round(width * self.theme.style.zoom))
+            header.resizeSection(at, round(width * self.theme.style.zoom**0.7))
 
     def copy(self) -> None:
         lines, order = self._selected_lines(), self.model.order
