@@ -15,8 +15,13 @@ def no_progress(done: float) -> None:
     pass
 
 
-def in_chunks(count: int, cost_of_one: int, progress: Progress) -> Iterator[slice]:
-    size = max(_CHUNK_COST // max(cost_of_one, 1), 1)
+def still_at(progress: Progress, done: float) -> Progress:
+    """For a part of the work, which can be cancelled but does not move the bar."""
+    return lambda _: progress(done)
+
+
+def in_chunks(count: int, cost_of_one: int, progress: Progress, least: int = 1) -> Iterator[slice]:
+    size = max(_CHUNK_COST // max(cost_of_one, 1), least)
     for start in range(0, count, size):
         progress(start / count)
         yield slice(start, start + size)

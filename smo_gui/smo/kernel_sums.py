@@ -1,21 +1,19 @@
 """Sums of kernel values over many points, without ever holding a kernel matrix."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-
 import numpy as np
 
 from smo_gui.data.dataset import Floats
 from smo_gui.data.progress import Progress, no_progress
 from smo_gui.smo.dual import Dual
+from smo_gui.smo.kernel_blocks import LEAST_FEATURES, add_block_sums, factors_of
 from smo_gui.smo.kernels import Kernel, kernel_values
 from smo_gui.smo.native.compiled import compiled
+from smo_gui.smo.native.threads import in_shares
 from smo_gui.smo.native.vector_math import add_multiple, dot
 
-CORES = min(os.cpu_count() or 1, 8)
 _TILE = 1024  # this many kernel values stay in the processor's first cache
 _VISITS_AT_ONCE = 200_000_000  # feature values, between two reports of progress
+_BLOCK_VISITS_AT_ONCE, _WORTH_A_BLOCK = 5_000_000_000, 32  # the latter in points, on each side
 _WORTH_A_THREAD = 1_500_000  # values × (features + 8): about 60 µs
 
 
@@ -38,12 +36,6 @@ def _add_products_with_w(Z: Floats, weights: Floats, X: Floats, out: Floats) -> 
         add_multiple(out, dot(weights, Z[f]), X[f])
 
 
-@cache
-def _helpers(process: int) -> ThreadPoolExecutor:
-    """Kept, since starting a thread costs as much as a small sum. A forked child gets its own."""
-    return ThreadPoolExecutor(CORES - 1, thread_name_prefix="kernel-sums")
-
-
 def add_kernel_sums(
     kernel: Kernel,
     Z: Floats,
@@ -59,6 +51,10 @@ def add_kernel_sums(
     if kernel.type.is_linear:
         _add_products_with_w(Z, weights, X, out)
         return int(np.count_nonzero(weights)) + len(out)
+    if len(X) >= LEAST_FEATURES and (
+        values := _add_by_blocks(kernel, Z, weights, X, out, progress)
+    ):
+        return values
     if len(weights) * X.size <= _VISITS_AT_ONCE:
         return _add_at_once(kernel, Z, weights, X, out)
     used, total, values = np.flatnonzero(weights), np.zeros(len(out)), 0
@@ -86,23 +82,35 @@ def add_to_gradient(
     return values
 
 
+def _add_by_blocks(
+    kernel: Kernel, Z: Floats, weights: Floats, X: Floats, out: Floats, progress: Progress
+) -> int:
+    """0 if that would not pay, or would lose digits."""
+    used = np.flatnonzero(weights)
+    is_large = min(len(used), len(out)) >= _WORTH_A_BLOCK and len(used) * X.size > _WORTH_A_THREAD
+    if not (is_large and (factors := factors_of(kernel, Z.take(used, axis=1), X))):
+        return 0
+    total, size = (
+        np.zeros(len(out)),
+        max(_BLOCK_VISITS_AT_ONCE // (X.size + 30 * len(out)), _WORTH_A_BLOCK),
+    )
+    for start in range(0, len(used), size):
+        if start:
+            progress(0.0)
+        some = slice(start, start + size)
+        add_block_sums(factors._replace(left=factors.left[some]), weights[used[some]], total)
+    out += total
+    return len(used) * len(out)
+
+
 def _add_at_once(kernel: Kernel, Z: Floats, weights: Floats, X: Floats, out: Floats) -> int:
     values = int(np.count_nonzero(weights)) * len(out)
-    threads = min(CORES, values * (len(X) + 8) // _WORTH_A_THREAD)
-    share = -(-len(out) // max(threads, 1))
 
-    def add_share(start: int) -> None:
+    def add_share(share: slice) -> None:
         tile = np.empty(_TILE if len(X) <= 4 else _TILE // 4)
-        _add_sums(kernel, Z, weights, X, start, out[start : start + share], tile)
+        _add_sums(kernel, Z, weights, X, share.start, out[share], tile)
 
-    starts = range(share, len(out), share or 1)
-    jobs = {start: _helpers(os.getpid()).submit(add_share, start) for start in starts}
-    add_share(0)
-    for start, job in jobs.items():
-        if job.cancel():  # the helpers are busy
-            add_share(start)
-        else:
-            job.result()
+    in_shares(len(out), values * (len(X) + 8) // _WORTH_A_THREAD, add_share)
     return values
 
 

@@ -66,6 +66,17 @@ def _rbf(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) 
         out[k] = exp2(-LOG2_E * kernel.gamma * out[k])
 
 
+def _rbf_log_factors(gamma: float, Z: Floats, X: Floats) -> tuple[Floats, Floats]:
+    """−γ‖z − x‖² = 2γ z·x − γ‖z‖² − γ‖x‖², about an origin among the points."""
+    centre = Z.mean(axis=1, keepdims=True)
+    left, right = (np.ones((len(each) + 2, each.shape[1])) for each in (Z, X))
+    for factor, points, norms in ((left, Z, -2), (right, X, -1)):
+        moved = np.subtract(points, centre, out=factor[:-2])
+        moved *= math.sqrt(2 * gamma * LOG2_E)
+        factor[norms] = np.einsum("ij,ij->j", moved, moved) / -2
+    return left.T, right
+
+
 @inlined
 def _polynomial(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
     r, degree = kernel.own[0], int(kernel.own[1])
@@ -137,6 +148,7 @@ KERNELS = {
         libsvm_name="rbf",
         is_stationary=True,
         axis_factor=lambda t, _: np.exp(-np.square(t.clip(-12, 12))),  # no slow subnormal numbers
+        log_factors=_rbf_log_factors,
         reach=6.0,
         terms_per_sigma=6.0,  # the terms of exp(−a²t²) on [−1, 1] fall like exp(−k²/4a²)
     ),

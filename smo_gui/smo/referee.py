@@ -96,8 +96,8 @@ class Referee:
 
         def is_short() -> bool:
             found = self.certificate
-            least = (NARROWEST_MARGIN * found.alpha_sum) ** 2 * self._largest_value
-            return found.alpha_sum > 0 and found.norm <= least
+            least = NARROWEST_MARGIN * found.alpha_sum * self._largest_value**0.5
+            return found.alpha_sum > 0 and max(found.norm, 0) ** 0.5 <= least
 
         if not (self.is_definite and is_short()):
             return False

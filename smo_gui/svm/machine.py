@@ -7,10 +7,12 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats
 from smo_gui.data.encoder import Encoder
-from smo_gui.data.progress import Progress, in_chunks, no_progress
+from smo_gui.data.progress import Progress, in_chunks, no_progress, still_at
 from smo_gui.smo.kernel_sums import add_kernel_sums
 from smo_gui.smo.kernels import Kernel
 from smo_gui.smo.native.vector_math import by_feature
+
+LEAST_ROWS = 4096  # at once, since matrix products need many
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +71,7 @@ class Machine:
         if self.is_linear:
             return np.einsum("ij,j->i", points, self.scaled_w) + self.bias
         vectors, f = by_feature(self.scaled_vectors), np.full(len(points), self.bias)
-        for rows in in_chunks(len(points), vectors.size, progress):
-            add_kernel_sums(
-                self.kernel, vectors, self.coefficients, by_feature(points[rows]), f[rows]
-            )
+        for rows in in_chunks(len(points), vectors.size, progress, LEAST_ROWS):
+            X, check = by_feature(points[rows]), still_at(progress, rows.start / len(points))
+            add_kernel_sums(self.kernel, vectors, self.coefficients, X, f[rows], check)
         return f

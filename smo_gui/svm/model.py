@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices, Schema, class_code, class_numbers
-from smo_gui.data.progress import Progress, in_chunks, no_progress
+from smo_gui.data.progress import Progress, in_chunks, no_progress, still_at
 from smo_gui.data.targets import Target
 from smo_gui.svm import combining
 from smo_gui.svm.machine import Machine
@@ -90,7 +90,7 @@ class Model:
         cost = min(visits, 100_000) + _COST_OF_A_PAIR * len(machines)
         for rows in in_chunks(len(X), cost, progress):
             points, done = self.machine.encoder.apply(X[rows]), rows.start / len(X)
-            f = [m.scaled_decision(points, lambda _, done=done: progress(done)) for m in machines]  # type: ignore[misc]
+            f = [m.scaled_decision(points, still_at(progress, done)) for m in machines]
             yield rows, np.transpose(f)
 
     def decisions(self, X: Floats, progress: Progress = no_progress) -> Floats:

@@ -64,7 +64,7 @@ class PairStep:
         if math.isfinite(self.first.cost):
             return self
         points = (self.first, self.second)
-        largest = max(max(each.old_alpha, each.new_alpha) for each in points)
+        largest = max(max(each.old_alpha, each.new_alpha) for each in points) or 1.0
         first, second = (replace(each, cost=100 * largest) for each in points)
         return replace(self, first=first, second=second, H=min(self.H, 2 * largest))
 
@@ -178,7 +178,7 @@ def explain(fit: Fit) -> PairStep | None:
         first,
         second,
         without_dust(record["k12"] + lifts.sum(), largest_K),
-        without_dust(record["eta"], largest_K),
+        without_dust(record["eta"], float(np.abs(space.diag[rows]).max())),
         L,
         math.inf if math.isinf(second.cost) and first.y != second.y else H,
         alpha("unclipped", second.y) if record["eta"] > 0 else None,

@@ -1,5 +1,6 @@
 """A pair step's formulas with its numbers filled in, in the HTML that Qt's labels can set."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,8 +10,14 @@ from smo_gui.language import tr
 from smo_gui.teach.explanation import PairPoint, PairStep
 
 
-def _term(value: float) -> str:
-    return f"({number(value)})" if value < 0 else number(value)
+def _term(value: float, digits: int = 4) -> str:
+    return f"({number(value, digits)})" if value < 0 else number(value, digits)
+
+
+def _digits(result: float, *terms: float) -> int:
+    """Enough that the terms, as printed, give the result: where they cancel, it takes more."""
+    ratio = max(map(abs, terms)) / abs(result) if result else 1
+    return 4 + int(min(math.log10(ratio / 2) + 1, 11)) if ratio > 2 else 4
 
 
 def _sub(letter: str, index: str) -> str:
@@ -67,12 +74,16 @@ def _threshold(step: PairStep) -> tuple[str, ...]:
     free, error, symbols = (one, E1, (K11, K12)) if one.is_free else (two, E2, (K12, K22))
     values = (one.self_kernel, step.k12) if one.is_free else (step.k12, two.self_kernel)
     changes = [point.y * (point.new_alpha - point.old_alpha) for point in (one, two)]
-    terms = "".join(
-        f" − {_term(change)}·{_term(k)}" for change, k in zip(changes, values, strict=True)
-    )
+    products = list(zip(changes, values, strict=True))
+    digits = _digits(step.new_b, step.old_b, free.error, *(change * k for change, k in products))
+    terms = "".join(f" − {_term(change, digits)}·{_term(k, digits)}" for change, k in products)
     Y1, Y2 = _signs(step)
     formula = f"<i>b</i> − {error} − {Y1}Δ{A1}{symbols[0]} − {Y2}Δ{A2}{symbols[1]}"
-    return "<i>b</i>′", formula, f"{number(step.old_b)} − {_term(free.error)}{terms} = {result}"
+    return (
+        "<i>b</i>′",
+        formula,
+        f"{number(step.old_b, digits)} − {_term(free.error, digits)}{terms} = {result}",
+    )
 
 
 def rows_of(
@@ -82,7 +93,8 @@ def rows_of(
     one, two, beside = step.first, step.second, beside or {}
     new2 = f"<b>{number(two.new_alpha)}</b>" + beside.get("α₂", "")
     Y1, Y2 = _signs(step)
-    eta = f"{number(one.self_kernel)} + {_term(two.self_kernel)} − 2·{_term(step.k12)}"
+    kernels = (one.self_kernel, two.self_kernel, step.k12)
+    eta = "{} + {} − 2·{}".format(*(_term(k, _digits(step.eta, *kernels)) for k in kernels))
     rows: list[tuple[str | Fraction, ...]] = [
         _error(step, one, "1"),
         _error(step, two, "2"),

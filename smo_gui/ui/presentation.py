@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from smo_gui.app.course import place_in_course
+from smo_gui.app.origin import Origin
 from smo_gui.data.words import one_line
 from smo_gui.ui.tabs.tabs import Tabs
 from smo_gui.ui.work.workbench import Workbench
@@ -28,6 +29,8 @@ class Presentation(QObject):
         super().__init__(window)
         self._window, self._work, self._splitter, self._tabs = window, work, splitter, tabs
         self._hidden, self.is_on = hidden, False
+        self._played: list[Origin] = []
+        self._tried: tuple[Origin | None, int] = None, 0  # so that a damaged file can be passed
         self._before = window.windowState(), splitter.saveState()
         work.session.opened.connect(self._let_play)
         work.session.parts_changed.connect(self._show_tab)
@@ -39,7 +42,7 @@ class Presentation(QObject):
     def switch(self, is_on: bool) -> None:
         if is_on == self.is_on:
             return
-        self.is_on, window, origin = is_on, self._window, self._work.document.origin
+        self.is_on, window = is_on, self._window
         if is_on:
             self._before = window.windowState(), self._splitter.saveState()
         for part in (*self._hidden, self._tabs.tabBar()):
@@ -54,13 +57,17 @@ class Presentation(QObject):
         window.setWindowState(Qt.WindowState.WindowFullScreen if is_on else self._before[0])
         if not is_on:
             self._splitter.restoreState(self._before[1])
-            origin.is_for_play = origin.lesson is not None
+            while self._played:  # undo can still lead to any of them
+                self._played.pop().is_for_play = False
             self._work.document.saved.emit()  # for the mark of unsaved work
         self._work.canvas.setFocus()
 
     def turn_page(self, by: int) -> None:
-        scenes, at = place_in_course(self._work.document.origin)
+        scenes, at = place_in_course(origin := self._work.document.origin)
+        if self._tried[0] is origin and not self._work.document.is_modified:
+            at = self._tried[1]
         if 0 <= at + by < len(scenes):
+            self._tried = origin, at + by
             scene, opening = scenes[at + by], self._work.opening
             opening.lesson(scene) if isinstance(scene, str) else opening.open(scene)
 
@@ -75,9 +82,10 @@ class Presentation(QObject):
 
     def _let_play(self) -> None:
         """Unsaved work that was brought into the presentation is still asked about."""
-        document = self._work.document
+        document, self._tried = self._work.document, (None, 0)
         if self.is_on and document.origin.save_path and not document.is_modified:
             document.origin.is_for_play = True
+            self._played.append(document.origin)
 
     def _show_tab(self) -> None:
         self._tabs.setVisible(self.offers("tab"))

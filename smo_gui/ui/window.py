@@ -173,6 +173,9 @@ class Window(QMainWindow):
         self._remember_layout()
         successor = Window(self._home, self.document.twin())
         successor.document.changed.emit()  # for its recovery copy
+        successor.session.look(self.session.view, self.session.cut.axes)
+        successor.session.restage(**self.session.staging._asdict())
+        successor.canvas.fit_data(self.canvas.data_page.bounds)
         successor.show()
         self.successors[:] = [*filter(shiboken6.isValid, self.successors), successor]
         self._is_handed_over = True
@@ -285,6 +288,7 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.present(False)  # where edits go unasked
         if not (self._is_handed_over or self.work.saving.may_discard()):
             return event.ignore()
         self._remember_layout()

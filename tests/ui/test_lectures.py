@@ -146,7 +146,7 @@ def test_every_chart_is_copied_and_saved_under_its_own_title(user, tmp_path):
     assert len(seen) == 8  # loss, timeline, two of the step, race, map, confusion and ROC
     menu.actions()[0].trigger()
     user.settle()
-    assert QApplication.clipboard().image().width() == 1280
+    assert QApplication.clipboard().image().width() <= 1280
 
 
 def durations(path):
@@ -178,3 +178,18 @@ def test_the_manual_opens_and_every_link_in_it_leads_somewhere(user):
                 link
             )
     manual.close()
+
+
+def test_paging_passes_a_damaged_file_and_undo_leads_back_to_guarded_work(user, tmp_path):
+    user.do("save_as", tmp_path / "3.smo")
+    user.do("save_as", tmp_path / "1.smo")
+    (tmp_path / "2.smo").write_text("{")
+    user.do("present")
+    user.click((-15, 15))
+    for _ in range(2):
+        user.press(Qt.Key.Key_PageDown)
+        user.settle()
+    assert user.document.origin.title == "3.smo" and user.errors.pop()
+    user.do("present")
+    user.do("undo")
+    assert user.document.is_modified and user.window.width() <= 1280

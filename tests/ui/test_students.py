@@ -1,11 +1,15 @@
 """A student's own steps: printed by their solver, or taken by hand on a textbook's exercise."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from smo_gui.data.errors import InputError
 from smo_gui.formats.exercise import parse_points
+from smo_gui.teach.explanation import explain
+from smo_gui.teach.formulas import rows_of
 from tests.teach.students import cs229
 
 
@@ -60,8 +64,8 @@ def test_an_exercise_is_solved_by_hand(user):
         user.click(point)
     np.testing.assert_allclose(user.settle().alpha, [0, 2 / 13, 2 / 13])  # 2/‖x₂ − x₃‖²
     tab.refresh()
-    text = tab.formulas.toPlainText()
-    assert "Platt" in text and "0.25" in text and "e−1" not in text
+    assert tab.verdict.text().endswith("Platt's choice, rows 1 and 3, would have gained 0.25.")
+    assert "e−1" not in tab.formulas.toPlainText()
 
 
 def test_clicks_snap_to_the_grid(user):
@@ -82,3 +86,29 @@ def test_points_as_books_write_them(text):
 def test_what_is_no_point_is_refused(text):
     with pytest.raises(InputError):
         parse_points(text)
+
+
+def test_a_pair_that_cannot_move_under_a_hard_margin(user):
+    exercise(user)
+    user.tab("step").by_hand.click()
+    for point in ((3, 3), (4, 3)):
+        user.settle()
+        user.click(point)
+    assert not user.settle().alpha.any()
+    assert "nothing to gain" in user.tab("step").verdict.text()
+
+
+def test_one_place_in_both_classes_is_not_separable(user):
+    exercise(user, "(1, 1)", "(1, 1)")
+    assert user.status.startswith("Not separable") and not user.errors
+
+
+def test_the_printed_terms_give_the_printed_result(user):
+    exercise(user, "(171, 65), (180, 80)", "(170, 64)")
+    for _ in range(3):
+        user.do("forward")
+        for *_, last in (row for row in rows_of(explain(user.settle())) if "·" in row[-1]):
+            terms, result = re.sub("</?b>", "", last).replace("−", "-").split("=")
+            assert eval(terms.replace("·", "*")) == pytest.approx(float(result), rel=2e-3)
+        if user.session.state.playhead.is_at_end:
+            break

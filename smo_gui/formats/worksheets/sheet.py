@@ -92,7 +92,7 @@ def _problem(optimum: Solution, note: str, steps: list[PairStep]) -> list[Block]
     plan, [fit] = optimum.plan, optimum.fits
     data, kernel = plan.data, plan.space.kernel.type
     given = dict(zip(feature_titles(data.schema), data.X.T, strict=True))
-    columns = [(name, [number(x, 8) for x in values]) for name, values in given.items()]
+    columns = [(name, [number(x, 12) for x in values]) for name, values in given.items()]
     columns.append(("y", ["+1" if y > 0 else "−1" for y in data.y]))
     if np.ptp(fit.cost) > 0 and math.isfinite(plan.settings.C):
         columns.append(("C", _numbers(fit.cost)))

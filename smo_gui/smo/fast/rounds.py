@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,9 @@ from smo_gui.data.progress import Progress
 from smo_gui.smo.certificate import Certificate
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.fast.subproblem import COMPUTED, MANY_FEATURES, Scratch, solve_subproblem
+from smo_gui.smo.fast.wide import SIZES, WORKING_SET, RowCache, worst_violators
 from smo_gui.smo.fast.working_set import choose_working_set, neighbourhood
+from smo_gui.smo.kernel_blocks import factors_of
 from smo_gui.smo.kernel_sums import add_to_gradient
 from smo_gui.smo.kernels import Kernel
 from smo_gui.smo.selection import most_violating_pair
@@ -23,6 +25,9 @@ _OPENING_WORK = 300_000.0  # enough for an easy problem, or a warm start, to nee
 _OPENING_SIZE = 2000  # on more points its steps cost more and achieve less, so it is cut shorter
 _ROUND_WORK = 50_000_000.0  # about 25 ms
 _ROUND_GAIN = 0.15  # a round cuts the violation to this share
+_WIDE = 25  # features
+_WIDE_GAIN, _WIDE_ROUND_WORK = 0.1, 2_000_000.0
+_WIDE_WORK = 100_000.0  # for each variable, over all the wide rounds
 _MANY_FREE = 600
 _POLISH_WORK = 2_000_000.0
 
@@ -41,7 +46,7 @@ class Effort(NamedTuple):
 
 
 class FastSolver:
-    """Improves `dual` in place. It keeps nothing between rounds but scratch memory."""
+    """Improves `dual` in place. Only its wide rounds keep anything but scratch memory."""
 
     def __init__(
         self, dual: Dual, kernel: Kernel, progress: Progress, watched: bool = False
@@ -50,12 +55,28 @@ class FastSolver:
         self._dual, self._kernel, self._watched = dual, kernel, watched
         self._progress, self._takes_newton_steps = progress, kernel.is_definite
         self._scratch = Scratch.for_points(len(dual.beta), len(dual.X))
+        self._kept, self._wide_work = np.empty(0, np.intp), 0.0
+
+    @cached_property
+    def _wide(self) -> RowCache | None:
+        """A watched run must replay exactly, which single precision does not promise."""
+        dual, count = self._dual, len(self._dual.beta) // self._dual.copies
+        X, is_large = dual.X[:, :count], count in SIZES and len(dual.X) >= _WIDE
+        factors = factors_of(self._kernel, X, X) if is_large and not self._watched else None
+        return RowCache(factors) if factors else None
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether its next round is a wide one. Where those crawl, Newton steps must take over."""
+        return self._wide is not None and self._wide_work < _WIDE_WORK * len(self._dual.beta)
 
     def improve(self, state: Certificate, tol: float, is_first: bool) -> Effort:
         dual, kernel, violation = self._dual, self._kernel, state.violation
         count, features = len(dual.beta), len(dual.X)
         # Within the tolerance, only the duality gap is left to close.
         goal = tol / 2 if violation > tol else violation / 10
+        if self._wide and self.is_rough:
+            return self._solve_widely(self._wide, max(goal, _WIDE_GAIN * violation))
         costly = features >= MANY_FEATURES and not kernel.type.is_linear
         if not self._watched and count <= (_SMALL_IF_COSTLY if costly else _SMALL):
             return self._solve(dual, goal, 8 * _ROUND_WORK if costly else _ROUND_WORK)
@@ -74,6 +95,25 @@ class FastSolver:
     def polish(self, goal: float) -> int:
         """Far past the tolerance, as far as a little work goes. Returns the steps."""
         return self._solve(self._dual, goal, _POLISH_WORK).pair_steps
+
+    def _solve_widely(self, cache: RowCache, goal: float) -> Effort:
+        dual, rows = self._dual, worst_violators(self._dual, self._kept)
+        part = dual._replace(X=dual.X[:1]).part(rows)  # all its kernel values are given
+        before, scratch = part.beta.copy(), self._scratch
+        scratch.fill_cache(cache.block(rows))
+        steps, work, _ = solve_subproblem(
+            part, self._kernel, scratch, goal, _WIDE_ROUND_WORK, False
+        )
+        values = cache.add_sums(rows, before - part.beta, dual.grad)
+        dual.beta[rows] = part.beta
+        # Free variables are the likeliest to move again.
+        is_bound = (part.beta == part.low) | (part.beta == part.high)
+        newest = np.argsort(is_bound[::-1], kind="stable")[
+            : min(WORKING_SET // 2, np.count_nonzero(~is_bound))
+        ]
+        self._kept = rows[::-1][newest][::-1] if steps else rows[:0]
+        self._wide_work += work + _WIDE_ROUND_WORK / 20
+        return Effort(steps, values + len(rows) ** 2, work + values)
 
     def _solve(self, dual: Dual, goal: float, budget: float = _ROUND_WORK) -> Effort:
         kernel, scratch, steps, work = self._kernel, self._scratch, 0, 0.0

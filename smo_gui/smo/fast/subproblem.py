@@ -50,6 +50,11 @@ class Scratch(NamedTuple):
         self.row_start[:count] = -1
         self.row_start[USED:] = 0
 
+    def fill_cache(self, K: np.ndarray) -> None:
+        self.rows[: K.size] = K.ravel()
+        self.row_start[: len(K)] = np.arange(0, K.size, len(K))
+        self.row_start[USED:] = K.size
+
 
 @inner
 def _cache_row(part: Dual, kernel: Kernel, i: int, rows: Floats, start: Indices, keep: int) -> int:

@@ -33,7 +33,7 @@ class WorkingSetStepper:
         memory, referee = self._memory, self._referee
         if referee.has_converged():  # a warm start can be optimal already
             return Status.CONVERGED
-        before, counts = referee.certificate, memory.counts
+        before, counts, is_rough = referee.certificate, memory.counts, self._solver.is_rough
         done = self._solver.improve(before, referee.tol, is_first=not counts.pair_steps)
         memory.counts = Counts(
             counts.steps + 1,
@@ -42,7 +42,9 @@ class WorkingSetStepper:
             counts.evaluations + done.evaluations,
             counts.work + int(done.work),
         )
-        referee.note_change(referee.drift)
+        referee.note_change(math.inf if is_rough else referee.drift)
+        if is_rough and not self._solver.is_rough:
+            referee.refresh_gradient()
         referee.drift += _roundings(done.pair_steps) * referee.noise(before.alpha_sum)
         if referee.has_converged():
             return Status.CONVERGED

@@ -12,8 +12,8 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Cancelled, Progress, no_progress
 from smo_gui.data.splits import fold_numbers
 from smo_gui.language import tr
-from smo_gui.smo.kernel_sums import CORES
 from smo_gui.smo.kernels import KERNELS
+from smo_gui.smo.native.threads import CORES
 from smo_gui.svm.assessment.validation import fold_plan, measured, why_not_scorable
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import default_sigma

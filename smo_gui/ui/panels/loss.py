@@ -19,9 +19,9 @@ class LossPanel(Panel):
         self.lay_out(column(self.chart, self._lack), 0)
 
     def refresh(self) -> None:
-        fit = self.session.fit
+        fit, solution = self.session.fit, self.session.solution
         is_shown = bool(fit and has_objective(fit))
         self.chart.setVisible(is_shown)
-        self._lack.setVisible(not is_shown)
+        self._lack.setVisible(not is_shown and bool(solution and not solution.has_failed))
         if fit and is_shown:
             self.chart.show_view(partial(loss_view, fit), self.theme.style)

@@ -22,6 +22,7 @@ class Strip(ModelPanel):
         self.answer.setDefaultAction(answer)
         self.eraser.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         super().__init__(work)
+        self.refresh()  # or all its controls would widen the window for a moment
         work.session.parts_changed.connect(self.refresh_soon)
         work.session.state_changed.connect(self.refresh_soon)
 

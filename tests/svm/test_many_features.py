@@ -1,0 +1,54 @@
+"""Matrix products and single precision change the speed, and never the certificate."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn import svm
+
+import smo_gui
+from smo_gui.data.dataset import Dataset
+from smo_gui.smo.fast import rounds, wide
+from smo_gui.svm.problem import Problem
+from smo_gui.svm.run import solve
+from smo_gui.svm.settings import Settings
+from tests.reference import assert_optimal
+
+RNG = np.random.default_rng(16)
+HIDDEN = RNG.normal(size=(2100, 4))
+X = HIDDEN @ RNG.normal(size=(4, 45)) + RNG.normal(size=(2100, 45)) + 1e4  # far from the origin
+T = HIDDEN[:, 0] * HIDDEN[:, 1] + RNG.normal(0, 0.4, 2100)
+GAMMA = 1 / X.var(axis=0).sum()
+
+
+@pytest.mark.parametrize(
+    ("peer", "y", "options"),
+    [
+        (svm.SVC(C=10), np.sign(T), {"C": 10}),
+        (svm.NuSVC(nu=0.6), np.sign(T), {"nu": 0.6}),
+        (svm.SVR(C=1, epsilon=0.3), T, {"C": 1, "epsilon": 0.3}),
+        (svm.NuSVR(C=1, nu=0.3), T, {"C": 1, "nu": 0.3}),
+        (svm.OneClassSVM(nu=0.1), None, {"task": "novelty", "nu": 0.1}),
+    ],
+)
+def test_every_machine_agrees_with_libsvm(peer, y, options):
+    model = smo_gui.train(X, y, gamma=GAMMA, scale="none", tol=1e-5, **options)
+    peer.set_params(gamma=GAMMA, tol=1e-6).fit(X - 1e4, y)
+    theirs = getattr(peer, "decision_function", peer.predict)(X - 1e4)
+    assert model.decision_function(X) == pytest.approx(theirs, abs=2e-3)
+
+
+@pytest.mark.parametrize("hardship", ["tight tolerance", "small cache", "no patience", "outlier"])
+def test_the_certificate_holds_in_float64(hardship, monkeypatch):
+    points, tol = X.copy(), 1e-9 if hardship == "tight tolerance" else 1e-3
+    if hardship == "small cache":
+        monkeypatch.setattr(wide, "_CACHED_VALUES", wide.WORKING_SET * len(X))
+    elif hardship == "no patience":
+        monkeypatch.setattr(rounds, "_WIDE_WORK", 300)
+    elif hardship == "outlier":
+        points[:2] += 1e7
+    settings = Settings("rbf", 5, GAMMA**-0.5, tol=tol, solver="fast")
+    fit = solve(Problem.of(Dataset(points, np.sign(T)), settings))
+    assert_optimal(fit)
+    K = np.exp(-GAMMA * cdist(points, fit.machine.vectors, "sqeuclidean"))
+    exact = K @ fit.machine.coefficients + fit.machine.bias
+    assert fit.machine.decision(points) == pytest.approx(exact, abs=1e-10)
