@@ -52,6 +52,7 @@ def in_the_window(user, folder):
         timing(partial(table.sortByColumn, 3, table.horizontalHeader().sortIndicatorOrder())),
     )
     user.files.append(folder / "alphas.txt")
+    user.choose(user.tab("check").kind, "alphas")
     yield "check", timing(user.tab("check").open_button.click)
     yield "race", timing(user.tab("race").start_button.click)
     yield "tune", timing(user.tab("tune").start_button.click)

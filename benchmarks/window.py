@@ -100,7 +100,23 @@ def other_tasks():
     print()
 
 
+def lift():
+    row("The Lift view, 2,000 points", "Frames a second", heading=True)
+    with window_on(2000) as (user, _):
+        until_painted(user, lambda: user.do("view_lift"))
+        run_until(lambda: not user.canvas.is_gliding)
+        slider = user.window.model_panel.dials["C"].slider
+        turn = [QPoint(100 + 7 * k, 300) for k in range(MOVES)]
+        for name, moves in (
+            ("turn", drag(user, user.canvas, turn)),
+            ("C", drag(user, slider, slider_path(slider))),
+        ):
+            row(name, f"{1 / moves[:, 0].mean():.0f}")
+    print()
+
+
 def run():
+    lift()
     other_tasks()
     row(
         "Points",

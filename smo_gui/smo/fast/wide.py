@@ -12,7 +12,7 @@ from smo_gui.smo.native.compiled import compiled
 from smo_gui.smo.native.threads import CORES, in_shares, serial_blas
 
 WORKING_SET = 512
-_CACHED_VALUES = 125_000_000  # 500 MB, of which only what is used is ever touched
+_CACHED_VALUES = 100_000_000  # 400 MB, of which only what is used is ever touched
 SIZES = range(4 * WORKING_SET, _CACHED_VALUES // WORKING_SET)  # the numbers of points that it suits
 _COLUMNS = 2048  # at once
 
