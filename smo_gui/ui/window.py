@@ -157,6 +157,8 @@ class Window(QMainWindow):
     def present(self, is_on: bool) -> None:
         self.commands["present"].setChecked(is_on)
         self.presentation.switch(is_on)
+        for name, key in (("next_scene", "PgDown"), ("previous_scene", "PgUp")):
+            self.commands[name].setShortcut(key * is_on)  # at other times they scroll
         self.status.say(tr("Page Down goes on. Esc leaves") * is_on)
 
     def _turn_page(self, by: int) -> None:

@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 from scipy.optimize import minimize_scalar
 
@@ -75,6 +76,8 @@ def test_the_lift_follows_train_for_every_task(user, shape):
 
 
 def test_a_clicker_pages_through_the_lessons_and_is_never_asked_to_save(user):
+    user.press(Qt.Key.Key_PageDown)
+    assert user.document.origin.lesson is None
     user.do("present")
     for name in list(LESSONS)[:3]:
         user.press(Qt.Key.Key_PageDown)
@@ -193,3 +196,15 @@ def test_paging_passes_a_damaged_file_and_undo_leads_back_to_guarded_work(user, 
     user.do("present")
     user.do("undo")
     assert user.document.is_modified and user.window.width() <= 1280
+
+
+def test_a_right_click_on_a_chart_offers_its_export(user):
+    user.do("forward")
+    user.settle()
+    user.window.timeline.refresh()
+    surface, place = user.window.timeline.chart.viewport(), QPoint(40, 20)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, surface.mapToGlobal(place))
+    QApplication.sendEvent(surface, event)
+    menu = QApplication.activePopupWidget()
+    assert menu.actions()[0].text() == "&Copy chart"
+    menu.close()

@@ -31,8 +31,8 @@ class TeachingCommands:
                 caption = f"{'&' * (number < 10)}{number}  {tr(lesson.title)}"
                 add(menu, f"lesson_{name}", caption, partial(self._work.opening.lesson, name))
             menu.addSeparator()
-        add(menu, "next_scene", tr("&Next"), partial(self._turn_page, 1), "PgDown")
-        add(menu, "previous_scene", tr("&Previous"), partial(self._turn_page, -1), "PgUp")
+        add(menu, "next_scene", tr("&Next"), partial(self._turn_page, 1))
+        add(menu, "previous_scene", tr("&Previous"), partial(self._turn_page, -1))
 
     def add_ideas(self, menu: QMenu) -> None:
         add, session, ideas = self._commands.add, self._session, menu.addMenu(tr("E&xplain"))
