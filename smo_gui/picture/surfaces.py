@@ -205,9 +205,9 @@ def _regions(solution: Solution, grid: Grid) -> Surface:
         _winners(solution, fields[:, cells])
         for cells in in_chunks(side * side, 20 * len(fields), no_progress)
     ]
-    winner, lead, depth = (
-        np.concatenate(each).reshape(side, side) for each in zip(*parts, strict=True)
-    )
+    winner, depth = (np.concatenate(each).reshape(side, side) for each in zip(*parts, strict=True))
+    lead, edge = np.ones((side, side), np.float32), _beside_a_change(winner)
+    lead.flat[edge] = _lead(solution, fields[:, edge], winner.flat[edge]) + 1e-30
     borders = [
         curve
         for number in range(len(classes) - 1)  # the last has no border that is not another's
@@ -220,20 +220,36 @@ def _regions(solution: Solution, grid: Grid) -> Surface:
 
 
 def _winners(solution: Solution, fields: np.ndarray) -> tuple[np.ndarray, ...]:
-    """For each place: the class, by how much it leads, and how deep its shade is."""
+    """For each place: the class, and how deep its shade is."""
     model, count = solution.model, len(solution.plan.classes)
     merits = model.merits(fields.T).T
     winner, top = np.zeros(merits.shape[1], np.uint8), merits.max(axis=0)
     for number in reversed(range(count)):  # the first of equals, and quicker than argmax
         winner[merits[number] == top] = number
+    if model.sigmoids is None:
+        return winner, np.full(len(winner), 0.55, np.float32)
+    return winner, ((top - 1 / count) / (1 - 1 / count)).clip(0, 1)
+
+
+def _beside_a_change(winner: np.ndarray) -> np.ndarray:
+    is_beside = np.zeros(winner.shape, bool)
+    for marks, values in ((is_beside, winner), (is_beside.T, winner.T)):
+        differs = values[1:] != values[:-1]
+        marks[1:] |= differs
+        marks[:-1] |= differs
+    return np.flatnonzero(is_beside)
+
+
+def _lead(solution: Solution, fields: np.ndarray, winner: np.ndarray) -> np.ndarray:
+    """Over the next probability; or the least |f| of a machine that could turn the vote."""
+    model, places = solution.model, np.arange(len(winner))
+    merits = model.merits(fields.T).T
     if model.sigmoids is not None:
-        second = np.where(winner == np.arange(count)[:, None], 0, merits).max(axis=0)
-        return winner, top - second + 1e-12, ((top - 1 / count) / (1 - 1 / count)).clip(0, 1)
-    nearest = np.full(merits.shape, np.inf, np.float32)
-    for f, pair in zip(np.abs(fields), model.pairs, strict=True):
-        for number in pair:
-            np.minimum(nearest[number], f, out=nearest[number])
-    lead = nearest.take(winner * np.intp(len(winner)) + np.arange(len(winner)))
-    is_split = top < count - 1  # then any machine can turn the vote
-    lead[is_split] = nearest[:, is_split].min(axis=0)
-    return winner, lead + 1e-30, np.full(len(winner), 0.55, np.float32)
+        return np.diff(np.sort(merits, axis=0)[-2:], axis=0)[0]
+    wins_a_tie = np.arange(len(merits))[:, None] < winner
+    is_close = merits + wins_a_tie >= merits[winner, places]
+    is_close[winner, places] = False
+    earlier, later = np.transpose(model.pairs)[:, :, None]
+    victors, losers = np.where(fields > 0, later, earlier), np.where(fields > 0, earlier, later)
+    matters = (victors == winner) | is_close[losers, places]
+    return np.where(matters, np.abs(fields), 1e30).min(axis=0)

@@ -202,6 +202,7 @@ def test_which_line_is_best(user):
 
 def test_the_hinge_loss(user):
     soft = lesson(user, "The hinge loss")
+    user.window.loss.refresh()
     x, y = offered(user.window.loss).chart.picture.layers["points"].X.T
     assert y == pytest.approx(np.maximum(0, 1 - x)) and y.sum() == pytest.approx(soft.slack.sum())
     user.type(offered(user.window.strip.dials["C"]).edit, "1")
