@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from smo_gui.data.progress import Progress
+from smo_gui.data.progress import Progress, still_at
 from smo_gui.formats.files import write_atomically
 from smo_gui.formats.pictures import Render
 from smo_gui.language import tr
@@ -49,7 +49,7 @@ def write_animation(
     render: Render,
     progress: Progress,
 ) -> None:
-    history = History(course, lambda _: progress(0.0))
+    history = History(course, still_at(progress, 0.0))
     while not history.is_complete:
         progress(0.3 * history.front.spent_share)
         history.record()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from smo_gui.data.errors import InputError
-from smo_gui.data.progress import Progress, no_progress
+from smo_gui.data.progress import Progress, no_progress, still_at
 from smo_gui.language import tr
 from smo_gui.smo.steppers.stepper import Counts, Status
 from smo_gui.svm.plan import Plan
@@ -33,7 +33,7 @@ class Runner(NamedTuple):
 
 
 def race(problem: Problem, progress: Progress = no_progress) -> Iterator[Runner]:
-    best = best_known(problem, lambda _: progress(0.0))
+    best = best_known(problem, still_at(progress, 0.0))
     if best.has_failed:
         raise InputError(tr("These settings leave no margin, so there is no optimum to race to."))
     optimum = best.certificate.dual

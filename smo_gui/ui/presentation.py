@@ -73,12 +73,10 @@ class Presentation(QObject):
 
     @property
     def place(self) -> str:
+        if not self.is_on:  # finding it may list a folder
+            return ""
         scenes, at = place_in_course(origin := self._work.document.origin)
-        return (
-            f"{at + 1} / {len(scenes)}  {one_line(origin.title, 40)}"
-            if at >= 0 and self.is_on
-            else ""
-        )
+        return f"{at + 1} / {len(scenes)}  {one_line(origin.title, 40)}" if at >= 0 else ""
 
     def _let_play(self) -> None:
         """Unsaved work that was brought into the presentation is still asked about."""

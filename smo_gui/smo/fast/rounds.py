@@ -107,11 +107,8 @@ class FastSolver:
         values = cache.add_sums(rows, before - part.beta, dual.grad)
         dual.beta[rows] = part.beta
         # Free variables are the likeliest to move again.
-        is_bound = (part.beta == part.low) | (part.beta == part.high)
-        newest = np.argsort(is_bound[::-1], kind="stable")[
-            : min(WORKING_SET // 2, np.count_nonzero(~is_bound))
-        ]
-        self._kept = rows[::-1][newest][::-1] if steps else rows[:0]
+        free = rows[(part.beta != part.low) & (part.beta != part.high)]
+        self._kept = free[-(WORKING_SET // 2) :] if steps else rows[:0]
         self._wide_work += work + _WIDE_ROUND_WORK / 20
         return Effort(steps, values + len(rows) ** 2, work + values)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats
 from smo_gui.data.encoder import Encoder
-from smo_gui.data.progress import Progress, no_progress
+from smo_gui.data.progress import Progress, no_progress, still_at
 from smo_gui.data.targets import Target
 from smo_gui.data.words import feature_titles, one_line
 from smo_gui.language import mark
@@ -61,7 +61,7 @@ def _by_shuffling(solution: Solution, data: Dataset, progress: Progress) -> Rank
         )
     cost = width * sum(member.machine.scaled_vectors.size for member in model.members)
     data = _sample(data, int(np.clip(_VISITS / max(cost, 1), *_ROWS)))
-    f, rng = model.decisions(data.X, lambda _: progress(0.0)), np.random.default_rng(0)
+    f, rng = model.decisions(data.X, still_at(progress, 0.0)), np.random.default_rng(0)
     truth = solution.y_of(f) if target is Target.NONE else data.y
 
     def loss(f: Floats) -> float:

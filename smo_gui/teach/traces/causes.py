@@ -69,11 +69,8 @@ def causes_of(
     best = [cause for cause in found if (sum(cause.fits), cause.b_fits) == most]
     best = [cause for cause in best if cause.is_turned == best[0].is_turned]
     named = {cause.name: cause for cause in best}
-    if (
-        len(named) > 1 and trace.alphas.values.any()
-    ):  # some miswritten L or H can mimic nearly anything that ends on a bound
-        named.pop("bounds_wrong", None)
-    if not is_sure:  # and so can rounding, in single precision
+    # Some miswritten L or H can mimic nearly anything that ends on a bound, rounding too.
+    if not is_sure or (len(named) > 1 and trace.alphas.values.any()):
         named.pop("bounds_wrong", None)
     return list(named.values())
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from smo_gui.data.errors import InputError
-from smo_gui.data.progress import Progress
+from smo_gui.data.progress import Progress, still_at
 from smo_gui.formats import pictures, tables
 from smo_gui.formats.files import is_among, write_atomically
 from smo_gui.formats.models import MODEL_FORMATS, file_in_the_way, write_model
@@ -91,7 +91,7 @@ class Exporting(QObject):
             from smo_gui.formats.animation import write_animation
 
             quick = Plan.of(scene.points.training, settings.changed(solver="fast", max_iter=None))
-            course = Course.to(solve_all(quick, progress=lambda _: progress(0.0)), settings, pair)
+            course = Course.to(solve_all(quick, progress=still_at(progress, 0.0)), settings, pair)
             write_animation(path, scene, course, options.page, options.ratio, render, progress)
 
         self._save_animation(tr("Export the training run"), write)
