@@ -12,6 +12,7 @@ from numpy.polynomial import chebyshev
 from smo_gui.data.dataset import Floats
 from smo_gui.picture.slices import Slice
 from smo_gui.picture.viewport import Bounds
+from smo_gui.smo.sums.patches import to_terms
 from smo_gui.svm.machine import Machine
 
 _WHOLE = Slice()
@@ -46,8 +47,8 @@ def _in_bands(machine: Machine, bounds: Bounds, columns: int, rows: int, cut: Sl
         if bands := 1 if cut.axes[axis] is None else cut.bands[axis]:
             nearest = np.rint(np.linspace(low, high, count)).clip(0, bands - 1)
             return np.arange(float(bands)), 1.0 * (nearest[:, None] == np.arange(bands))
-        ts, to_terms, spread = _interpolation(_BAND_NODES, count)
-        return low + (high - low) * (ts + 1) / 2, spread @ to_terms
+        ts, terms, spread = _interpolation(_BAND_NODES, count)
+        return low + (high - low) * (ts + 1) / 2, spread @ terms
 
     (xs, across), (ys, up) = samples(0, columns), samples(1, rows)
     return up @ _at_each(machine, xs, ys, cut) @ across.T
@@ -85,9 +86,7 @@ def _node_counts(machine: Machine, bounds: Bounds, cut: Slice) -> list[tuple[int
 def _interpolation(nodes: int, points: int) -> tuple[np.ndarray, ...]:
     """Chebyshev nodes; the matrix from values there to terms; and from terms to an even grid."""
     ts = chebyshev.chebpts1(nodes)
-    to_terms = chebyshev.chebvander(ts, nodes - 1).T * (2 / nodes)
-    to_terms[0] /= 2
-    return ts, to_terms, chebyshev.chebvander(np.linspace(-1, 1, points), nodes - 1)
+    return ts, to_terms(nodes), chebyshev.chebvander(np.linspace(-1, 1, points), nodes - 1)
 
 
 def _on_grid(machine: Machine, bounds: Bounds, ts: Floats, us: Floats, cut: Slice) -> Floats:

@@ -16,6 +16,8 @@ The gradient is G = p − Kβ. Since f(xᵢ) = (Kβ)ᵢ + b, the error f(xᵢ) �
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from smo_gui.data.dataset import Floats, Indices, Mask
 from smo_gui.smo.native.compiled import inner
 
@@ -33,6 +35,11 @@ class Dual(NamedTuple):
     group: Mask  # true in the second
     n_groups: int = 1
     copies: int = 1  # of the points, end to end: regression has two variables for each
+
+    @property
+    def points(self) -> Floats:
+        """X without the copies."""
+        return np.ascontiguousarray(self.X[:, : len(self.p) // self.copies])
 
     def part(self, variables: Indices) -> "Dual":
         """A compact copy. Solving it holds all the other variables still."""

@@ -41,7 +41,8 @@ class KernelType(NamedTuple):
     is_stationary: bool = False  # K depends on x − z alone, and K(x, x) = 1
     # K is the product over the features of this function of (xₖ − zₖ)/σ.
     axis_factor: Callable[[Floats, Values], Floats] | None = None
-    # From γ, Z and X: matrices whose product is log₂ K.
-    log_factors: Callable[[float, Floats, Floats], tuple[Floats, Floats]] | None = None
+    # From γ, points in rows and an origin: a row for each point, such that log₂ K is the product of
+    # two rows, once the last two entries of one have changed places.
+    log_factors: Callable[[float, Floats, Floats], Floats] | None = None
     reach: float = math.inf  # K is below 1e-15 this many σ away
     terms_per_sigma: float | None = None  # of a Chebyshev series that gives K to rounding

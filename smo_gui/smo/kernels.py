@@ -66,15 +66,13 @@ def _rbf(kernel: Kernel, Z: Floats, i: int, X: Floats, start: int, out: Floats) 
         out[k] = exp2(-LOG2_E * kernel.gamma * out[k])
 
 
-def _rbf_log_factors(gamma: float, Z: Floats, X: Floats) -> tuple[Floats, Floats]:
-    """−γ‖z − x‖² = 2γ z·x − γ‖z‖² − γ‖x‖², about an origin among the points."""
-    centre = Z.mean(axis=1, keepdims=True)
-    left, right = (np.ones((len(each) + 2, each.shape[1])) for each in (Z, X))
-    for factor, points, norms in ((left, Z, -2), (right, X, -1)):
-        moved = np.subtract(points, centre, out=factor[:-2])
-        moved *= math.sqrt(2 * gamma * LOG2_E)
-        factor[norms] = np.einsum("ij,ij->j", moved, moved) / -2
-    return left.T, right
+def _rbf_log_factors(gamma: float, points: Floats, origin: Floats) -> Floats:
+    """−γ‖z − x‖² = 2γ z·x − γ‖z‖² − γ‖x‖², about any origin."""
+    factors = np.empty((len(points), len(origin) + 2))
+    moved = np.subtract(points, origin, out=factors[:, :-2])
+    moved *= math.sqrt(2 * gamma * LOG2_E)
+    factors[:, -2], factors[:, -1] = np.einsum("ij,ij->i", moved, moved) / -2, 1
+    return factors
 
 
 @inlined
@@ -206,7 +204,7 @@ _row_of_any_kind = _branches()
 
 @inner
 def kernel_values(
-    kernel: Kernel, Z: Floats, i: int, X: Floats, start: int | np.intp, out: Floats
+    kernel: Kernel, Z: Floats, i: int | np.intp, X: Floats, start: int | np.intp, out: Floats
 ) -> None:
     """out[k] = K(point i of Z, point start + k of X), for Z and X `by_feature`."""
     _row_of_any_kind(kernel, Z, i, X, start, out)

@@ -9,7 +9,7 @@ from smo_gui.data.dataset import Floats
 from smo_gui.data.progress import Progress
 from smo_gui.smo.certificate import Certificate, PerGroup, certify
 from smo_gui.smo.dual import Dual
-from smo_gui.smo.kernel_sums import add_to_gradient
+from smo_gui.smo.kernel_sums import add_kernel_sums
 from smo_gui.smo.kernels import Kernel
 
 _EPSILON = float(np.finfo(float).eps)
@@ -76,7 +76,8 @@ class Referee:
     def refresh_gradient(self) -> None:
         dual, grad = self.dual, self.dual.p.copy()
         self.progress(0.0)
-        add_to_gradient(dual, self.kernel, dual.X, -dual.beta, grad, self.progress)
+        X, net = dual.points, dual.beta.reshape(dual.copies, -1).sum(axis=0)
+        add_kernel_sums(self.kernel, X, -net, X, grad, self.progress)
         dual.grad[:] = grad
         self.note_change(drift=0.0)
 

@@ -79,6 +79,7 @@ class Problem:
     pair: Pair = (0, 1)
     some_rows: Indices | None = None  # of the space; None for all
     given_terms: Terms | None = None  # a stored model's, in place of the task's
+    rows_each: float = 1.0  # in a sample, how many rows each one stands for
 
     @classmethod
     def of(cls, data: Dataset, settings: Settings) -> "Problem":
@@ -142,6 +143,7 @@ class Problem:
             return self.given_terms
         data = self.space.data
         weights = np.ones(len(self)) if data.weights is None else self._own(data.weights)
+        weights = weights * self.rows_each
         if self.settings.class_weight != 1:
             weights = weights * class_weights(data, self.settings)[class_numbers(self._own(data.y))]
         return self.task.terms(Rows(self.y, weights, self.space.largest_value), self.settings)

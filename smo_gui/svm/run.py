@@ -3,7 +3,8 @@
 import math
 from typing import Any, NamedTuple
 
-from smo_gui.data.progress import Progress, no_progress
+from smo_gui.data.progress import Progress, no_progress, still_at
+from smo_gui.smo.fast.workspace import Workspace
 from smo_gui.smo.referee import Referee, Start
 from smo_gui.smo.rules import RULES
 from smo_gui.smo.steppers.hand_over import HandOver
@@ -13,6 +14,7 @@ from smo_gui.smo.steppers.stepper import FOREVER, Counts, Status, Stepper
 from smo_gui.smo.steppers.working_sets import WorkingSetStepper
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
+from smo_gui.svm.sample_start import sample_of, start_like
 from smo_gui.svm.warm_start import warm_start
 
 HAND_OVER_WORK = 5_000_000_000  # then `fast` finishes for Platt
@@ -38,6 +40,7 @@ class Run:
         race_budget: int | None = None,
         polish: bool = True,
         script: Script | None = None,
+        workspace: Workspace | None = None,
     ) -> None:
         """In a race, every pair rule has the same budget of work, and none gets any help."""
         beta, grad, drift = start or problem.start_from(problem.terms.start, progress)
@@ -46,7 +49,7 @@ class Run:
         self.status = self._outcome = Status.RUNNING
         self._referee = Referee(dual, problem.kernel, problem.goal, progress)
         self._referee.note_change(drift)
-        self._fast = WorkingSetStepper(self._referee, watched)
+        self._fast = WorkingSetStepper(self._referee, watched, workspace)
         self._stepper = (
             ScriptStepper(self._referee, script) if script else self._choose_stepper(race_budget)
         )
@@ -134,10 +137,13 @@ def solve(
     earlier: Fit | None = None,
     progress: Progress = no_progress,
     polish: bool = True,
+    workspace: Workspace | None = None,
 ) -> Fit:
     """Run to the end, from an `earlier` fit of similar points where that helps."""
     start = warm_start(problem, earlier, progress) if earlier else None
-    fit = Run(problem, start, progress, polish=polish).finish()
-    if start and fit.status is Status.STALLED:  # the earlier fit may have led it astray
-        return solve(problem, None, progress, polish)
+    if not start and (sample := sample_of(problem)):
+        start = start_like(solve(sample, None, still_at(progress, 0.0), False), problem, progress)
+    fit = Run(problem, start, progress, polish=polish, workspace=workspace).finish()
+    if start and fit.status is Status.STALLED:  # the start may have led it astray
+        return Run(problem, None, progress, polish=polish).finish()
     return fit

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from smo_gui.data.progress import Progress, no_progress
+from smo_gui.smo.fast.workspace import Workspace
 from smo_gui.svm.calibration import sigmoid_of
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.plan import Plan
@@ -19,8 +20,12 @@ def solve_all(
     earlier: Solution | None = None,
     progress: Progress = no_progress,
     polish: bool = True,
+    workspace: Workspace | None = None,
 ) -> Solution:
-    """From an `earlier` solution for similar points, where that helps."""
+    """From an `earlier` solution for similar points, where that helps.
+
+    A plan of one machine may share a `workspace` with others that differ only in C or ν.
+    """
     known = {fit.problem.pair: k for k, fit in enumerate(earlier.fits)} if earlier else {}
     fits, sigmoids = [], []
 
@@ -34,7 +39,7 @@ def solve_all(
         before = earlier.fits[place] if earlier and place is not None else None
         # Moving a point leaves most pairs of classes as they were.
         same = unchanged(problem, before) if before and len(known) > 1 else None
-        fits.append(fit := same or solve(problem, before, own, polish))
+        fits.append(fit := same or solve(problem, before, own, polish, workspace))
         if not plan.settings.probability or fit.has_failed:
             continue
         if same and earlier and earlier.sigmoids is not None:

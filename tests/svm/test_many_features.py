@@ -1,4 +1,4 @@
-"""Matrix products and single precision change the speed, and never the certificate."""
+"""Matrix products and kept rows change the speed, and never the certificate."""
 
 import numpy as np
 import pytest
@@ -7,16 +7,16 @@ from sklearn import svm
 
 import smo_gui
 from smo_gui.data.dataset import Dataset
-from smo_gui.smo.fast import rounds, wide
+from smo_gui.smo.fast import rounds, row_cache
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
 from tests.reference import assert_optimal
 
 RNG = np.random.default_rng(16)
-HIDDEN = RNG.normal(size=(2100, 4))
-X = HIDDEN @ RNG.normal(size=(4, 45)) + RNG.normal(size=(2100, 45)) + 1e4  # far from the origin
-T = HIDDEN[:, 0] * HIDDEN[:, 1] + RNG.normal(0, 0.4, 2100)
+HIDDEN = RNG.normal(size=(2700, 4))
+X = HIDDEN @ RNG.normal(size=(4, 45)) + RNG.normal(size=(2700, 45)) + 1e4  # far from the origin
+T = HIDDEN[:, 0] * HIDDEN[:, 1] + RNG.normal(0, 0.4, 2700)
 GAMMA = 1 / X.var(axis=0).sum()
 
 
@@ -41,7 +41,7 @@ def test_every_machine_agrees_with_libsvm(peer, y, options):
 def test_the_certificate_holds_in_float64(hardship, monkeypatch):
     points, tol = X.copy(), 1e-9 if hardship == "tight tolerance" else 1e-3
     if hardship == "small cache":
-        monkeypatch.setattr(wide, "_CACHED_VALUES", wide.WORKING_SET * len(X))
+        monkeypatch.setattr(row_cache, "_MOST_BYTES", 8 * 50 * len(X))
     elif hardship == "no patience":
         monkeypatch.setattr(rounds, "_WIDE_WORK", 300)
     elif hardship == "outlier":

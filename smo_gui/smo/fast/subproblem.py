@@ -17,8 +17,7 @@ from smo_gui.smo.pair_step import TO_THE_PEAK, changes_nothing, plan_step, take_
 from smo_gui.smo.selection import most_violating_pair, second_order_partner
 
 MANY_FEATURES = 10  # from here on, a kernel value costs more than fetching it from memory
-_CACHED_VALUES, _CACHED_COSTLY_VALUES = 3_000_000, 25_000_000
-_MAX_NEWTON_SIZE = 700
+_LIMITS, _COSTLY_LIMITS = (3_000_000, 700), (25_000_000, 1600)  # cached values; Newton's variables
 _STEP_OVERHEAD = 200.0
 _FEATURE_VISITS_AT_ONCE = 400_000_000  # about a tenth of a second
 _OVERSHOOT = 1.3  # over-relaxation: it saves a third of the steps when many vectors are free
@@ -36,10 +35,10 @@ class Scratch(NamedTuple):
 
     @classmethod
     def for_points(cls, count: int, features: int) -> "Scratch":
-        size = min(count, _MAX_NEWTON_SIZE)
-        cached = _CACHED_VALUES if features < MANY_FEATURES else _CACHED_COSTLY_VALUES
+        cached, size = _LIMITS if features < MANY_FEATURES else _COSTLY_LIMITS
+        size = min(count, size)
         return cls(
-            np.empty(max(min(count * (count + 2), cached), 3 * count)),
+            np.empty(max(min(count * (count + 32), cached), 3 * count)),
             np.empty(count + 2, np.intp),
             np.empty(count, np.intp),
             np.empty((size, size + EXTRA_COLUMNS)),
@@ -50,10 +49,12 @@ class Scratch(NamedTuple):
         self.row_start[:count] = -1
         self.row_start[USED:] = 0
 
-    def fill_cache(self, K: np.ndarray) -> None:
-        self.rows[: K.size] = K.ravel()
-        self.row_start[: len(K)] = np.arange(0, K.size, len(K))
-        self.row_start[USED:] = K.size
+    def whole_matrix(self, count: int, row_length: int) -> Floats:
+        """The cache, for the caller to fill with every row."""
+        size = count * row_length
+        self.row_start[:count] = np.arange(0, size, row_length)
+        self.row_start[USED] = size
+        return self.rows[:size].reshape(count, row_length)
 
 
 @inner

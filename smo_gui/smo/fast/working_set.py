@@ -3,7 +3,7 @@
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
-from smo_gui.smo.certificate import PerGroup
+from smo_gui.smo.certificate import Certificate, PerGroup
 from smo_gui.smo.dual import Dual, is_free
 from smo_gui.smo.native.argmax import NO_LEADER, challenge, place_of
 from smo_gui.smo.native.compiled import compiled
@@ -11,6 +11,12 @@ from smo_gui.smo.selection import most_violating_pair
 
 _SCRAMBLE = 2654435761  # Knuth's multiplicative hash
 _NEIGHBOURS, _STRANGERS = 300, 30
+
+
+def free_and_violators(dual: Dual, state: Certificate, hands: int) -> Indices:
+    keys = np.empty((2, hands | 1), np.intp)  # odd, since files often alternate the classes
+    chosen = np.empty(len(dual.beta), np.intp)
+    return chosen[: choose_working_set(dual, state.thresholds, state.violation / 10, keys, chosen)]
 
 
 @compiled
@@ -54,6 +60,21 @@ def choose_working_set(
                 chosen[count] = place_of(keys[side, k], size)
                 count += 1
     return count
+
+
+def worst_violators(dual: Dual, kept: Indices, size: int) -> Indices:
+    """With those that are `kept` from the last round, which stops the rounds from zigzagging."""
+    count, chosen = (size - len(kept)) // (2 * dual.n_groups), [kept]
+    for has_room, keys in ((dual.beta < dual.high, -dual.grad), (dual.beta > dual.low, dual.grad)):
+        has_room[np.concatenate(chosen)] = False
+        for group in range(dual.n_groups):
+            [among] = (
+                has_room & (dual.group == group) if dual.n_groups > 1 else has_room
+            ).nonzero()
+            chosen.append(
+                among[np.argpartition(keys[among], count)[:count]] if len(among) > count else among
+            )
+    return np.concatenate(chosen)
 
 
 def neighbourhood(X: Floats, pair: tuple[int, int], turn: int) -> Indices:

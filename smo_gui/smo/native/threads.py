@@ -1,14 +1,20 @@
-"""Sharing work between the cores, without our threads and BLAS's fighting for them."""
+"""Sharing work between the cores."""
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any
 
 CORES = min(os.cpu_count() or 1, 8)
+_WORTH_A_THREAD = 100_000  # nanoseconds
+
+_thread = threading.local()
+
+
+def busy_pool() -> ThreadPoolExecutor:
+    """A thread for each core. Their work is shared no further, since no core would be free."""
+    return ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "is_alone", True))
 
 
 @cache
@@ -17,41 +23,17 @@ def _helpers(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(CORES - 1, thread_name_prefix="kernel-sums")
 
 
-def in_shares(count: int, threads: int, work: Callable[[slice], object]) -> None:
-    """Do the `work` on range(count), cut into a share for each thread."""
-    size = -(-count // min(max(threads, 1), CORES)) or 1
-    shares = [slice(start, min(start + size, count)) for start in range(0, count, size)]
+def in_shares(count: int, nanoseconds: float, work: Callable[[slice], object]) -> None:
+    """Do the `work` on range(count), cut into a share for each thread that its duration repays."""
+    threads = min(int(nanoseconds / _WORTH_A_THREAD), CORES, count)
+    if threads < 2 or hasattr(_thread, "is_alone"):
+        work(slice(0, count))
+        return
+    shares = [slice(count * k // threads, count * (k + 1) // threads) for k in range(threads)]
     jobs = [(share, _helpers(os.getpid()).submit(work, share)) for share in shares[1:]]
-    for share in shares[:1]:
-        work(share)
+    work(shares[0])
     for share, job in jobs:
         if job.cancel():  # the helpers are busy
             work(share)
         else:
             job.result()
-
-
-@cache
-def _libraries() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
-
-
-_lock, _limit, _users = threading.Lock(), ExitStack(), list[None]()
-
-
-@contextmanager
-def serial_blas() -> Iterator[None]:
-    """The setting is the whole process's, so the last to leave puts it back."""
-    with _lock:
-        if not _users:
-            _limit.enter_context(_libraries().limit(limits=1))
-        _users.append(None)
-    try:
-        yield
-    finally:
-        with _lock:
-            _users.pop()
-            if not _users:
-                _limit.close()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from smo_gui.smo.fast.rounds import FastSolver
+from smo_gui.smo.fast.workspace import Workspace
 from smo_gui.smo.referee import Referee
 from smo_gui.smo.steppers.stepper import Counts, Snapshot, Status
 
@@ -22,8 +23,9 @@ class _Memory:
 class WorkingSetStepper:
     spent_share = 0.0  # it has no budget
 
-    def __init__(self, referee: Referee, watched: bool) -> None:
+    def __init__(self, referee: Referee, watched: bool, workspace: Workspace | None) -> None:
         self._referee, self._watched, self._memory = referee, watched, _Memory(Counts())
+        self._workspace = workspace
 
     @property
     def counts(self) -> Counts:
@@ -33,7 +35,7 @@ class WorkingSetStepper:
         memory, referee = self._memory, self._referee
         if referee.has_converged():  # a warm start can be optimal already
             return Status.CONVERGED
-        before, counts, is_rough = referee.certificate, memory.counts, self._solver.is_rough
+        before, counts = referee.certificate, memory.counts
         done = self._solver.improve(before, referee.tol, is_first=not counts.pair_steps)
         memory.counts = Counts(
             counts.steps + 1,
@@ -42,9 +44,7 @@ class WorkingSetStepper:
             counts.evaluations + done.evaluations,
             counts.work + int(done.work),
         )
-        referee.note_change(math.inf if is_rough else referee.drift)
-        if is_rough and not self._solver.is_rough:
-            referee.refresh_gradient()
+        referee.note_change(referee.drift)
         referee.drift += _roundings(done.pair_steps) * referee.noise(before.alpha_sum)
         if referee.has_converged():
             return Status.CONVERGED
@@ -79,8 +79,8 @@ class WorkingSetStepper:
 
     @cached_property
     def _solver(self) -> FastSolver:
-        referee = self._referee
-        return FastSolver(referee.dual, referee.kernel, referee.progress, self._watched)
+        dual, kernel = self._referee.dual, self._referee.kernel
+        return FastSolver(dual, kernel, self._referee.progress, self._watched, self._workspace)
 
 
 def _roundings(pair_steps: int) -> int:

@@ -1,7 +1,6 @@
 """Cross-validation over a logarithmic grid of C × σ, or of ν × σ."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,8 +11,9 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Cancelled, Progress, no_progress
 from smo_gui.data.splits import fold_numbers
 from smo_gui.language import tr
+from smo_gui.smo.fast.workspace import Workspace
 from smo_gui.smo.kernels import KERNELS
-from smo_gui.smo.native.threads import CORES
+from smo_gui.smo.native.threads import busy_pool
 from smo_gui.svm.assessment.validation import fold_plan, measured, why_not_scorable
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import default_sigma
@@ -156,14 +156,17 @@ def tune(
         report(0)
         held, solution, found = data.take(fold_of == fold), None, []
         plan = fold_plan(data.take(fold_of != fold), first.changed(**blank.setting(row, 0)))
+        space, is_one = plan.space, len(plan.problems) == 1
+        shared = Workspace(space.kernel, space.X, plan.task.copies) if is_one else None
         for value in blank.values.tolist():
-            solution = solve_all(plan.with_settings(**{blank.dial: value}), solution, report, False)
+            plan = plan.with_settings(**{blank.dial: value})
+            solution = solve_all(plan, solution, report, False, shared)
             found.append(solution.scores_on(held, report))
             finished.append(None)
             report(0)
         return found
 
-    with ThreadPoolExecutor(CORES) as pool:
+    with busy_pool() as pool:
         try:
             jobs = {
                 row: [pool.submit(along_the_dial, row, fold) for fold in range(folds)]

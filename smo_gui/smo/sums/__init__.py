@@ -1,0 +1,1 @@
+"""Three ways to add up kernel values. `KernelSums` chooses among them."""
