@@ -50,6 +50,11 @@ class Command:
 Request = Refit | Train | Command
 
 
+def is_tiny(data: Dataset) -> bool:
+    """Whether plain Python can fit it in a moment."""
+    return data.X.size <= 600 and data.X.shape[1] <= 2
+
+
 def interrupts(request: Request) -> bool:
     """Otherwise a running fit ends and is drawn first."""
     return isinstance(request, Command) and request.verb in (Verb.STOP, Verb.FORGET)

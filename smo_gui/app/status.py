@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from smo_gui.app.requests import is_tiny
 from smo_gui.app.state import Mode, SessionState
 from smo_gui.language import mark, tr, trn
 from smo_gui.picture.frame import Frame
@@ -27,7 +28,8 @@ def status_of(state: SessionState, frame: Frame | None) -> StatusLine:
         return _notice(*lack)
     if state.trouble:
         return _notice(tr("Cannot train"), state.trouble)
-    if state.is_solving and compiling.is_set():
+    must_wait = state.playhead or not is_tiny(state.project.points.training)
+    if state.is_solving and must_wait and compiling.is_set():
         return _notice(
             tr("Compiling"), tr("Compiling the solver for this computer. This happens once.")
         )

@@ -18,6 +18,8 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.generators import generate
 from smo_gui.formats.stored.project import read_project
 from smo_gui.language import LANGUAGES, is_language_asked, present_language, tr, trn
+from smo_gui.smo.fast.subproblem import solve_subproblem
+from smo_gui.smo.native.compiled import first_compile, is_cached
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
@@ -102,8 +104,12 @@ def report_unexpected(
 
 def warm_up() -> None:
     """Load what the first Train, or the first large file, would otherwise wait for."""
-    for count, solver in ((20, "platt"), (2000, "fast")):
-        solve(Problem.of(generate("xor", count), Settings("poly", solver=solver)))
+    try:
+        solve(Problem.of(generate("xor", 20), Settings("poly", solver="fast")))
+    finally:
+        first_compile.clear()
+    for count, kernel, solver in ((20, "poly", "platt"), (3000, "rbf", "fast")):
+        solve(Problem.of(generate("xor", count), Settings(kernel, solver=solver)))
     gc.freeze()  # the libraries' objects live for good; leaving them out keeps collections short
 
 
@@ -114,6 +120,8 @@ def run(application: QApplication, path: Path | None) -> int:
     home = Path(os.environ.get("SMO_GUI_HOME") or user_data_path("smo-gui"))
     remembered = "" if is_language_asked() else Preferences(home, application).get("language", "")
     why_english = speak(remembered if remembered in LANGUAGES else present_language())
+    if not is_cached(solve_subproblem):
+        first_compile.set()
     windows = [Window(home)]
     windows[0].show()
 

@@ -85,7 +85,7 @@ def test_a_wide_problem_can_be_cancelled_in_the_midst_of_a_round():
         if len(ticks) == 1:
             raise Cancelled
 
-    run = Run(Problem.of(Dataset(X, np.sign(X[:, 0])), Settings()), progress=progress)
+    run = Run(Problem.of(Dataset(X, np.sign(X[:, 0])), Settings("poly")), progress=progress)
     with pytest.raises(Cancelled):
         run.advance()
     assert run.counts.iterations == 0

@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 # numba's cache misses an edit to a callee in another file, so any edit in smo/ gets a new folder.
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
@@ -63,9 +66,47 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(signature, result)
 
 
+first_compile = threading.Event()  # set while the solver is compiled in the background
+_thread = threading.local()
+
+
+class _Overtaken(Exception):
+    """The machine code is ready, and will be done sooner even if it starts again."""
+
+
+class _AlsoPlainPython(CPUDispatcher):
+    def __call__(self, *arguments: object) -> object:
+        if not getattr(_thread, "interprets", False):
+            return super().__call__(*arguments)
+        if not first_compile.is_set():
+            raise _Overtaken
+        return self.py_func(*arguments)
+
+
+def without_waiting(work: Callable[[], Result]) -> Result:
+    """During the `first_compile`, run the very same loops as plain Python."""
+    _thread.interprets = first_compile.is_set()
+    try:
+        with suppress(_Overtaken), np.errstate(all="ignore"):
+            return work()
+    finally:
+        _thread.interprets = False
+    return work()
+
+
+def is_cached(function: Callable[..., object]) -> bool:
+    return any(_CACHE.rglob(f"*.{function.__name__}-*.nbc"))
+
+
+def _jit(function: Function, **options: object) -> Any:
+    dispatcher = numba.njit(**(_OPTIONS | options))(function)
+    dispatcher.__class__ = _AlsoPlainPython
+    return dispatcher
+
+
 def compiled(function: Function) -> Function:
     """For functions that Python calls. They release the GIL."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = _jit(function, nogil=True)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
     with suppress(RuntimeError, OSError):  # no writable folder: compile at every start
         dispatcher._cache = _ForgivingCache(function)
@@ -75,14 +116,14 @@ def compiled(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """For functions that only compiled code calls. They are cached as part of their callers."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return _jit(function, no_cpython_wrapper=True)
 
 
 def inlined(function: Function) -> Function:
     """Becomes part of its caller, since each level of calls compiles its callees once more."""
-    return numba.njit(inline="always", **_OPTIONS)(function)
+    return _jit(function, inline="always")
 
 
 def inner_exact(function: Function) -> Function:
     """Like `inner`, but every sum is rounded in the order written."""
-    return numba.njit(no_cpython_wrapper=True, **{**_OPTIONS, "fastmath": False})(function)
+    return _jit(function, no_cpython_wrapper=True, fastmath=False)

@@ -3,12 +3,14 @@
 import threading
 import time
 from collections import deque
+from functools import partial
 
 from PySide6.QtCore import QObject, QThread, Signal
 
 from smo_gui.app.playback import Playback
-from smo_gui.app.requests import Command, Refit, Request, Verb, interrupts
+from smo_gui.app.requests import Command, Refit, Request, Verb, interrupts, is_tiny
 from smo_gui.data.progress import Cancelled
+from smo_gui.smo.native.compiled import without_waiting
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.relay import Course
 from smo_gui.svm.solution import Solution
@@ -111,7 +113,8 @@ class SolverThread(QThread):
             return
         self._playback = None
         quick = Plan.of(request.data, request.settings.changed(solver="fast", max_iter=None))
-        self._optimum = solve_all(quick, self._optimum, self._progress)
+        fit = partial(solve_all, quick, self._optimum, self._progress)
+        self._optimum = without_waiting(fit) if is_tiny(request.data) else fit()
         self._patience = max(_PATIENCE, 2 * (time.monotonic() - self._started))
         if isinstance(request, Refit):
             self.fitted.emit(self._request, self._optimum)
