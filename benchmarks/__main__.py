@@ -7,6 +7,7 @@ SECTIONS = (
     "training",
     "ill_conditioned",
     "many_features",
+    "machines",
     "prediction",
     "tuning",
     "window",

@@ -18,5 +18,5 @@ CASES = [
 def run():
     warm_up()
     contest_heading()
-    results = [contest(*case) for case in CASES]
+    results = [contest(*case, libsvm_only=True) for case in CASES]
     summarise("Over a million steps", [r.ratio for r in results if r.peer_steps > 1_000_000])

@@ -1,46 +1,32 @@
-"""Training and prediction with many features, against the faster of LIBSVM and oneDAL."""
-
-from contextlib import suppress
+"""Two classes and many features: training and prediction, against the faster peer."""
 
 import numpy as np
-from sklearn.svm import SVC
 
-import smo_gui
-from benchmarks.measure import contest, contest_heading, ms, row, summarise, timed, warm_up
-from benchmarks.shapes import sample, wide
+from benchmarks import shapes
+from benchmarks.measure import contest, contest_heading, duel, duel_heading, summarise, warm_up
 
-PEERS = {"LIBSVM": SVC}
-with suppress(ImportError):  # it installs on x86 alone
-    from sklearnex.svm import SVC as OneDalSVC
-
-    PEERS["oneDAL"] = OneDalSVC
-
-
-def against_the_faster(features, size, C):
-    X, y = sample(wide(features), size)
-    gamma = 1 / X.var(axis=0).sum()
-    ours, model = timed(lambda: smo_gui.train(X, y, "rbf", C, gamma=gamma, scale="none"))
-    our_answers, f = timed(lambda: model.decision_function(X[:5000]))
-    times = []
-    for make in PEERS.values():
-        peer = make(C=C, gamma=gamma, tol=1e-3, cache_size=1000)
-        training, _ = timed(lambda peer=peer: peer.fit(X, y))
-        answering, theirs = timed(lambda peer=peer: peer.decision_function(X[:5000]))
-        assert model.status == "converged" and np.abs(f - theirs).max() < 0.05
-        times.append((training, answering))
-    ratios = np.min(times, axis=0) / (ours, our_answers)
-    seconds = [*(training for training, _ in times), ours]
-    row(features, f"{size:,}", C, *map(ms, seconds), *(f"{ratio:.1f}" for ratio in ratios))
-    return ratios
+MADE = [
+    (shapes.clumps(12), 30_000),
+    (shapes.clumps(25), 2000),
+    (shapes.answers(40), 8000),
+    (shapes.answers(120), 16_000),
+    (shapes.clumps(200), 3000),
+    (shapes.clumps(400), 10_000),
+    (shapes.answers(1000), 4000),
+]
+REAL = ("magic", "letter", "penbased", "satimage", "spambase", "optdigits", "mushroom", "splice")
 
 
 def run():
     warm_up()
-    row("Features", "Rows", "C", *PEERS, "Ours, ms", "Training", "Prediction", heading=True)
-    for features in (12, 30, 100, 400):
-        cases = [against_the_faster(features, size, C) for size in (2500, 10_000) for C in (1, 30)]
-        for title, ratios in zip(("training", "prediction"), np.transpose(cases), strict=True):
-            summarise(f"RBF, {features} features, {title}", ratios)
+    duel_heading()
+    made = [(shape.__name__, *shapes.sample(shape, size)) for shape, size in MADE]
+    real = [(name, X, y % 2) for name, (X, y) in zip(REAL, map(shapes.real, REAL), strict=True)]
+    found = [[duel(*table, C=C) for table in tables for C in (1, 30)] for tables in (made, real)]
+    for kind, ratios in zip(("Made", "Real"), found, strict=True):
+        for work, each in zip(("training", "prediction"), np.transpose(ratios), strict=True):
+            summarise(f"{kind} tables, {work}", each)
+    print()
     contest_heading()
-    linear = [contest(wide(features), 4000, 0.1, None).ratio for features in (5, 30, 100)]
-    summarise("Linear, against LIBSVM", linear)
+    linear = [contest(shapes.wide(features), 4000, 0.1, None).ratio for features in (5, 30, 100)]
+    summarise("Linear", linear)

@@ -1,14 +1,22 @@
-"""Timing, tables, and the comparison with LIBSVM that several sections share."""
+"""Timing, tables, and the comparison with the peers that several sections share."""
 
 import time
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from sklearn import svm
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.svm import SVC
 
 import smo_gui
 from benchmarks.shapes import sample
+
+PEERS = {"LIBSVM": svm}
+with suppress(ImportError):  # it installs on x86 alone
+    from sklearnex import svm as onedal
+
+    PEERS["oneDAL"] = onedal
 
 
 def timed(work, budget=0.3):
@@ -31,6 +39,12 @@ def ms(seconds):
     return f"{1000 * seconds:,.{2 if seconds < 0.001 else 1 if seconds < 0.1 else 0}f}"
 
 
+def peers(name, **options):
+    """That estimator from each library that has it, with our tolerance and cache."""
+    makers = [getattr(library, name) for library in PEERS.values() if hasattr(library, name)]
+    return [make(tol=1e-3, cache_size=1000, **options) for make in makers]
+
+
 def summarise(title, ratios):
     print(
         f"\n{title}: median {np.median(ratios):.1f}×, least {min(ratios):.1f}×, of "
@@ -51,6 +65,7 @@ def contest_heading():
         "Kernel",
         "C",
         "LIBSVM, ms",
+        "The faster peer, ms",
         "Ours, ms",
         "Ratio",
         "LIBSVM's dual ÷ ours",
@@ -59,13 +74,14 @@ def contest_heading():
     )
 
 
-def contest(shape, n, C, width):
+def contest(shape, n, C, width, libsvm_only=False):
     """`width` is σ as a multiple of the data's spread, or None for the linear kernel."""
     X, y = sample(shape, n)
     kernel, gamma = ("rbf", 1 / (width**2 * X.var(axis=0).sum())) if width else ("linear", 1.0)
     centred = X - X.mean(axis=0)  # LIBSVM is slower, and often wrong, without this help
-    peer = SVC(kernel=kernel, C=C, gamma=gamma, tol=1e-3, cache_size=1000)
-    theirs, _ = timed(lambda: peer.fit(centred, y))
+    rivals = peers("SVC", kernel=kernel, C=C, gamma=gamma)[: 1 if libsvm_only else None]
+    times = [timed(lambda rival=rival: rival.fit(centred, y))[0] for rival in rivals]
+    peer, theirs = rivals[0], min(times)
     ours, model = timed(lambda: smo_gui.train(X, y, kernel, C, gamma=gamma, tol=1e-3, scale="none"))
 
     def sums(points, rows, beta):
@@ -96,6 +112,7 @@ def contest(shape, n, C, width):
         f"{n:,}",
         title,
         f"{C:g}",
+        ms(times[0]),
         ms(theirs),
         ms(ours),
         f"{theirs / ours:.1f}",
@@ -105,7 +122,40 @@ def contest(shape, n, C, width):
     return Contest(theirs / ours, theirs, int(peer.n_iter_[0]))
 
 
+def duel_heading():
+    row("Data", "Shape", "Machine", *PEERS, "Ours, ms", "Training", "Prediction", heading=True)
+
+
+def duel(title, X, y, machine="SVC", **options):
+    """RBF at the usual σ. Returns how many times as fast we train, and predict, as the faster peer.
+
+    The answers must agree with LIBSVM's, to 2% of their range.
+    """
+    options["gamma"], rows = 1 / X.var(axis=0).sum(), X[:5000]
+    task = {"OneClassSVM": "novelty", "SVR": "regress", "NuSVR": "regress"}.get(machine, "classify")
+    training, model = timed(lambda: smo_gui.train(X, y, task=task, scale="none", **options), 1)
+    answering, _ = timed(lambda: model.predict(rows))
+    times, rivals = [], peers(machine, **options)
+    for peer in rivals:
+        times.append([timed(partial(peer.fit, X, y), 1)[0], timed(partial(peer.predict, rows))[0]])
+    libsvm, ours = rivals[0], model.decision_function(rows)
+    if ours.ndim == 2:  # its columns are positive for the earlier class
+        theirs = -libsvm.set_params(decision_function_shape="ovo").decision_function(rows)
+    else:
+        theirs = getattr(libsvm, "decision_function", libsvm.predict)(rows)
+    assert model.status == "converged"
+    assert np.abs(ours - theirs).max() <= 0.02 * np.ptp(ours), (title, machine)
+    ratios = np.min(times, axis=0) / (training, answering)
+    seconds = [ms(each[0]) for each in times] + [""] * (len(PEERS) - len(times))
+    name = " ".join([machine, *(f"{k}={v:g}" for k, v in options.items() if k != "gamma")])
+    row(title, "{:,} × {}".format(*X.shape), name, *seconds, ms(training), *ratios.round(1))
+    return ratios
+
+
 def warm_up():
-    for kernel in ("linear", "rbf"):
-        X = np.random.default_rng(0).normal(size=(3000, 2))
-        smo_gui.train(X, X[:, 0] * X[:, 1] > 0, kernel).predict(X)
+    for kernel, features in (("linear", 2), ("rbf", 2), ("rbf", 20)):
+        X = np.random.default_rng(0).normal(size=(3000, features))
+        y = X[:, 0] * X[:, 1] > 0
+        smo_gui.train(X, y, kernel).predict(X)
+        for peer in peers("SVC", kernel=kernel):
+            peer.fit(X, y).predict(X)

@@ -1,4 +1,4 @@
-"""The 15 × 15 map with 5 folds on 1,000 points, against GridSearchCV on all cores."""
+"""The 15 × 15 map with 5 folds, against GridSearchCV on all cores."""
 
 import numpy as np
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
@@ -26,22 +26,30 @@ def run():
         "By at most, points",
         heading=True,
     )
-    for shape in (shapes.wave, shapes.mixture, shapes.pinwheel, shapes.clinic):
-        compare(shape)
+    for shape in (shapes.ripple, shapes.comet, shapes.islands, shapes.marks):
+        compare(shape, 1000)
+    compare(shapes.clumps(30), 3000)
+    for shape in (shapes.wave, shapes.comet, shapes.islands):
+        data = Dataset(*shapes.sample(shape, 20_000))
+        row(
+            f"{shape.__name__}, 20,000",
+            "",
+            ms(timed(lambda data=data: list(tune(data, Settings())))[0]),
+        )
 
 
-def compare(shape):
-    X, y = shapes.sample(shape, 1000)
+def compare(shape, count):
+    X, y = shapes.sample(shape, count)
     ours, tuning = timed(lambda: list(tune(Dataset(X, y), Settings()))[-1], budget=2)
     grid = {"C": tuning.values, "gamma": tuning.sigmas**-2}
     folds = PredefinedSplit(fold_numbers(y, 5, 0))
     search = GridSearchCV(SVC(cache_size=1000), grid, cv=folds, n_jobs=-1, refit=False)
     theirs, _ = timed(lambda: search.fit(X, y))
     scores = search.cv_results_["mean_test_score"].reshape(15, 15).T
-    differences = np.rint(1000 * np.abs(scores - tuning.scores))
-    assert differences.mean() < 0.5
+    differences = np.rint(count * np.abs(scores - tuning.scores))
+    assert differences.mean() < count / 2000
     row(
-        shape.__name__,
+        f"{shape.__name__}, {count:,} × {X.shape[1]}",
         ms(theirs),
         ms(ours),
         f"{theirs / ours:.1f}",

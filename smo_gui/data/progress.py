@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 
 Progress = Callable[[float], None]  # takes the share of the work that is done
 
-_CHUNK_COST = 60_000_000  # feature values visited in about ten milliseconds
-
 
 class Cancelled(Exception):
     """Raised by a Progress to abandon the work."""
@@ -20,8 +18,7 @@ def still_at(progress: Progress, done: float) -> Progress:
     return lambda _: progress(done)
 
 
-def in_chunks(count: int, cost_of_one: int, progress: Progress, least: int = 1) -> Iterator[slice]:
-    size = max(_CHUNK_COST // max(cost_of_one, 1), least)
+def in_chunks(count: int, size: int, progress: Progress) -> Iterator[slice]:
     for start in range(0, count, size):
         progress(start / count)
         yield slice(start, start + size)

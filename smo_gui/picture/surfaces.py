@@ -203,7 +203,7 @@ def _regions(solution: Solution, grid: Grid) -> Surface:
         f[:] = square.field(member.machine).ravel().clip(-1e30, 1e30)
     parts = [
         _winners(solution, fields[:, cells])
-        for cells in in_chunks(side * side, 20 * len(fields), no_progress)
+        for cells in in_chunks(side * side, 3_000_000 // len(fields), no_progress)
     ]
     winner, depth = (np.concatenate(each).reshape(side, side) for each in zip(*parts, strict=True))
     lead, edge = np.ones((side, side), np.float32), _beside_a_change(winner)

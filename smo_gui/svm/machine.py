@@ -1,5 +1,6 @@
 """The trained function f(x) = Σ βᵢK(xᵢ, x) + b, taking points in the file's units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,12 +8,10 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats
 from smo_gui.data.encoder import Encoder
-from smo_gui.data.progress import Progress, in_chunks, no_progress, still_at
-from smo_gui.smo.kernel_sums import add_kernel_sums
+from smo_gui.data.progress import Progress, no_progress
+from smo_gui.smo.kernel_sums import KernelSums
 from smo_gui.smo.kernels import Kernel
 from smo_gui.smo.native.vector_math import by_feature
-
-LEAST_ROWS = 4096  # at once, since matrix products need many
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +64,20 @@ class Machine:
         return self.bias - float(self.w @ self.encoder.shift) if self.is_linear else self.bias
 
     def decision(self, X: Floats, progress: Progress = no_progress) -> Floats:
-        return self.scaled_decision(self.encoder.apply(X), progress)
+        return decisions_of([self], X, progress)[0]
 
-    def scaled_decision(self, points: Floats, progress: Progress = no_progress) -> Floats:
-        if self.is_linear:
-            return np.einsum("ij,j->i", points, self.scaled_w) + self.bias
-        vectors, f = by_feature(self.scaled_vectors), np.full(len(points), self.bias)
-        for rows in in_chunks(len(points), vectors.size, progress, LEAST_ROWS):
-            X, check = by_feature(points[rows]), still_at(progress, rows.start / len(points))
-            add_kernel_sums(self.kernel, vectors, self.coefficients, X, f[rows], check)
-        return f
+
+def decisions_of(machines: Sequence[Machine], X: Floats, progress: Progress) -> Floats:
+    """A row for each of some machines that share their kernel and their encoder."""
+    first, biases = machines[0], np.array([[each.bias] for each in machines])
+    points = first.encoder.apply(X)
+    if first.is_linear:
+        return np.einsum("mj,ij->mi", [each.scaled_w for each in machines], points) + biases
+    sums, f = (
+        KernelSums(first.kernel, by_feature(points), len(machines) > 1),
+        biases.repeat(len(X), axis=1),
+    )
+    for machine, own in zip(machines, f, strict=True):
+        progress(0.0)
+        sums.add(by_feature(machine.scaled_vectors), machine.coefficients, own, progress)
+    return f

@@ -12,12 +12,13 @@ from smo_gui.data.dataset import Floats, Indices, Schema, class_code, class_numb
 from smo_gui.data.progress import Progress, in_chunks, no_progress, still_at
 from smo_gui.data.targets import Target
 from smo_gui.svm import combining
-from smo_gui.svm.machine import Machine
+from smo_gui.svm.machine import Machine, decisions_of
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.tasks import task_of
 from smo_gui.svm.tasks.task import Task
 
-_COST_OF_A_PAIR = 20  # in feature values. It also bounds the memory that a chunk of rows takes
+_ROWS_AT_ONCE = 32_768
+_NUMBERS_AT_ONCE, _NUMBERS_FOR_A_PAIR = 4_000_000, 2  # they bound the memory that a chunk takes
 
 
 class Member(NamedTuple):
@@ -86,12 +87,13 @@ class Model:
     def in_chunks(self, X: Floats, progress: Progress) -> Iterator[tuple[slice, Floats]]:
         """Some rows, and their f with a column for each member."""
         machines = [member.machine for member in self.members]
-        visits = sum(m.scaled_w.size if m.is_linear else m.vectors.size for m in machines)
-        cost = min(visits, 100_000) + _COST_OF_A_PAIR * len(machines)
-        for rows in in_chunks(len(X), cost, progress):
-            points, done = self.machine.encoder.apply(X[rows]), rows.start / len(X)
-            f = [m.scaled_decision(points, still_at(progress, done)) for m in machines]
-            yield rows, np.transpose(f)
+        size = min(
+            _NUMBERS_AT_ONCE
+            // (len(self.machine.encoder.shift) + _NUMBERS_FOR_A_PAIR * len(machines)),
+            _ROWS_AT_ONCE,
+        )
+        for rows in in_chunks(len(X), max(size, 1), progress):
+            yield rows, decisions_of(machines, X[rows], still_at(progress, rows.start / len(X))).T
 
     def decisions(self, X: Floats, progress: Progress = no_progress) -> Floats:
         found = np.empty((len(X), len(self.members)))

@@ -1,11 +1,11 @@
 """Solve every machine of a plan to the end, in one call."""
 
-from functools import partial
-
 import numpy as np
 
+from smo_gui.data.dataset import Floats
 from smo_gui.data.progress import Progress, no_progress
 from smo_gui.smo.fast.workspace import Workspace
+from smo_gui.smo.native.threads import side_by_side
 from smo_gui.svm.calibration import sigmoid_of
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.plan import Plan
@@ -13,6 +13,8 @@ from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.warm_start import unchanged
+
+_WORTH_THREADS = 3000  # feature values in a class. With fewer, Python's own share is too large
 
 
 def solve_all(
@@ -27,26 +29,25 @@ def solve_all(
     A plan of one machine may share a `workspace` with others that differ only in C or ν.
     """
     known = {fit.problem.pair: k for k, fit in enumerate(earlier.fits)} if earlier else {}
-    fits, sigmoids = [], []
 
-    def report(number: int, done: float) -> None:
-        progress((number + done) / len(plan.problems))
-
-    for number, problem in enumerate(plan.problems):
-        own, place = partial(report, number), known.get(problem.pair)
-        if number:
-            own(0.0)
+    def solve_one(number: int, own: Progress) -> tuple[Fit, Floats | None]:
+        problem = plan.problems[number]
+        place = known.get(problem.pair)
         before = earlier.fits[place] if earlier and place is not None else None
         # Moving a point leaves most pairs of classes as they were.
         same = unchanged(problem, before) if before and len(known) > 1 else None
-        fits.append(fit := same or solve(problem, before, own, polish, workspace))
+        fit = same or solve(problem, before, own, polish, workspace)
         if not plan.settings.probability or fit.has_failed:
-            continue
+            return fit, None
         if same and earlier and earlier.sigmoids is not None:
-            sigmoids.append(earlier.sigmoids[place])
-        else:
-            sigmoids.append(np.array(sigmoid_of(fit, own)))
-    return Solution(plan, tuple(fits), np.array(sigmoids) if len(sigmoids) == len(fits) else None)
+            return fit, earlier.sigmoids[place]
+        return fit, np.array(sigmoid_of(fit, own))
+
+    count = len(plan.problems)
+    is_long = count > 1 and plan.space.X.size > _WORTH_THREADS * len(plan.classes)
+    fits, sigmoids = zip(*side_by_side(solve_one, count, progress, is_long), strict=True)
+    has_all = all(sigmoid is not None for sigmoid in sigmoids)
+    return Solution(plan, fits, np.array(sigmoids) if has_all else None)
 
 
 def best_known(problem: Problem, progress: Progress = no_progress) -> Fit:

@@ -65,14 +65,15 @@ class FastSolver:
 
     def improve(self, state: Certificate, tol: float, is_first: bool) -> Effort:
         dual, kernel, violation = self._dual, self._kernel, state.violation
-        count, features, is_wide = len(dual.beta), len(dual.X), bool(self._workspace.blocks)
+        count, features = len(dual.beta), len(dual.X)
         # Within the tolerance, only the duality gap is left to close.
         goal = tol / 2 if violation > tol else violation / 10
         is_costly = features >= MANY_FEATURES and not kernel.type.is_linear
-        if not self._watched:
-            if count <= (_SMALL_IF_WIDE if is_wide else _SMALL_IF_COSTLY if is_costly else _SMALL):
+        is_wide = is_costly and count > _SMALL_IF_WIDE and bool(self._workspace.blocks)
+        if not (self._watched or is_wide):
+            if count <= (_SMALL_IF_COSTLY if is_costly else _SMALL):
                 return self._solve_whole(goal, 8 * _ROUND_WORK if is_costly else _ROUND_WORK)
-            if is_first and not is_wide:
+            if is_first:
                 return self._solve_whole(goal, _OPENING_WORK * min(_OPENING_SIZE / count, 1))
 
         goal = max(goal, _ROUND_GAIN * violation)
@@ -90,12 +91,18 @@ class FastSolver:
         return self._solve_whole(goal, _POLISH_WORK).pair_steps
 
     def _solve_whole(self, goal: float, budget: float) -> Effort:
-        workspace, count, values = self._workspace, len(self._dual.beta), 0
+        dual, workspace, count = self._dual, self._workspace, len(self._dual.beta)
+        trial = Effort()
         if not workspace.has_whole:
             workspace.scratch.empty_cache(count)
-            values = workspace.fill(np.arange(count)) if workspace.can_fill(count) else 0
+            if len(dual.X) >= MANY_FEATURES and not self._kernel.type.is_linear:
+                # While nearly every step needs two new rows, all rows at once will cost less.
+                steps = count * max(4 / (len(dual.X) + 10), 1 / 24)
+                trial = self._step(dual, goal, steps * count)
+                if trial.evaluations > 1.3 * steps * count and workspace.can_fill(count):
+                    trial = trial.plus(Effort(0, workspace.fill(np.arange(count))))
             workspace.has_whole = True
-        return self._step(self._dual, goal, budget).plus(Effort(0, values, values))
+        return trial.plus(self._step(dual, goal, budget))
 
     def _solve_part(self, part: Dual, goal: float) -> Effort:
         self._workspace.scratch.empty_cache(len(part.beta))

@@ -5,6 +5,11 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from typing import TypeVar
+
+from smo_gui.data.progress import Cancelled, Progress
+
+Result = TypeVar("Result")
 
 CORES = min(os.cpu_count() or 1, 8)
 _WORTH_A_THREAD = 100_000  # nanoseconds
@@ -15,6 +20,33 @@ _thread = threading.local()
 def busy_pool() -> ThreadPoolExecutor:
     """A thread for each core. Their work is shared no further, since no core would be free."""
     return ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "is_alone", True))
+
+
+def side_by_side(
+    work: Callable[[int, Progress], Result], count: int, progress: Progress, is_long: bool
+) -> list[Result]:
+    """The results of several jobs, each with its own progress. Long ones share the cores."""
+    shares, is_abandoned = [0.0] * count, False
+
+    def do(number: int) -> Result:
+        def report(done: float) -> None:
+            if is_abandoned:
+                raise Cancelled
+            shares[number] = done
+            progress(sum(shares) / count)
+
+        if number:
+            report(0.0)
+        result, shares[number] = work(number, report), 1.0
+        return result
+
+    if count == 1 or not is_long or hasattr(_thread, "is_alone"):
+        return list(map(do, range(count)))
+    with busy_pool() as pool:
+        try:
+            return list(pool.map(do, range(count)))
+        finally:
+            is_abandoned = True
 
 
 @cache
