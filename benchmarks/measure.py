@@ -20,13 +20,16 @@ with suppress(ImportError):  # it installs on x86 alone
 
 
 def timed(work, budget=0.3):
-    """The median seconds over as many runs as fit in the budget, and the last result."""
+    """The least seconds of as many runs as fit in the budget, and the last result.
+
+    A run under three seconds is always repeated, since the first pays for fresh memory.
+    """
     times = []
-    while sum(times) < budget and len(times) < 51:
+    while (sum(times) < budget and len(times) < 51) or (len(times) == 1 and times[0] < 3):
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
-    return float(np.median(times)), result
+    return min(times), result
 
 
 def row(*cells, heading=False):

@@ -119,6 +119,6 @@ def wide(features):
     return shape
 
 
-def sample(shape, n, seed=2027):
+def sample(shape, n, seed=104):
     X, positive = shape(np.random.default_rng(seed), n)
     return X, np.where(positive, 1.0, -1.0)

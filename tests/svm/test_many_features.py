@@ -1,16 +1,20 @@
 """Matrix products and kept rows change the speed, and never the certificate."""
 
+import threading
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn import svm
 
 import smo_gui
-from smo_gui.data.dataset import Dataset
+from smo_gui.data.dataset import Dataset, class_code
 from smo_gui.smo.fast import rounds, row_cache
+from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
+from smo_gui.svm.solve import solve_all
 from tests.reference import assert_optimal
 
 RNG = np.random.default_rng(16)
@@ -37,7 +41,9 @@ def test_every_machine_agrees_with_libsvm(peer, y, options):
     assert model.decision_function(X) == pytest.approx(theirs, abs=2e-3)
 
 
-@pytest.mark.parametrize("hardship", ["tight tolerance", "small cache", "no patience", "outlier"])
+@pytest.mark.parametrize(
+    "hardship", ["tight tolerance", "small cache", "no patience", "outlier", "300 features"]
+)
 def test_the_certificate_holds_in_float64(hardship, monkeypatch):
     points, tol = X.copy(), 1e-9 if hardship == "tight tolerance" else 1e-3
     if hardship == "small cache":
@@ -46,9 +52,30 @@ def test_the_certificate_holds_in_float64(hardship, monkeypatch):
         monkeypatch.setattr(rounds, "_WIDE_WORK", 300)
     elif hardship == "outlier":
         points[:2] += 1e7
+    elif hardship == "300 features":  # where kept rows also fill the working sets
+        points = np.tile(X - 1e4, 7) / 7**0.5
     settings = Settings("rbf", 5, GAMMA**-0.5, tol=tol, solver="fast")
     fit = solve(Problem.of(Dataset(points, np.sign(T)), settings))
     assert_optimal(fit)
     K = np.exp(-GAMMA * cdist(points, fit.machine.vectors, "sqeuclidean"))
     exact = K @ fit.machine.coefficients + fit.machine.bias
     assert fit.machine.decision(points) == pytest.approx(exact, abs=1e-10)
+
+
+def test_pairs_of_classes_are_solved_side_by_side_and_stop_together():
+    classes = np.digitize(T, [-0.5, 0, 0.5])
+    model = smo_gui.train(X, classes, gamma=GAMMA, scale="none", tol=1e-5)
+    peer = svm.SVC(gamma=GAMMA, tol=1e-6, decision_function_shape="ovo").fit(X - 1e4, classes)
+    assert model.decision_function(X) == pytest.approx(-peer.decision_function(X - 1e4), abs=2e-3)
+
+    threads = set()
+
+    def interrupt(_):
+        threads.add(threading.current_thread())
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        solve_all(
+            Plan.of(Dataset(X, class_code(classes), model.schema), Settings()), None, interrupt
+        )
+    assert threads and not any(thread.is_alive() for thread in threads)

@@ -13,6 +13,9 @@ from smo_gui.smo.sums.blocks import Blocks
 
 _MOST_BYTES = 2**30  # of which only what is used is ever touched
 _COLUMNS = 2048  # at once
+# With this many features, computing a value costs more than reading it; than storing it; and
+# than picking it out of a row.
+_WORTH_READING, _WORTH_STORING, _WORTH_PICKING = 20, 50, 300
 
 
 @compiled
@@ -23,16 +26,36 @@ def _add_rows(rows: Floats, slots: Indices, weights: Floats, start: int, out: Fl
             add_multiple(out[offset : offset + _COLUMNS], weights[i], row)
 
 
+@compiled
+def _pick(
+    rows: Floats, slots: Indices, points: Indices, order: Indices, at: Indices, K: Floats
+) -> None:
+    """Rows are read in `order`, which is the quickest."""
+    for i in at:
+        row, out = rows[slots[i]], K[i]
+        for k in order:
+            out[k] = row[points[k]]
+
+
 class RowCache:
     """The rows of free points, which will move again. When it is full, the longest unused go."""
 
     def __init__(self, blocks: Blocks) -> None:
-        self._blocks, count = blocks, len(blocks.factors)
+        self._blocks, (count, self._features) = blocks, blocks.factors.shape
+        self._is_wanted = np.full(count, self._features >= _WORTH_STORING)
         memory = min(_MOST_BYTES, psutil.virtual_memory().available // (2 * CORES))
         size = min(count, memory // (8 * blocks.row_length))
         self._rows = aligned(size, blocks.row_length)
         self._slots, self._owners = np.full(count, -1), np.full(size, -1)
         self._last_used, self._round = np.zeros(size, np.intp), 0
+
+    def fill(self, points: Indices, K: Floats) -> None:
+        """With those points' kernel matrix."""
+        slots = self._slots[points]
+        is_picked = (slots >= 0) & (self._features >= _WORTH_PICKING)
+        self._blocks.fill(points, np.flatnonzero(~is_picked), K)
+        [at], source = is_picked.nonzero(), (self._rows, slots, points, np.argsort(points))
+        in_shares(len(at), 2 * len(at) * len(points), lambda share: _pick(*source, at[share], K))
 
     def add_sums(
         self, variables: Indices, weights: Floats, is_free: Mask, out: Floats, progress: Progress
@@ -49,8 +72,10 @@ class RowCache:
         for start in range(0, len(new), blocks.at_once):
             progress(0.0)
             some = new[start : start + blocks.at_once]
-            keep = self._rows, self._make_room(points[some[is_free[some]]])
-            some = np.append(some[is_free[some]], some[~is_free[some]])
+            is_kept = is_free[some] & self._is_wanted[points[some]]
+            self._is_wanted[points[some]] = self._features >= _WORTH_READING  # the next time
+            keep = self._rows, self._make_room(points[some[is_kept]])
+            some = np.append(some[is_kept], some[~is_kept])
             sums += blocks.sums_of(blocks.factors, points[some], weights[some], keep)[:count]
         out.reshape(-1, count)[:] += sums
         return len(new) * count

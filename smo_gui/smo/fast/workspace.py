@@ -45,6 +45,6 @@ class Workspace:
         """Put their kernel matrix in the scratch. Returns its size."""
         assert self.blocks
         K = self.scratch.whole_matrix(len(variables), whole_panels(len(variables)))
-        self.blocks.fill(np.mod(variables, len(self.blocks.factors)), K)
+        self.row_cache.fill(np.mod(variables, len(self.blocks.factors)), K)
         self.has_whole = False
         return K.size

@@ -106,10 +106,11 @@ class Blocks:
             return None
         return self.sums_of(factors, np.arange(len(weights)), weights)[: self._count]
 
-    def fill(self, points: Indices, K: Floats) -> None:
-        """With those points' kernel matrix. Its rows are as long as `whole_panels`."""
-        keep, right = (K, np.arange(len(points))), self._right_panels(points)
-        self.sums_of(self.factors, points, np.zeros(len(points)), keep, right)
+    def fill(self, points: Indices, rows: Indices, K: Floats) -> None:
+        """Those rows of the points' kernel matrix. They are as long as `whole_panels`."""
+        if len(rows):
+            right = self._right_panels(points)
+            self.sums_of(self.factors, points[rows], np.zeros(len(rows)), (K, rows), right)
 
     def sums_of(
         self,
