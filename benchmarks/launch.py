@@ -27,9 +27,8 @@ main([])
 """
 
 MEMORY = """
-import resource, time
+import resource
 import numpy as np
-from PySide6.QtCore import QPoint
 from benchmarks.desk import until_painted, window_on
 
 def resident():
@@ -42,6 +41,12 @@ with window_on(200) as (user, _):
         until_painted(user, lambda: user.document.edit("Move", points=moved))
         marks += [resident()] * (refit in (1000, 10_000))
     print("After 1,000 refits: {:.0f} MB. After 10,000: {:.0f} MB.".format(*marks))
+
+"""
+
+LARGE = """
+from PySide6.QtCore import QPoint
+from benchmarks.desk import until_painted, window_on
 
 with window_on(100_000) as (user, folder):
     opened, stall = until_painted(user, lambda: user.do("open", folder / "data.txt"))
@@ -76,4 +81,5 @@ def run():
         for _ in range(3):
             print(f"Later launch: {launch(folder)}.", flush=True)
     if sys.platform == "linux":
-        subprocess.run([sys.executable, "-c", MEMORY], check=True)
+        for program in (MEMORY, LARGE):
+            subprocess.run([sys.executable, "-c", program], check=True)

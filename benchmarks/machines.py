@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from benchmarks import shapes
+from benchmarks import keel, shapes
 from benchmarks.measure import duel, duel_heading, summarise, warm_up
 
 
@@ -18,7 +18,7 @@ def planar(size):
 
 def table(name):
     """Its sixth column stands in for a numeric target."""
-    X, classes = shapes.real(name)
+    X, classes = keel.real(name)
     return name, np.delete(X, 5, axis=1), classes % 2, classes, X[:, 5].copy()
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks import shapes
+from benchmarks import keel, shapes
 from benchmarks.measure import contest, contest_heading, duel, duel_heading, summarise, warm_up
 
 MADE = [
@@ -21,7 +21,7 @@ def run():
     warm_up()
     duel_heading()
     made = [(shape.__name__, *shapes.sample(shape, size)) for shape, size in MADE]
-    real = [(name, X, y % 2) for name, (X, y) in zip(REAL, map(shapes.real, REAL), strict=True)]
+    real = [(name, X, y % 2) for name, (X, y) in zip(REAL, map(keel.real, REAL), strict=True)]
     found = [[duel(*table, C=C) for table in tables for C in (1, 30)] for tables in (made, real)]
     for kind, ratios in zip(("Made", "Real"), found, strict=True):
         for work, each in zip(("training", "prediction"), np.transpose(ratios), strict=True):

@@ -1,13 +1,16 @@
 """Makes the manual's pictures with the real window. Run `python -m docs.make_pictures`."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from sklearn.datasets import load_breast_cancer
 
 from smo_gui.cli.main import main
 from smo_gui.data.generators import Example
+from smo_gui.ui.dialogs.prompts import Answer
 from smo_gui.ui.launch import prepare
 from tests.teach.students import cs229
 from tests.ui.user import User
@@ -21,7 +24,21 @@ def shoot(user, name):
     user.window.grab().save(str(RESOURCES / f"{name}.png"))
 
 
-def screenshots(user):
+def machines(user, folder):
+    user.do("lesson_classes")
+    shoot(user, "classes")
+    user.do("lesson_regression")
+    shoot(user, "regression")
+
+    table = load_breast_cancer(as_frame=True)
+    frame = table.data.assign(label=table.target_names[table.target])
+    frame.to_csv(folder / "breast cancer.csv", index=False)
+    user.open(folder / "breast cancer.csv")
+    QTest.qWait(1500)
+    shoot(user, "margin")
+
+
+def training(user):
     user.document.change_settings("Change the model", kernel="rbf", C=10.0)
     user.window.work.opening.example(Example("moons", 200, 0.5, 3))
     user.document.change_settings("Change the model", sigma=0.8)
@@ -58,8 +75,10 @@ def screenshots(user):
 if __name__ == "__main__":
     prepare(QApplication([]))
     with tempfile.TemporaryDirectory() as home:
-        user = User(Path(home))
-        screenshots(user)
-        user.close()
+        for scenes in (partial(machines, folder=Path(home)), training):
+            user = User(Path(home))
+            user.window.work.prompts.ask = lambda *_: Answer.DISCARD
+            scenes(user)
+            user.close()
     data, animation = RESOURCES / "Data.txt", RESOURCES / "training.gif"
     main(["train", str(data), "-C", "10", "--plot", str(animation), "--size", "660x440"])

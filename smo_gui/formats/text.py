@@ -39,7 +39,7 @@ def decode_text(
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(
             tr(
-                "line {line} is not {name} text. Give the right --encoding.",
+                "line {line} is not {name} text. Choose another encoding.",
                 line=line,
                 name=encoding,
             )
@@ -65,10 +65,5 @@ def _detect(data: bytes, likely: str | None) -> str:
         no_match_encoding=legacy or "cp1252",
     )["encoding"]
     if found is None:
-        raise InputError(
-            tr(
-                "it is neither text nor a known format. Save it as UTF-8 text, or give its "
-                "--encoding on the command line."
-            )
-        )
+        raise InputError(tr("it is neither text nor a known format. Save it as UTF-8 text."))
     return found

@@ -47,7 +47,7 @@ def parse_trace(text: str, name: str, count: int, first: int) -> Trace:
     """There are `count` rows, numbered from `first`."""
     with naming(name):
         lines, words = zip(*_step_lines(text), strict=True)
-        table = np.array(words)
+        table = np.array(words, object)  # as text, one long word would widen them all
         pairs = table[:, :2].astype(float) - first
         for step, column in np.argwhere((pairs < 0) | (pairs >= count))[:1]:
             raise InputError(

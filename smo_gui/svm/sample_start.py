@@ -8,7 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.progress import Progress
+from smo_gui.smo.certificate import certify
+from smo_gui.smo.fast.rounds import FastSolver
 from smo_gui.smo.kernel_sums import add_kernel_sums
 from smo_gui.smo.referee import Start
 from smo_gui.smo.rules import RULES
@@ -19,6 +22,8 @@ from smo_gui.svm.problem import Problem
 _LEAST_ROWS = 2500
 _ONE_IN = 8
 _ROUGH = 0.03  # the sample's tolerance
+_BAND = 6  # times the root of the number of values: the variables on each side of a margin
+_MOST_ROUNDS = 1000
 _MOST_FEATURES = 4  # with more, a kernel's sums cost more than the rounds that this saves
 
 
@@ -49,9 +54,28 @@ def start_like(sample: Fit, problem: Problem, progress: Progress) -> Start | Non
         progress,
     )
     order, beta = np.argsort(problem.per_variable(sums) - terms.p), terms.low.copy()
+    near, half = [], int(_BAND * (len(beta) * len(X)) ** 0.5)
     for group, total in enumerate(problem.sums[: problem.task.n_groups]):
         members = order[terms.group[order] == group]
         room = (terms.high - terms.low)[members]
-        lack = total - terms.low[members].sum()
-        beta[members] += (lack - (np.cumsum(room) - room)).clip(0, room)
+        left = total - terms.low[members].sum() - (np.cumsum(room) - room)
+        beta[members] += left.clip(0, room)
+        border = np.count_nonzero(left > 0)
+        near.append(members[max(border - half, 0) : border + half])
+    band = np.concatenate(near)
+    if problem.kernel.type.is_linear and 2 * len(band) < len(beta):  # others gain nothing
+        beta[band] = _solved(problem, beta, band, progress)
     return problem.start_from(beta, progress)
+
+
+def _solved(problem: Problem, beta: Floats, band: Indices, progress: Progress) -> Floats:
+    """Those variables near their best, with the others held. Their rounds cost little."""
+    part = problem.dual(beta, problem.gradient(beta, progress)).part(band)
+    solver = FastSolver(part, problem.kernel, progress)
+    for _ in range(_MOST_ROUNDS):
+        progress(0.0)
+        state = certify(part, problem.sums)
+        tol = problem.settings.tol * problem.goal.unit(part.grad, state.thresholds)
+        if state.violation <= tol or not solver.improve(state, tol, False).pair_steps:
+            break
+    return part.beta

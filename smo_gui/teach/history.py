@@ -11,7 +11,7 @@ from smo_gui.svm.fit import Fit
 from smo_gui.svm.relay import Course, Relay
 from smo_gui.svm.solution import Solution
 
-MAX_CHECKPOINT_BYTES = 40_000_000
+MAX_CHECKPOINT_BYTES = 20_000_000
 _CHECKPOINT_WORK = 20_000_000  # about 10 ms of replay
 _SAMPLE_GROWTH = 64  # a sample whenever the steps have grown by this fraction
 _SAMPLED_ITERATIONS = 500  # and at the end of each of the first iterations

@@ -29,6 +29,7 @@ class Presentation(QObject):
         super().__init__(window)
         self._window, self._work, self._splitter, self._tabs = window, work, splitter, tabs
         self._hidden, self.is_on = hidden, False
+        self._tab_shown = False, True  # in a presentation, and at all
         self._played: list[Origin] = []
         self._tried: tuple[Origin | None, int] = None, 0  # so that a damaged file can be passed
         self._before = window.windowState(), splitter.saveState()
@@ -86,7 +87,10 @@ class Presentation(QObject):
             self._played.append(document.origin)
 
     def _show_tab(self) -> None:
+        if (shown := (self.is_on, self.offers("tab"))) == self._tab_shown:
+            return
+        self._tab_shown = shown
         self._tabs.setVisible(self.offers("tab"))
-        if self.is_on and self.offers("tab"):
+        if all(shown):
             width = self._window.screen().size().width()
             self._splitter.setSizes([0, round(width * (1 - _TAB_SHARE)), round(width * _TAB_SHARE)])

@@ -11,23 +11,21 @@ from smo_gui.app.playback import Moment
 from smo_gui.app.requests import Request
 from smo_gui.app.state import Mode, SessionState
 from smo_gui.app.status import StatusLine, status_of
+from smo_gui.app.subject import drawn_from, subject_of
 from smo_gui.app.viewing import Slicer, usual_view
 from smo_gui.data.dataset import Indices
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
 from smo_gui.formats.stored.staging import Staging
 from smo_gui.language import tr
-from smo_gui.picture.frame import Subject
 from smo_gui.picture.relief import can_lift
 from smo_gui.picture.scene import ANSWER, Scene
 from smo_gui.picture.slices import Axes
 from smo_gui.smo.native.compiled import compiling
 from smo_gui.smo.steppers.script import Script
-from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.tasks import task_of
-from smo_gui.teach.explanation import explain
 from smo_gui.ui.threads.frame_builder import FrameBuilder
 from smo_gui.ui.threads.jobs import Jobs
 from smo_gui.ui.threads.solver_thread import SolverThread
@@ -86,7 +84,7 @@ class Session(QObject):
         self._chooses_pairs &= after.playhead is not None
         for request in after.outbox:
             self.solver.ask(request)
-        if _drawn_from(after) != _drawn_from(before):
+        if drawn_from(after) != drawn_from(before):
             self._draw(after)
         if after.playhead is not before.playhead:
             self.playhead_changed.emit()
@@ -273,30 +271,10 @@ class Session(QObject):
         self.cut = self._slicer.cut(axes, self.selection)
 
     def _draw(self, state: SessionState) -> None:
-        solution, moment, given = (
-            state.solution,
-            state.moment,
-            state.verdict and state.verdict.given,
-        )
-        if solution is None:
-            return self.frames.clear()
-        subject = Subject(
-            solution,
-            state.project.points,
-            moment.optimum if moment else None,
-            pair=state.pair,
-            view=self.view,
-            cut=self.cut,
-        )
-        stepped = solution.fit_of(state.pair)
-        is_numbered = moment and state.playhead and state.playhead.shows_step
-        has_a_last_step = subject.fit or solution.status is Status.RUNNING  # else show the vote
-        if stepped and is_numbered and has_a_last_step and (step := explain(stepped)):
-            pair = stepped.problem.pair if state.pairs else None
-            subject = subject._replace(previous=step.before, pair=pair)
-        if given and not given.is_flat:
-            subject = subject._replace(theirs=given.machine)
-        self.frames.show(subject)
+        if subject := subject_of(state, self.view, self.cut):
+            self.frames.show(subject)
+        else:
+            self.frames.clear()
 
     def _take_solution(self, request: Request, solution: Solution) -> None:
         self.do(SessionState.take_solution, request, solution)
@@ -325,18 +303,3 @@ class Session(QObject):
     def _notice_compiling(self) -> None:
         if compiling.is_set():
             self.compiling.emit()
-
-
-def _drawn_from(state: SessionState) -> tuple[object, ...]:
-    """A frame is built when one of these changes. A refit brings its own test points."""
-    is_numbered = state.moment and state.playhead and state.playhead.shows_step
-    test = state.project.points.test if state.solution is state.model else None
-    return (
-        state.solution,
-        state.pair,
-        state.verdict,
-        bool(state.moment),
-        bool(is_numbered),
-        test,
-        state.model,
-    )

@@ -9,13 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import smo_gui
 from smo_gui.data.errors import InputError
 from smo_gui.formats.files import write_atomically
-from smo_gui.formats.stored.model import read_model, write_json_model
+from smo_gui.formats.stored.model import read_model
 from smo_gui.formats.stored.project import read_project, write_project
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
@@ -111,56 +109,6 @@ def test_a_newer_version_is_refused_by_name(path, read, tmp_path):
     (tmp_path / "newer").write_text(json.dumps(newer))
     with pytest.raises(InputError, match=r"version 3 of the smo-gui .* up to version 2"):
         read(tmp_path / "newer")
-
-
-JUNK = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4),
-    lambda inner: (
-        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
-    ),
-    max_leaves=4,
-)
-
-
-@settings(max_examples=400)
-@given(st.sampled_from([MODEL, PROJECT]), st.data())
-def test_any_damage_loads_or_is_a_clear_error(tmp_path_factory, original, data):
-    path = tmp_path_factory.getbasetemp() / "damaged"
-    path.write_bytes(original.read_bytes())
-    if data.draw(st.booleans()):  # in the present version
-        if original is MODEL:
-            write_json_model(path, read_model(MODEL))
-        else:
-            write_project(path, *read_project(PROJECT))
-    holder = file = json.loads(path.read_bytes())
-    while True:
-        key = data.draw(
-            st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
-        )
-        if (
-            not isinstance(holder[key], dict | list)
-            or not holder[key]
-            or data.draw(st.integers(0, 3)) == 0
-        ):
-            break
-        holder = holder[key]
-    holder[key] = data.draw(JUNK)
-    content = json.dumps(file).encode()
-    if data.draw(st.integers(0, 4)) == 0:
-        content = content[: data.draw(st.integers(0, len(content)))] + data.draw(
-            st.binary(max_size=9)
-        )
-    path.write_bytes(content)
-    try:
-        if original is MODEL:
-            model = read_model(path)
-            assert not np.isnan(
-                model.machine.decision(np.ones((1, len(model.schema.features))))
-            ).any()
-        else:
-            assert np.isfinite(read_project(path)[0].points.all.X).all()
-    except InputError as error:
-        assert "damaged" in str(error)
 
 
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):

@@ -191,7 +191,7 @@ def test_encodings(tmp_path):
     table = read_table(path, "cp850")
     assert (table.columns[0].name, table.encoding) == ("Größe", "cp850")
     assert table.preview(1) == [["1.5", "2.25", "1"]]
-    with pytest.raises(InputError, match=r"line 1 is not utf-8.*--encoding"):
+    with pytest.raises(InputError, match=r"line 1 is not utf-8.*another encoding"):
         read_table(path, "utf-8")
     with pytest.raises(InputError, match="'klingon' is not a text encoding"):
         read_table(path, "klingon")

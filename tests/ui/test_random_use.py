@@ -4,6 +4,7 @@ import gc
 import os
 import random
 import threading
+from collections import Counter
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
@@ -13,12 +14,17 @@ from PySide6.QtWidgets import QApplication, QSpinBox
 from smo_gui.app.state import Mode
 from smo_gui.data.errors import InputError
 from smo_gui.data.generators import SHAPES
+from smo_gui.language import LANGUAGES, present_language, tr
+from smo_gui.picture.frame import VIEWS
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.settings import SOLVERS
 from smo_gui.svm.solve import solve_all
+from smo_gui.svm.tasks import TASKS
+from smo_gui.ui.controls.speech import speak
 from smo_gui.ui.dialogs.prompts import Answer
 from smo_gui.ui.tabs.tabs import TABS
+from smo_gui.ui.window import Window
 from tests.reference import assert_kkt
 from tests.test_whole_tables import customers
 from tests.ui.user import LEFT, RIGHT, User
@@ -56,19 +62,32 @@ class Walk:
         self.user, self.folder, self.random = user, folder, random.Random(seed)
         self.checked = 0
         customers(60).to_csv(folder / "table.csv", index=False)
-        user.window.work.prompts.ask = lambda *_: self.random.choice(
-            [Answer.DISCARD] * 2 + [Answer.CANCEL]
-        )
+        self.seen = Counter()
+        self.watch()
+
+    def watch(self):
+        user, answers = self.user, [Answer.DISCARD] * 2 + [Answer.CANCEL]
+        user.window.work.prompts.ask = lambda *_: self.random.choice(answers)
         user.session.solver.speed = 16
         user.session.state_changed.connect(self.check)
         user.session.drawn.connect(self.check)
         self._last_checked = None
 
+    def change_language(self):
+        """Another window takes the work over."""
+        user, project = self.user, self.user.document.project
+        user.do("language_zh" if present_language() == "en" else "language_en")
+        QApplication.processEvents()
+        if Window.successors:  # there may be no Chinese font
+            user.turn_to(Window.successors.pop())
+            self.watch()
+        assert user.document.project == project
+
     def check(self):
         """Whenever the status says converged, the drawn model is the present document's optimum."""
         user, drawn = self.user, self.user.session.solution
         state = (drawn, user.document.project)
-        if not user.status.startswith("Converged") or state == self._last_checked:
+        if not user.status.startswith(tr("Converged")) or state == self._last_checked:
             return
         self._last_checked, self.checked = state, self.checked + 1
         settings = user.document.project.settings.changed(solver="fast", max_iter=None)
@@ -76,6 +95,8 @@ class Walk:
         assert drawn.plan.data.has_points_of(plan.data)
         assert drawn.plan.space.kernel == plan.space.kernel
         assert_kkt(drawn)
+        self.seen.update([settings.task, user.session.view, present_language()])
+        self.seen.update(presenting=user.window.presentation.is_on, classes=len(drawn.fits) > 1)
         if not plan.space.kernel.is_definite:
             return
         for fit, fresh in zip(drawn.fits, solve_all(plan).fits, strict=True):
@@ -209,6 +230,7 @@ class Walk:
             self.start_job: 2,
             self.export: 3,
             self.wait: 30,
+            self.change_language: 0.7,
         }
         if not self.user.session.state.can_train:  # do not linger where there is nothing to check
             weights[self.load] = 50
@@ -243,7 +265,11 @@ def test_random_use_never_shows_a_wrong_optimum_raises_or_leaks(qtbot, tmp_path)
     finally:
         user.window.work.prompts.ask = lambda *_: Answer.DISCARD
         user.close()
+        speak("en")
     assert walk.checked > ACTIONS / 20
+    print(walk.checked, "optima were checked:", walk.seen)
+    if ACTIONS >= 5000:
+        assert {*+walk.seen} >= {*TASKS, *VIEWS, *LANGUAGES, "presenting", "classes"}
     assert not own_threads() - threads
     gc.collect()
     assert len(QApplication.allWidgets()) <= widgets

@@ -25,10 +25,13 @@ def wait_until(condition, seconds=120):
 
 class User:
     def __init__(self, home):
-        self.window = window = Window(home)
-        self.session, self.document, self.canvas = window.session, window.document, window.canvas
         self.errors, self.notices, self.questions = [], [], []
         self.answers, self.files, self.dialog_steps = deque(), deque(), deque()
+        self.turn_to(Window(home))
+
+    def turn_to(self, window):
+        self.window = window
+        self.session, self.document, self.canvas = window.session, window.document, window.canvas
         prompts = window.work.prompts
         prompts.report = lambda error: self.errors.append(error)
         prompts.tell = self.notices.append
