@@ -8,6 +8,7 @@ from smo_gui.app.origin import Origin
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
 from smo_gui.data.progress import Progress
+from smo_gui.data.targets import Target
 from smo_gui.formats import tables
 from smo_gui.formats.files import fingerprint, read_bytes
 from smo_gui.formats.stored.container import format_of, is_json
@@ -81,6 +82,11 @@ def _as_project(path: Path) -> tuple[Project, Origin]:
     model = read_model(path)
     if not len(model.support):
         raise InputError(tr("{name} has no support vectors to draw.", name=path.name))
+    if model.task.target is Target.CLASSES and len({*model.targets}) < len(model.schema.classes):
+        message = tr(
+            "{name} has a class without support vectors, so it cannot be drawn.", name=path.name
+        )
+        raise InputError(message)
     solution = solution_of(model)
     remark = tr("The points are the model's support vectors. An edit trains on them alone.")
     settings = replace(solution.plan.settings, solver="platt", max_iter=None)

@@ -16,10 +16,12 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.generators import generate
 from smo_gui.data.points import Points
 from smo_gui.data.progress import no_progress
+from smo_gui.formats.models import write_model
 from smo_gui.formats.stored.model import read_model
 from smo_gui.formats.stored.project import Project, write_project
 from smo_gui.formats.stored.staging import Staging
 from smo_gui.svm.plan import Plan
+from smo_gui.svm.relay import Course, Relay
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.solve import solve_all
 from tests.test_whole_tables import customers
@@ -100,3 +102,12 @@ def test_any_damage_loads_or_is_a_clear_error(originals, tmp_path_factory, data)
         use(path)
     except InputError as error:
         assert "damaged" in str(error)
+
+
+def test_a_model_that_was_stopped_before_its_last_class_says_why_it_cannot_be_drawn(tmp_path):
+    relay = Relay(Course(Plan.of(generate("clusters", 50), Settings())))
+    relay.advance(until_step=1)
+    write_model(tmp_path / "early.json", relay.solution().model)
+    assert read_model(tmp_path / "early.json").status == "stopped"
+    with pytest.raises(InputError, match="a class without support vectors"):
+        read_any(tmp_path / "early.json", no_progress)

@@ -128,6 +128,7 @@ def read_model(path: Path) -> Model:
     require(path, (divisor > 0).all(), "divisor")
     require(path, len(support) == count and (np.diff(support) > 0).all(), "support")
     require(path, bool(schema.classes) != (task.target is Target.QUANTITY), "task")
+    require(path, task.target is not Target.NONE or len(schema.classes) == 2, "task")
     kernel = Kernel.named(settings.kernel, file.gamma, settings.parameters)
     encoder = Encoder(settings.scale, shift, divisor, coding)
 

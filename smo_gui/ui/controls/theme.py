@@ -42,6 +42,8 @@ QLabel[role="note"] {{
     border-bottom: 1px solid {rule}; border-left: 3px solid {accent}; padding: 7px 10px;
 }}
 """
+# The style's own outline would be darker than the panel, and so unseen.
+_DARK_SHEET = "QCheckBox::indicator:unchecked {{ border: 1px solid {muted}; background: {paper}; }}"
 
 
 class Theme(QObject):
@@ -68,7 +70,7 @@ class Theme(QObject):
         colours = DARK if is_dark else LIGHT
         self.style = replace(colours, zoom=self.style.zoom)
         QApplication.setPalette(_palette(colours))
-        self._window.setStyleSheet(_SHEET.format(**vars(self.style)))
+        self._window.setStyleSheet((_SHEET + _DARK_SHEET * is_dark).format(**vars(self.style)))
         self.changed.emit()
 
 
@@ -86,8 +88,9 @@ def _palette(style: Style) -> QPalette:
         for each in roles:
             palette.setColor(each, QColor(colour))
     palette.setColor(role.Button, QColor(style.rule if style is DARK else style.panel))
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Button, QColor(style.panel))
     for each in texts:
         palette.setColor(
-            QPalette.ColorGroup.Disabled, each, QColor("#6c7785" if style is DARK else "#a0a8b3")
+            QPalette.ColorGroup.Disabled, each, QColor("#8792a1" if style is DARK else "#a0a8b3")
         )
     return palette

@@ -98,7 +98,8 @@ class CheckPanel(MachineJobPanel):
             row(self.show_button, self.play_button),
             self.details,
         )
-        self.lay_out(column(*top, *result, None))
+        self._controls = holder(column(*top))
+        self.lay_out(column(self._controls, *result, None))
         self.bias.returnPressed.connect(self.start)
         self.kind.chosen.connect(self._forget)
         self.language.chosen.connect(self._choose_language)
@@ -139,6 +140,7 @@ class CheckPanel(MachineJobPanel):
         super().refresh()
         is_trace, style = self.kind.value == "trace", self.theme.style
         self._advice.setText(tr(_ADVICE[self.kind.value]))
+        self._controls.setVisible(self.is_busy or not self.obstacle)
         self._printing.setVisible(is_trace)
         self._bias_row.setVisible(not is_trace)
         self.start_button.setVisible(self._source is not None)

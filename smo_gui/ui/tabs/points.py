@@ -114,7 +114,7 @@ class PointsPanel(Panel):
             widths |= {"class": 60, "called": 60}
         for at, heading in enumerate(model.headings):
             title = model.headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
-            wide = min(max(56, 7 * len(title) + 14), 130)
+            wide = min(max(66, 7 * len(title) + 14), 130)
             width = wide if isinstance(heading, int) else widths.get(heading, 44)
             header.resizeSection(at, round(width * self.theme.style.zoom**0.7))
 

@@ -11,7 +11,7 @@ from smo_gui.svm.assessment.validation import why_not_scorable
 from smo_gui.svm.tasks import task_of
 from smo_gui.teach.wording import best_of, setting_of, verdict_on_best
 from smo_gui.ui.controls.number_input import WholeNumberEdit
-from smo_gui.ui.controls.widgets import Choices, button, column, form, label, row, show_text
+from smo_gui.ui.controls.widgets import Choices, button, column, form, holder, label, row, show_text
 from smo_gui.ui.plot.picture_box import PictureBox
 from smo_gui.ui.tabs.job_panel import JobPanel
 from smo_gui.ui.work.workbench import Workbench
@@ -63,12 +63,19 @@ class TunePanel(JobPanel):
         self.aim = Choices(tr("Aim"), {}, tr("The score that the search is for"))
         self._aims_for: object = None
         self.aim.chosen.connect(self.refresh_soon)
-        top = column(
-            form({tr("Aim at"): self.aim}),
-            row(label(tr("Folds"), wrap=False), self.folds, None, self.start_button),
-        )
+        self._aim_row = holder(form({tr("Aim at"): self.aim}))
+        folds = row(label(tr("Folds"), wrap=False), self.folds, None, self.start_button)
+        self._controls = holder(column(self._aim_row, folds))
         self.lay_out(
-            column(top, self.fault, self.view, self.summary, self.present, self.use_best, None)
+            column(
+                self._controls,
+                self.fault,
+                self.view,
+                self.summary,
+                self.present,
+                self.use_best,
+                None,
+            )
         )
         self.folds.valueChanged.connect(self.refresh)
         self.view.pointed.connect(self._apply_pointed)
@@ -103,6 +110,7 @@ class TunePanel(JobPanel):
     def refresh(self) -> None:
         super().refresh()
         self._offer_aims()
+        self._controls.setVisible(self.is_busy or not self.obstacle)
         tuning, present = None if self.obstacle else self.map, ""
         self.view.setVisible(tuning is not None)
         self.use_best.setVisible(self.map_is_current)
@@ -124,7 +132,7 @@ class TunePanel(JobPanel):
             self._aims_for, measures = wanted, task_of(settings).measures
             self.aim.offer({name: tr(measure.title) for name, measure in measures.items()})
             self.aim.show_value(usual_aim(data, settings) if measures else None)
-            self.aim.setEnabled(len(measures) > 1)
+            self._aim_row.setVisible(len(measures) > 1)
 
     def _summary(self) -> str:
         if self.obstacle:
