@@ -140,9 +140,12 @@ def _prepared(
     check_choice("missing", missing, MISSING_RULES)
     if task is not None:
         check_choice("task", task, TASKS)
+    elif given.get("probability") or given.get("class_weight", 1) != 1:
+        task = "classify"  # whatever y looks like
     data, target, kept = as_dataset(X, y, TASKS[task].target if task else None, missing)
-    values = TASKS[TASK_FOR[target]].defaults(data) | given
-    settings = Settings.of(**values, task=TASK_FOR[target], scale=resolve_scale(scale, data))
+    task = task or TASK_FOR[target]
+    values = TASKS[task].defaults(data) | given
+    settings = Settings.of(**values, task=task, scale=resolve_scale(scale, data))
     refuse_unused(settings, given)
     return data, settings, kept
 

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from smo_gui.app.events import Event
 from smo_gui.app.origin import Origin
 from smo_gui.data.encoder import resolve_scale
+from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
+from smo_gui.data.targets import Target
 from smo_gui.formats.files import fingerprint
 from smo_gui.formats.stored.project import Project, is_project_path
 from smo_gui.language import tr
@@ -95,6 +97,11 @@ class Document:
         points = self.points.with_target(
             TASKS[task].target, TASKS[self.project.settings.task].target
         )
+        is_table_of_classes = TASKS[task].target is Target.CLASSES and not points.is_planar
+        if is_table_of_classes and len(points.all.present_classes) < 2:
+            raise InputError(
+                tr("This table has no classes. Choose them under Columns and classes.")
+            )
         settings = for_task(self.project.settings, task, points.training)
         if self.project.sigma_is_auto and len(points.training) > 1:
             settings = replace(settings, sigma=default_sigma(points.training, settings.scale))

@@ -228,7 +228,7 @@ _KERNELS_AND_MORE = {
         lambda: generate("gaussians", 200, 0.6, seed=2),
         mark(
             "f is a distance, not a probability. Platt's sigmoid, fitted on cross-validated values "
-            "of f, makes it one. Hover: p is ½ on the solid line, and rises with f."
+            "of f, makes it one. Hover: p is ½ on the solid line, and rises on either side."
         ),
         {"kernel": "linear", "C": 0.1, "probability": True},
         _staged(),
@@ -248,7 +248,7 @@ _KERNELS_AND_MORE = {
         lambda: generate("wave", 60, 0.5, seed=1),
         mark(
             "Points inside the tube cost nothing, and are no support vectors. Widen ε from 0.3 to "
-            "1: most rings go, and the curve hardly changes."
+            "1: most rings go, and the curve grows flatter."
         ),
         {"task": "regress", "kernel": "rbf", "C": 10, "epsilon": 0.3},
         _staged("epsilon"),

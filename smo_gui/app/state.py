@@ -37,7 +37,7 @@ class Mode(Enum):
 
 
 def same_optimum(a: Settings, b: Settings) -> bool:
-    the_way_there = dict.fromkeys(("solver", "max_iter", "seed"))
+    the_way_there = dict.fromkeys(("solver", "max_iter"))
     return vars(a) | the_way_there == vars(b) | the_way_there
 
 

@@ -42,7 +42,7 @@ def status_of(state: SessionState, frame: Frame | None) -> StatusLine:
 
     solution = frame.subject.solution
     facts = summary_of(solution, frame.test_scores)
-    if state.moment:
+    if state.moment and not (state.playhead and state.playhead.review):  # a trace marks no sweeps
         iterations = trn(
             "{count:,} outer iteration", "{count:,} outer iterations", solution.counts.iterations
         )

@@ -118,7 +118,7 @@ def _add_testing_options(parser: argparse.ArgumentParser) -> None:
     _add_output(parser, "--model", tr("Write the model: .json, .model (LIBSVM) or .py"))
 
 
-def _add_output(parser: argparse.ArgumentParser, option: str, meaning: str) -> None:
+def _add_output(parser: argparse._ActionsContainer, option: str, meaning: str) -> None:
     parser.add_argument(option, type=Path, action="append", default=[], metavar="OUT", help=meaning)
 
 
@@ -159,12 +159,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     predict = subcommands.add_parser("predict", help=tr("Print a model's answer for each row"))
     predict.add_argument("model", type=Path, metavar="MODEL", help=tr("A .json model"))
     predict.add_argument("file", type=Path, metavar="FILE")
-    instead = predict.add_mutually_exclusive_group().add_argument
+    answers = predict.add_mutually_exclusive_group()
+    instead = answers.add_argument
     instead("--decision", action="store_true", help=tr("Print f(x) instead"))
     instead("--probability", action="store_true", help=tr("Print each class's probability instead"))
     predict.add_argument("--encoding", help=tr("The text's encoding (default: detected)"))
     _add_output(
-        predict, "--out", tr("Write the rows with their answers (.csv), or coded (.libsvm)")
+        answers, "--out", tr("Write the rows with their answers (.csv), or coded (.libsvm)")
     )
     predict.set_defaults(run=commands.predict)
 
@@ -176,7 +177,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         metavar="ALPHAS",
         help=tr("One α for each point, or with --trace your steps"),
     )
-    check.add_argument(
+    either = check.add_mutually_exclusive_group().add_argument
+    either(
         "--trace",
         action="store_true",
         help=tr("ALPHAS has a line after each step: i, j, αᵢ, αⱼ and perhaps b"),
@@ -184,7 +186,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     check.add_argument(
         "--from-one", action="store_true", help=tr("Its rows count from 1, and not from 0")
     )
-    check.add_argument("--bias", metavar="B", help=tr("Your b, in f = Σ αyK + b"))
+    either("--bias", metavar="B", help=tr("Your b, in f = Σ αyK + b"))
     check.set_defaults(run=commands.check)
 
     tune = subcommands.add_parser("tune", help=tr("Cross-validate a grid of C × σ"))

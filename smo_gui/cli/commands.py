@@ -23,6 +23,7 @@ from smo_gui.formats.traces import read_trace
 from smo_gui.formats.worksheets.sheet import check_exercise
 from smo_gui.formats.worksheets.writing import WORKSHEET_FORMATS, write_worksheet
 from smo_gui.language import tr
+from smo_gui.picture.relief import can_lift
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.assessment import tuning
@@ -74,12 +75,16 @@ def _load_for_writing(options: Namespace, plots: Collection[str]) -> Input:
 
 
 def train(options: Namespace) -> int:
-    points, settings, notes, account = _load_for_writing(options, STILL_FORMATS | ANIMATION_FORMATS)
+    points, settings, notes, account, note = _load_for_writing(
+        options, STILL_FORMATS | ANIMATION_FORMATS
+    )
     _check_outputs(options.worksheet, WORKSHEET_FORMATS, options)
     if options.worksheet:
         check_exercise(points.training, settings)
         start_painting()
     plan, validation = Plan.of(points.training, settings), None
+    if options.view == "lift" and not (can_lift(points) and len(plan.problems) == 1):
+        raise InputError(tr("The Lift view needs two numeric features, and one machine."))
     if options.folds is not None:
         with progress_bar(tr("Cross-validating")) as progress:
             validation = cross_validate(points.training, settings, options.folds, progress)
@@ -96,7 +101,7 @@ def train(options: Namespace) -> int:
         from smo_gui.ui.plot.render import render
 
         with progress_bar(tr("Writing {name}", name=path.name)) as progress:
-            write_worksheet(path, points.training, settings, "", render, progress)
+            write_worksheet(path, points.training, settings, note, render, progress)
     reports.show(reports.training(solution, scores, validation), account, notes, options.json)
     return DONE if solution.status is Status.CONVERGED else FELL_SHORT
 
@@ -140,7 +145,7 @@ def check(options: Namespace) -> int:
                 )
             )
     bias = parse_bias(options.bias or "")
-    points, settings, notes, account = load(options, usual_scale="none")
+    points, settings, notes, account, _ = load(options, usual_scale="none")
     if settings.task == "classify" and len(points.all.schema.classes) > 2:
         raise InputError(
             tr("Alphas belong to two classes. Name them with --positive and --negative.")
@@ -159,7 +164,7 @@ def check(options: Namespace) -> int:
 
 
 def tune(options: Namespace) -> int:
-    points, settings, notes, account = _load_for_writing(options, STILL_FORMATS)
+    points, settings, notes, account, _ = _load_for_writing(options, STILL_FORMATS)
     with progress_bar(tr("Cross-validating")) as progress:
         *_, finished = tuning.tune(
             points.training, settings, options.folds, progress, options.score, points.test

@@ -32,6 +32,7 @@ class Input(NamedTuple):
     settings: Settings
     notes: list[str]
     account: Account | None = None  # of a table's lines
+    note: str = ""  # a project's own
 
 
 def given_settings(options: Namespace) -> dict[str, Any]:
@@ -55,7 +56,7 @@ def read_like(path: Path, schema: Schema, encoding: str | None) -> tables.Table:
 def load(options: Namespace, usual_scale: str = "auto") -> Input:
     given = given_settings(options)
     is_project = is_json(options.file)
-    points, settings, notes, account = _project(options) if is_project else _table(options)
+    points, settings, notes, account, note = _project(options) if is_project else _table(options)
     settings, task = settings.changed(**given), TASKS[settings.task]
     if (share := vars(options).get("hold_out")) is not None:
         check_number("--hold-out", share, 0, 0.9)
@@ -72,7 +73,7 @@ def load(options: Namespace, usual_scale: str = "auto") -> Input:
         sigma = settings.sigma if resolved == settings.scale else given.get("sigma")  # in its units
         settings = settings.changed(scale=resolved, sigma=sigma)
     refuse_unused(settings, given)
-    return Input(points, settings, notes, account)
+    return Input(points, settings, notes, account, note)
 
 
 def _table(options: Namespace) -> Input:
@@ -82,7 +83,8 @@ def _table(options: Namespace) -> Input:
     choice = tables.choose(
         table, **typed, target=TASKS[options.task].target if options.task else None
     )
-    found, settings = tables.extract(table, choice), Settings(task=TASK_FOR[choice.target])
+    found = tables.extract(table, choice)
+    settings = Settings(task=options.task or TASK_FOR[choice.target])
     return Input(Points.of(found.dataset), settings, list(found.notes), found.account)
 
 
@@ -99,4 +101,6 @@ def _project(options: Namespace) -> Input:
         settings = for_task(settings, options.task, points.training)
     if not len(points.training):
         raise InputError(tr("{name} has no points to train on.", name=options.file.name))
-    return Input(points, settings, [tr("The project's settings are the defaults.")])
+    return Input(
+        points, settings, [tr("The project's settings are the defaults.")], note=project.note
+    )

@@ -5,14 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from smo_gui.app.viewing import Slicer, usual_view
-from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
 from smo_gui.data.progress import Progress
 from smo_gui.data.words import one_line
 from smo_gui.formats.animation import write_animation
 from smo_gui.formats.files import write_atomically
 from smo_gui.formats.pictures import ANIMATION_FORMATS, layout_for
-from smo_gui.language import tr
 from smo_gui.picture.frame import Subject, build_frame
 from smo_gui.picture.page import Page
 from smo_gui.picture.scene import Scene
@@ -48,8 +46,6 @@ def write_plot(
     )
     subject = Subject(solution, points, view=options.view or usual_view(points), cut=scene.cut)
     scene = replace(scene, frame=build_frame(subject, page.viewport, detail=ratio / 2))
-    if options.view == "lift" and scene.view != "lift" and not solution.has_failed:
-        raise InputError(tr("The Lift view needs two numeric features, and one machine."))
     page = replace(page, **scene.usual_window)
     if is_animated:
         course = Course.to(

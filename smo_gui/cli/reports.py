@@ -55,7 +55,8 @@ def _performance(solution: Solution, test: Scores | None) -> Report:
     facts = leading.facts(training) | ({"n_test": len(test)} if test else {})
     if solution.plan.task.target is not Target.NONE:
         facts["target"] = leading.data.schema.label
-    rows = {each.title: each.value for each in leading.figures(training).values()}
+    figures = leading.figures(training)
+    rows = {each.title: each.value for name, each in figures.items() if name != "training"}
     rows[tr("Training points")] = training.summary
     if test:
         rows[tr("Test")] = test.summary

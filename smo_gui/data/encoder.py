@@ -37,7 +37,7 @@ class Coding:
         if len(columns) * len(data) > MAX_CELLS:
             message = tr(
                 "With a column for each category, the table would pass the limit of {limit:,} "
-                "values.",
+                "values. Leave out some of the text features.",
                 limit=MAX_CELLS,
             )
             raise InputError(message)

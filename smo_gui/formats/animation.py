@@ -75,7 +75,9 @@ def write_animation(
     def at_iteration(iteration: int) -> Picture:
         return picture(history.at_iteration(iteration))
 
-    steps = min(_FIRST_STEPS, final.counts.steps - 1) * (course.plan.settings.solver != "fast")
+    steps = min(_FIRST_STEPS, max(final.counts.steps - 1, 0)) * (
+        course.plan.settings.solver != "fast"
+    )
     passed = history.at_step(steps).counts.iterations
     shown = [each for each in _iterations_shown(final.counts.iterations) if each > passed]
     shots = [

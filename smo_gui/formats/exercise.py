@@ -16,8 +16,8 @@ _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?")
 def parse_points(text: str) -> Floats:
     plain = _NAMES.sub(" ", unicodedata.normalize("NFKC", text).replace("−", "-"))
     plain = re.sub(r"(?<=\))\s*[.。]", " ", plain)
-    if stray := re.sub(r"[\s,;、()\[\]{}]|\band\b|和", "", _NUMBER.sub("", plain)):
-        raise InputError(tr("{text!r} is no part of a point such as (3, 4).", text=stray[:20]))
+    if stray := re.sub(r"[,;、()\[\]{}]|\band\b|和", " ", _NUMBER.sub(" ", plain)).split():
+        raise InputError(tr("{text!r} is no part of a point such as (3, 4).", text=stray[0][:20]))
     groups = [_NUMBER.findall(each) for each in re.findall(r"[(\[]([^()\[\]]*)[)\]]", plain)]
     numbers = np.array(_NUMBER.findall(plain), float)
     if len(numbers) % 2 or any(len(each) != 2 for each in groups):

@@ -42,9 +42,13 @@ class PointReport:
         source = fit or solution
         state = (source.alpha > 0).astype(np.intp) + source.at_bound
         broken = fit.violators if fit else solution.rows_where("violators")
+        found = _training(solution, fit)
+        if fit and "alpha" in found:  # someone else's may lie outside the box
+            beyond = np.maximum(-found["alpha"], found["alpha"] - fit.cost)
+            broken = broken | (beyond > 1e-6 * fit.alpha.max())
         columns = {
             "row": own + 1.0,
-            **_training(solution, fit),
+            **found,
             "KKT": np.where(broken, BROKEN, state),
         }
         rows, wrong = (
@@ -122,7 +126,8 @@ def _training(solution: Solution, fit: Fit | None) -> Columns:
     y, f, target = fit.problem.y, fit.decisions, fit.problem.task.target
     slack = {"slack": fit.slack * (fit.slack > 1e-9 * fit.problem.terms.unit)}
     if target is Target.CLASSES:
-        return {"class": y, "alpha": fit.alpha, "y*f": fit.margins, "E": f - y} | slack
+        alpha = y * fit.beta + 0.0  # never −0
+        return {"class": y, "alpha": alpha, "y*f": fit.margins, "E": f - y} | slack
     if target is Target.QUANTITY:
         return {"y": y, "alpha-alpha*": fit.coefficients, "f": f, "f-y": f - y} | slack
     return {"alpha": fit.alpha, "f": f} | slack

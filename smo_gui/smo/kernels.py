@@ -1,6 +1,6 @@
 """The kernels, with γ = 1/σ². Those that LIBSVM has are defined as it defines them.
 
-To add one, write its row function and give it an entry in `KERNELS`. No other file changes.
+To add one, write its row function and give it an entry in `KERNELS`. Its title needs a translation.
 A row function sets out[k] = K(point i of Z, point start + k of X).
 """
 

@@ -20,7 +20,7 @@ def sigmoid_of(fit: Fit, progress: Progress) -> tuple[float, float]:
 
 def _unseen_decisions(fit: Fit, progress: Progress) -> Floats:
     """Each row's f from a machine that has not seen it, where there can be such a machine."""
-    problem, f = fit.problem.with_settings(solver="fast", max_iter=None), fit.decisions.copy()
+    problem, f = replace(fit.problem, settings=fit.problem.settings.quick), fit.decisions.copy()
     if min(np.count_nonzero(problem.y == sign) for sign in (-1, 1)) < _FOLDS:
         return f
     fold_of = fold_numbers(problem.y, _FOLDS, problem.settings.seed)

@@ -10,7 +10,6 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.progress import Progress
-from smo_gui.smo.certificate import certify
 from smo_gui.smo.fast.rounds import FastSolver
 from smo_gui.smo.kernel_sums import add_kernel_sums
 from smo_gui.smo.referee import Start
@@ -18,6 +17,7 @@ from smo_gui.smo.rules import RULES
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.problem import Problem
+from smo_gui.svm.warm_start import restore_sums
 
 _LEAST_ROWS = 2500
 _ONE_IN = 8
@@ -62,20 +62,19 @@ def start_like(sample: Fit, problem: Problem, progress: Progress) -> Start | Non
         beta[members] += left.clip(0, room)
         border = np.count_nonzero(left > 0)
         near.append(members[max(border - half, 0) : border + half])
+    restore_sums(problem, beta, terms.p - problem.per_variable(sums))  # which rounding has moved
     band = np.concatenate(near)
     if problem.kernel.type.is_linear and 2 * len(band) < len(beta):  # others gain nothing
-        beta[band] = _solved(problem, beta, band, progress)
+        unit = sample.tolerance / sample.problem.settings.tol
+        beta[band] = _solved(problem, beta, band, unit, progress)
     return problem.start_from(beta, progress)
 
 
-def _solved(problem: Problem, beta: Floats, band: Indices, progress: Progress) -> Floats:
+def _solved(
+    problem: Problem, beta: Floats, band: Indices, unit: float, progress: Progress
+) -> Floats:
     """Those variables near their best, with the others held. Their rounds cost little."""
     part = problem.dual(beta, problem.gradient(beta, progress)).part(band)
-    solver = FastSolver(part, problem.kernel, progress)
-    for _ in range(_MOST_ROUNDS):
-        progress(0.0)
-        state = certify(part, problem.sums)
-        tol = problem.settings.tol * problem.goal.unit(part.grad, state.thresholds)
-        if state.violation <= tol or not solver.improve(state, tol, False).pair_steps:
-            break
+    tol = problem.settings.tol * unit
+    FastSolver(part, problem.kernel, progress).run(problem.sums, tol, _MOST_ROUNDS)
     return part.beta

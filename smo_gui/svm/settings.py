@@ -116,6 +116,11 @@ class Settings:
         parameters = {key: values.pop(key) for key in list(values) if key not in cls.__match_args__}
         return cls(**values, parameters=parameters)
 
+    @property
+    def quick(self) -> "Settings":
+        """For the same optimum, by the shortest way."""
+        return replace(self, solver="fast", max_iter=None)
+
     def changed(self, **values: Any) -> "Settings":
         parameters = {key: values.pop(key, value) for key, value in self.parameters.items()}
         return replace(self, **values, parameters=parameters)

@@ -15,7 +15,6 @@ from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.solve import best_known
 from smo_gui.svm.tasks import task_of
-from smo_gui.svm.tasks.classification import Classification
 from smo_gui.svm.warm_start import restore_sums
 from smo_gui.teach.diagnosis import Hints, diagnose
 from smo_gui.teach.judgement import Printed, judge
@@ -63,7 +62,7 @@ def _start_from(given: Fit, progress: Progress) -> Start:
 
 def why_not_checkable(settings: Settings) -> str:
     """Empty for the machine of the textbooks."""
-    if isinstance(task := task_of(settings), Classification) and task.n_groups == 1:
+    if task_of(settings).is_textbook:
         return ""
     return tr(
         "Check knows the mistakes that people make in Platt's SMO, which is for two classes and C. "

@@ -80,13 +80,13 @@ def _why_second(fit: Fit, second: PairPoint) -> str:
     blocked, level = int(record["passed_blocked"]), int(record["passed_level"])
     if blocked and level:
         passed = mark(
-            "Passed over before it: {blocked:,} with no room to move that way, "
+            "Points passed over: {blocked:,} with no room to move that way, "
             "and {level:,} with the same error as point 1."
         )
     elif blocked:
-        passed = mark("Passed over before it: {blocked:,} with no room to move that way.")
+        passed = mark("Points passed over: {blocked:,} with no room to move that way.")
     elif level:
-        passed = mark("Passed over before it: {level:,} with the same error as point 1.")
+        passed = mark("Points passed over: {level:,} with the same error as point 1.")
     else:
         passed = mark("None was passed over.")
     chosen = tr(HEURISTICS[record["heuristic"]], row=second.row + 1)

@@ -10,7 +10,6 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
 from smo_gui.data.progress import Progress
-from smo_gui.smo.certificate import certify
 from smo_gui.smo.fast.rounds import FastSolver
 from smo_gui.smo.kernel_sums import diagonal
 from smo_gui.smo.native.vector_math import by_feature
@@ -88,11 +87,5 @@ def judge(problem: Problem, alphas: Printed, progress: Progress) -> Judgement:
     beta = (beta + room * min(abs(beta.sum()) / (abs(room.sum()) or 1), 1)).clip(low, high)
     dual = problem.dual(beta, problem.gradient(beta, progress))._replace(low=low, high=high)
     tol = problem.settings.tol / 10
-    solver = FastSolver(dual, problem.kernel, progress)
-    for _ in range(_POLISH_ROUNDS):
-        progress(0.0)
-        state = certify(dual, problem.sums)
-        if state.violation <= tol:
-            break
-        solver.improve(state, tol, is_first=False)
+    FastSolver(dual, problem.kernel, progress).run(problem.sums, tol, _POLISH_ROUNDS)
     return Judgement(outside, True, Fit.given(problem, beta, progress))

@@ -27,8 +27,7 @@ class Rival(NamedTuple):
 
 
 def has_objective(fit: Fit) -> bool:
-    settings = fit.problem.settings
-    return settings.task == "classify" and settings.nu is None and not fit.has_failed
+    return fit.problem.task.is_textbook and not fit.has_failed
 
 
 def objective_of(fit: Fit) -> Objective:

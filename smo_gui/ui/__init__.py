@@ -1,1 +1,1 @@
-"""Everything that needs Qt. `app.py` starts it, and `session.py` ties it together."""
+"""Everything that needs Qt. `launch.py` starts it, and `session.py` ties it together."""

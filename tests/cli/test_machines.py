@@ -124,3 +124,25 @@ def test_up_to_fifty_classes(count, status, run, tmp_path):
     (tmp_path / "a.csv").write_text("a,b,class\n" + "".join(rows))
     report = run("train", tmp_path / "a.csv", "--sigma", 1, "--json", status=status)
     assert "from 2 to 50" in report if status else report["train_errors"] == 0
+
+
+def test_a_run_without_steps_is_still_an_animation(run, tmp_path):
+    run(
+        "train",
+        written(tmp_path, "wave")[0],
+        "--task",
+        "regress",
+        "--epsilon",
+        1000,
+        "--plot",
+        tmp_path / "x.gif",
+    )
+    assert (tmp_path / "x.gif").read_bytes().startswith(b"GIF")
+
+
+def test_a_view_that_cannot_be_drawn_is_refused_before_any_work(run, tmp_path):
+    outputs = "--model", tmp_path / "m.json", "--plot", tmp_path / "p.png"
+    assert "Lift" in run(
+        "train", written(tmp_path, "clusters")[0], "--view", "lift", *outputs, status=2
+    )
+    assert not (tmp_path / "m.json").exists()

@@ -6,8 +6,10 @@ from sklearn import svm
 
 import smo_gui
 from smo_gui.data.dataset import Dataset
+from smo_gui.data.progress import no_progress
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
+from smo_gui.svm.sample_start import sample_of, start_like
 from smo_gui.svm.settings import Settings
 
 RNG = np.random.default_rng(17)
@@ -44,3 +46,17 @@ def test_a_large_linear_problem_takes_few_rounds():
     y = np.sign(points @ [1, 2] + rng.normal(size=len(points)))
     fit = solve(Problem.of(Dataset(points, y), Settings("linear", solver="fast")))
     assert fit.status == "converged" and fit.counts.steps < 60
+
+
+def test_the_start_is_feasible_despite_rounding():
+    rng = np.random.default_rng(0)
+    y = rng.choice([-1.0, 1.0], 200_000)
+    points = rng.normal(size=(len(y), 2)) + 2.5 * y[:, None]
+    problem = Problem.of(Dataset(points, y), Settings("linear", C=0.1))
+    beta = start_like(solve(sample_of(problem)), problem, no_progress).beta
+    assert abs(beta.sum()) <= 1e-10 * np.abs(beta).sum()
+
+
+def test_class_weights_imply_classes():
+    y = 100 + 10 * (np.arange(250) % 25)
+    assert len(smo_gui.train(X[:250], y, class_weight="balanced").classes) == 25

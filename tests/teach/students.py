@@ -17,6 +17,7 @@ BUGS = {
     "errors never updated": "stale_errors",
     "errors once a pass": "stale_errors",
     "errors of the pair alone": "stale_errors",
+    "one error in both b": "b_one_error",
     "b never updated": "b_not_updated",
     "b of Platt, f of CS229": "b_sign",
     "b of CS229, f of Platt": "b_sign",
@@ -101,6 +102,7 @@ def cs229(X, y, C, sigma, seed, bug="", form="{}", with_b=True, passes=10, most=
                 y[j] * (a[j] - aj),
                 -1 if bug == "b of Platt, f of CS229" else 1,
             )
+            Ej = Ei if bug == "one error in both b" else Ej
             b1, b2 = (b - way * (E + di * K[i, k] + dj * K[j, k]) for E, k in ((Ei, i), (Ej, j)))
             if bug != "b never updated":
                 b = b1 if 0 < a[i] < C else b2 if 0 < a[j] < C else (b1 + b2) / 2

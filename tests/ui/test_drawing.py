@@ -191,3 +191,31 @@ def test_extreme_and_identical_coordinates(user, tmp_path, kernel, size, offset)
         assert fit.status == "converged" or fit.problem.space.largest_value > 1e12
         user.choose(user.window.model_panel.scaling, "standard")
         assert_optimal(user.settle())
+
+
+def test_the_eraser_spares_hidden_points(user):
+    user.choose(user.window.data_panel.test, 0.3)
+    user.settle()
+    before = user.document.points
+    user.do("show_test")
+    user.do("eraser")
+    user.drag(*before.test.X)
+    assert len(user.document.points.test) == len(before.test) > 0
+    assert len(user.document.points.training) < len(before.training)
+
+
+def test_ids_sort_as_numbers_and_a_new_seed_refits_the_probabilities(user, tmp_path):
+    ids = [50, 9, 400, 10, 30, 60, *range(500, 530)]
+    rows = [f"{id},{np.sin(k) + k % 2},{np.cos(3 * k)},{k % 2}" for k, id in enumerate(ids)]
+    (tmp_path / "t.csv").write_text("\n".join(["id,a,b,label", *rows]))
+    user.open(tmp_path / "t.csv")
+    model = user.tab("points").model
+    model.sort(model.headings.index("id"), Qt.SortOrder.AscendingOrder)
+    assert [ids[entry] for entry in model.order] == sorted(ids)
+
+    sigmoids = []
+    for seed in (0, 1):
+        user.document.change_settings("", probability=True, seed=seed)
+        user.settle()
+        sigmoids.append(user.session.solution.sigmoids.tolist())
+    assert sigmoids[0] != sigmoids[1]

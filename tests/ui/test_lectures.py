@@ -172,11 +172,14 @@ def test_the_manual_opens_and_every_link_in_it_leads_somewhere(user):
     manual = user.window.findChild(Manual)
     for page in PAGES:
         for text, link in re.findall(
-            r"(?<!!)\[([^]]*)\]\((?!http)([^)]*#[^)]*)\)", (DOCS / page).read_text("utf-8")
+            r"(?<!!)\[([^]]*)\]\((?!http)([^)]*)\)", (DOCS / page).read_text("utf-8")
         ):
             manual.follow(QUrl(page))
             manual.follow(QUrl(link))
             block = manual.reader.textCursor().block()
+            assert block.text()
+            if "#" not in link:
+                continue
             assert text.strip("`") in block.text() if ".py" in link else block.blockNumber() > 0, (
                 link
             )

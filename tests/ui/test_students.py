@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from smo_gui.data.errors import InputError
 from smo_gui.formats.exercise import parse_points
+from smo_gui.formats.point_report import BROKEN
 from smo_gui.teach.explanation import explain
 from smo_gui.teach.formulas import rows_of
 from tests.teach.students import cs229
@@ -112,3 +113,21 @@ def test_the_printed_terms_give_the_printed_result(user):
             assert eval(terms.replace("·", "*")) == pytest.approx(float(result), rel=2e-3)
         if user.session.state.playhead.is_at_end:
             break
+
+
+def test_an_alpha_outside_its_box_keeps_its_sign_and_rows_are_told_in_their_numbers(user):
+    exercise(user)
+    user.document.change_settings("", C=1.0)
+    user.settle()
+    tab = pasted(user, "0 2 -0.25 -0.25")
+    assert "your 0 and 2 are 1 and 3" in tab.details.text()
+    report = user.tab("points").model.report
+    assert report.columns["alpha"].tolist() == [-0.25, 0, -0.25]
+    assert report.columns["KKT"][0] == BROKEN
+
+
+def test_a_hidden_answer_is_not_in_the_table(user):
+    exercise(user)
+    assert user.tab("points").model.rowCount() == 3
+    user.do("answer")
+    assert user.tab("points").model.rowCount() == 0

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QLabel
 
 import smo_gui
+from smo_gui.data.errors import InputError
+from smo_gui.data.targets import Target
 from smo_gui.formats.tables.column import Type
 from tests.reference import gram
 from tests.test_whole_tables import FEATURES, FRAME
@@ -231,3 +233,28 @@ def test_show_opens_the_window_on_a_frame(user, monkeypatch):
     expected = smo_gui.train(FRAME[FEATURES], FRAME.churn, C=2).decision_function(FRAME)
     assert user.canvas.scene.places[:, 0] == pytest.approx(expected, abs=1e-8)
     assert user.document.origin.save_path is None
+
+
+def test_novelty_takes_back_a_guessed_target_and_then_has_no_classes(user, tmp_path):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.normal(size=60), rng.integers(3, size=60), rng.normal(size=(60, 2))])
+    np.savetxt(tmp_path / "t.csv", X, "%.4g", ",", header="a,doors,b,c", comments="")
+    user.dialog_steps.append(lambda dialog: user.choose(dialog.task, Target.NONE))
+    user.open(tmp_path / "t.csv")
+    assert user.points.schema.features == ("a", "doors", "b", "c")
+    with pytest.raises(InputError, match="no classes"):
+        user.document.change_task("classify")
+
+
+def test_an_opened_model_quotes_no_baseline_from_its_support_vectors(user, tmp_path):
+    user.do("export_model", tmp_path / "m.json")
+    user.settle()
+    user.do("export_points", tmp_path / "test.csv")
+    user.settle()
+    user.open(tmp_path / "m.json")
+    user.do("test", tmp_path / "test.csv")
+    user.settle()
+    texts = " ".join(
+        each.text() for each in user.tab("result").findChildren(QLabel) if each.isVisible()
+    )
+    assert "On the test points" in texts and "Always answering" not in texts

@@ -185,7 +185,7 @@ def test_the_points_table_sorts_and_shares_its_selection(user, tmp_path):
     user.do("forward")
     fit = user.settle()
     tab.refresh()
-    assert tab.model.report.columns["alpha"] is fit.alpha
+    assert np.array_equal(tab.model.report.columns["alpha"], fit.alpha)
     user.canvas.repaint()
     assert len(user.canvas.figure.layers["violators"].data) == fit.violators.sum() > 0
 

@@ -13,6 +13,7 @@ from smo_gui.data.targets import Target
 from smo_gui.formats.stored import parts
 from smo_gui.formats.stored.container import Format, Stored, as_table, carried_into, require
 from smo_gui.formats.stored.staging import CONTROLS, Staging
+from smo_gui.picture.frame import VIEWS
 from smo_gui.picture.relief import Turn
 from smo_gui.picture.scene import HIDDEN_AT_FIRST, IDEAS, PARTS
 from smo_gui.picture.viewport import Bounds
@@ -50,7 +51,7 @@ class Project1(Stored):
 
 
 class Staging2(msgspec.Struct):
-    view: Literal["data", "margin", "lift"] | None
+    view: str | None
     parts: dict[str, bool]
     tab: Literal["result", "step", "points", "tune", "race", "check"] | None
     controls: list[str]
@@ -143,7 +144,7 @@ def _restored_staging(path: Path, file: Project2) -> Staging:
     shown = {part: part not in HIDDEN_AT_FIRST for part in PARTS | IDEAS} | stored.parts
     return Staging(
         view,
-        stored.view,
+        stored.view if stored.view in VIEWS else None,
         frozenset(part for part in PARTS | IDEAS if not shown[part]),
         stored.tab,
         frozenset(stored.controls).intersection(CONTROLS),

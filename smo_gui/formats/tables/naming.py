@@ -85,7 +85,8 @@ def _require_a_few(table: Table, label: Column) -> None:
         raise table.error(
             tr(
                 "{column} holds {count:,} different numbers, which look like measurements and not "
-                "classes. Choose regression, or another target.",
+                "classes (at most {limit}). Choose regression, or another target.",
+                limit=MAX_CLASSES,
                 **about,
             )
         )

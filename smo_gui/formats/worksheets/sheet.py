@@ -26,6 +26,7 @@ from smo_gui.svm.relay import Course
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
+from smo_gui.svm.tasks import task_of
 from smo_gui.teach.explanation import PairStep, explain
 from smo_gui.teach.history import History
 from smo_gui.teach.wording import parameters_of, remark_on
@@ -51,7 +52,7 @@ Block = str | Heading | Questions | Table | PairStep | Picture
 
 
 def check_exercise(data: Dataset, settings: Settings) -> None:
-    is_textbook = settings.task == "classify" and settings.nu is None
+    is_textbook = task_of(settings).is_textbook
     if not (is_textbook and len(data.schema.classes) == 2 and Points.of(data).is_planar):
         raise InputError(tr("A worksheet needs two numeric features and two classes, with C."))
     if len(data) > MOST_POINTS:
@@ -67,7 +68,7 @@ def check_exercise(data: Dataset, settings: Settings) -> None:
 def worksheet(data: Dataset, settings: Settings, note: str, progress: Progress) -> list[Block]:
     check_exercise(data, settings)
     settings = settings.changed(probability=False, max_iter=None)
-    optimum = solve_all(Plan.of(data, settings.changed(solver="fast")), progress=progress)
+    optimum = solve_all(Plan.of(data, settings.quick), progress=progress)
     if optimum.status is not Status.CONVERGED:
         raise InputError(tr("This problem has no solution to work out.") + " " + remark_on(optimum))
     history = History(Course.to(optimum, settings.changed(solver="platt")), progress)

@@ -30,7 +30,7 @@ from smo_gui.picture.views.lift import landscape
 from smo_gui.svm.fit import Fit
 
 _GREYED = 0.3
-_BUSY = 100  # beyond this many rings and crosses, the boundary gets a clear edge
+_BUSY = 300  # beyond this many rings and crosses, the boundary gets a clear edge
 _CROWD = 600  # beyond this many, they fade
 _THRONG = 30_000  # beyond this many, marks that would be hidden are not drawn
 _MOST_KEYS = 10  # classes in the legend

@@ -50,9 +50,10 @@ def _bar(fit: Fit, page: Page) -> dict[str, Layer]:
         return viewport.to_data(pixel)[0].tolist()
 
     split = objective.half_norm / (objective.total or 1)
+    slack = float((1 - fit.margins).clip(min=0).round(9).sum())
     parts = (
-        ("½‖w‖²", objective.half_norm, (0, split), style.good),
-        ("CΣξ", objective.loss, (split, 1), style.alert),
+        ("½‖w‖²", number(objective.half_norm), (0, split), style.good),
+        ("CΣξ", f"{number(objective.loss)},  Σξ = {number(slack)}", (split, 1), style.alert),
     )
     total = tr("objective = {value}", value=number(objective.total))
     layers: dict[str, Layer] = {"total": Labels(np.array([place(0.5, 14)]), (total,), style.ink)}
@@ -60,5 +61,5 @@ def _bar(fit: Fit, page: Page) -> dict[str, Layer]:
         corners = [place(start, 27), place(stop, 27), place(stop, 41), place(start, 41)]
         layers[name] = Patches([np.array(corners)], colour)
         at = np.array([place(0.5, 54 + 18 * line)])
-        layers[f"{name}'s value"] = Labels(at, (f"{name} = {number(value)}",), colour)
+        layers[f"{name}'s value"] = Labels(at, (f"{name} = {value}",), colour)
     return layers

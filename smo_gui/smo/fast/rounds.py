@@ -9,7 +9,7 @@ import numpy as np
 
 from smo_gui.data.dataset import Indices
 from smo_gui.data.progress import Progress
-from smo_gui.smo.certificate import Certificate
+from smo_gui.smo.certificate import Certificate, PerGroup, certify
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.fast.subproblem import COMPUTED, MANY_FEATURES, solve_subproblem
 from smo_gui.smo.fast.working_set import free_and_violators, neighbourhood, worst_violators
@@ -85,6 +85,14 @@ class FastSolver:
         is_local = kernel.type.reach < math.inf and features <= 4 and has_many_free
         solve = self._solve_locally if is_local else self._solve_part
         return self._solve_rows(dual, self._workspace.sums, rows, partial(solve, goal=goal))
+
+    def run(self, sums: PerGroup, tol: float, most_rounds: int) -> None:
+        """Until the violation is within `tol`, where no referee needs to certify that."""
+        for _ in range(most_rounds):
+            self._progress(0.0)
+            state = certify(self._dual, sums)
+            if state.violation <= tol or not self.improve(state, tol, False).pair_steps:
+                return
 
     def polish(self, goal: float) -> int:
         """Far past the tolerance, as far as a little work goes. Returns the steps."""

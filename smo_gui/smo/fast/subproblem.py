@@ -17,7 +17,8 @@ from smo_gui.smo.pair_step import TO_THE_PEAK, changes_nothing, plan_step, take_
 from smo_gui.smo.selection import most_violating_pair, second_order_partner
 
 MANY_FEATURES = 10  # from here on, a kernel value costs more than fetching it from memory
-_LIMITS, _COSTLY_LIMITS = (3_000_000, 700), (25_000_000, 1600)  # cached values; Newton's variables
+_CACHED_VALUES, _CACHED_COSTLY_VALUES = 3_000_000, 25_000_000
+_MAX_NEWTON_SIZE = 1600
 _STEP_OVERHEAD = 200.0
 _FEATURE_VISITS_AT_ONCE = 400_000_000  # about a tenth of a second
 _OVERSHOOT = 1.3  # over-relaxation: it saves a third of the steps when many vectors are free
@@ -35,8 +36,8 @@ class Scratch(NamedTuple):
 
     @classmethod
     def for_points(cls, count: int, features: int) -> "Scratch":
-        cached, size = _LIMITS if features < MANY_FEATURES else _COSTLY_LIMITS
-        size = min(count, size)
+        size = min(count, _MAX_NEWTON_SIZE)
+        cached = _CACHED_VALUES if features < MANY_FEATURES else _CACHED_COSTLY_VALUES
         return cls(
             np.empty(max(min(count * (count + 32), cached), 3 * count)),
             np.empty(count + 2, np.intp),

@@ -1,6 +1,7 @@
 """Sharing work between the cores."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +12,16 @@ from smo_gui.data.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
 
-CORES = min(os.cpu_count() or 1, 8)
+_ALLOWED = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+CORES = min(_ALLOWED or 1, 8)
 _WORTH_A_THREAD = 100_000  # nanoseconds
 
 _thread = threading.local()
+
+
+def _works_alone() -> bool:
+    """No pool takes work once the main thread has ended."""
+    return hasattr(_thread, "is_alone") or not threading.main_thread().is_alive()
 
 
 def busy_pool() -> ThreadPoolExecutor:
@@ -40,7 +47,7 @@ def side_by_side(
         result, shares[number] = work(number, report), 1.0
         return result
 
-    if count == 1 or not is_long or hasattr(_thread, "is_alone"):
+    if count == 1 or not is_long or _works_alone():
         return list(map(do, range(count)))
     with busy_pool() as pool:
         try:
@@ -58,7 +65,7 @@ def _helpers(process: int) -> ThreadPoolExecutor:
 def in_shares(count: int, nanoseconds: float, work: Callable[[slice], object]) -> None:
     """Do the `work` on range(count), cut into a share for each thread that its duration repays."""
     threads = min(int(nanoseconds / _WORTH_A_THREAD), CORES, count)
-    if threads < 2 or hasattr(_thread, "is_alone"):
+    if threads < 2 or _works_alone():
         work(slice(0, count))
         return
     shares = [slice(count * k // threads, count * (k + 1) // threads) for k in range(threads)]

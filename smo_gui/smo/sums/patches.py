@@ -59,7 +59,7 @@ def _gather_near(
 def _find_terms(
     kernel: Kernel, layout: _Layout, corner: Floats, Z: Floats, weights: Floats, squares: Floats
 ) -> None:
-    """Leaves the series' terms in squares[0]. Z is spoilt."""
+    """Leaves the series' terms in squares[0]."""
     values, across, up, product, line = squares[0], squares[1], squares[2], squares[3], squares[4]
     for a in range(_TERMS):
         for b in range(_TERMS):

@@ -74,7 +74,7 @@ def _by_shuffling(solution: Solution, data: Dataset, progress: Progress) -> Rank
     for feature in range(width):
         X = data.X.copy()
         X[:, feature] = rng.permutation(X[:, feature])
-        shuffled = model.decisions(X, lambda _, done=feature / width: progress(done))  # type: ignore[misc]
+        shuffled = model.decisions(X, still_at(progress, feature / width))
         gains[feature], moves[feature] = loss(shuffled) - loss(f), np.abs(shuffled - f).mean()
     order, names = np.lexsort([-moves, -gains]), feature_titles(data.schema)
     return Ranking(

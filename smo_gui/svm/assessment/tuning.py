@@ -182,7 +182,7 @@ def tune(
 
 
 def _crowned(tuning: TuningMap, test: Dataset | None, progress: Progress) -> TuningMap:
-    best = tuning.settings.changed(**tuning.setting(*tuning.best), solver="fast", max_iter=None)
+    best = tuning.settings.quick.changed(**tuning.setting(*tuning.best))
     champion = solve_all(Plan.of(tuning.data, best), progress=progress)
     return replace(
         tuning, champion=champion, held_out=champion.scores_on(test, progress) if test else None

@@ -1,6 +1,6 @@
 """Cross-validation: each fold is scored by a model that was fitted on the others alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -27,8 +27,7 @@ def why_not_scorable(settings: Settings) -> str:
 
 def fold_plan(data: Dataset, settings: Settings) -> Plan:
     """The coding and the scaling are fitted on the fold's own training rows."""
-    quick = replace(settings, solver="fast", max_iter=None)
-    return Plan(Space.of(data, quick), quick)
+    return Plan(Space.of(data, settings), settings.quick)
 
 
 def measured(parts: list[Scores], aim: str) -> float:

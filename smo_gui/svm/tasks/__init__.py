@@ -18,7 +18,7 @@ from smo_gui.svm.tasks.task import Task
 
 TASKS: dict[str, Task] = {task.name: task for task in (Classification(), Regression(), Novelty())}
 _NU_FORMS: dict[str, Task] = {task.name: task for task in (NuClassification(), NuRegression())}
-TASK_FOR = {task.target: name for name, task in TASKS.items()}
+TASK_FOR = {task.target: name for name, task in reversed(TASKS.items())}  # the first is usual
 _HARD_MARGIN = HardMargin()
 
 

@@ -41,7 +41,7 @@ class Classification(Task):
     """Maximise Σ αᵢ − ½ Σ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ), with 0 ≤ αᵢ ≤ C and Σ αᵢyᵢ = 0."""
 
     name, title, target = "classify", mark("Classification"), Target.CLASSES
-    libsvm_type, dials, may_be_flat = "c_svc", ("C",), True
+    libsvm_type, dials, may_be_flat, is_textbook = "c_svc", ("C",), True, True
     measures: ClassVar = {
         "accuracy": Measure(mark("accuracy")),
         "balanced": Measure(mark("balanced accuracy")),
@@ -132,7 +132,7 @@ class NuClassification(Classification):
     divided by that to put the margins at ±1.
     """
 
-    libsvm_type, dials, n_groups = "nu_svc", ("nu",), 2
+    libsvm_type, dials, n_groups, is_textbook = "nu_svc", ("nu",), 2, False
     without_margin = Status.NO_MARGIN
     advice_without_margin = mark(
         "ν is too small for classes that overlap this much: the margin is 0. Raise ν."

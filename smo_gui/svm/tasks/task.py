@@ -1,4 +1,4 @@
-"""What every task offers. Nothing outside this folder asks which task it has."""
+"""What every task offers."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
@@ -69,6 +69,7 @@ class Task(ABC):
     copies = 1  # variables for each row
     n_groups = 1
     is_centred = True  # Σβ = 0, so a linear machine may move the origin
+    is_textbook = False  # two classes with C, which the teaching features are about
     may_be_flat = False  # whether a constant f leaves nothing to draw
     without_margin: Status | None = None  # how a run ends that finds w = 0, if that is a failure
     advice_without_margin = ""

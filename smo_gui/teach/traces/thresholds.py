@@ -14,6 +14,7 @@ SENTENCES = {
         "b − E₁ − y₁Δα₁K₁₁ − y₂Δα₂K₁₂. Platt's paper subtracts b in f, and so adds those terms."
     ),
     "not_copied": mark("your b is what you get if an old α was not copied, so that its Δα is 0."),
+    "b_one_error": mark("your b is what you get with the same error E in both b₁ and b₂."),
     "b_without_y": mark("your b is what you get without the factors y₁ and y₂."),
 }
 
@@ -67,6 +68,7 @@ class BiasJudge:
             recipes = {
                 "b_sign": wrongly,
                 "not_copied": [before - sign * (E + each) for each in (*without, 0)],
+                "b_one_error": [before - sign * (each + terms) for each in E],
                 "b_without_y": [before - sign * (E + step.K @ changes)],
             }
             found += [

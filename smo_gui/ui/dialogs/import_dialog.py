@@ -147,6 +147,7 @@ class ImportDialog(QDialog):
     def _choose_task(self, target: Target) -> None:
         at, columns = self.class_column.value, self.found.table.columns
         is_fit = at is not None and (target is not Target.QUANTITY or columns[at].is_numeric)
+        is_fit &= target is not Target.NONE  # a guessed target may be a feature after all
         self._guess(at if is_fit else None, target)
 
     def _choose_sides(self, _: object) -> None:
@@ -218,7 +219,7 @@ class ImportDialog(QDialog):
     def _question(self) -> str:
         table = self.found.table
         if names := [table.columns[i].name for i in class_candidates(table)]:
-            return tr("Which column is the target? It could be: {names}.", names=listing(names))
+            return tr("Which column is the target? It could be: {names}.", names=listing(names, 30))
         return tr("No column looks as if it held classes. Choose the target.")
 
     def _show(self, extraction: tables.Extraction | None, fault: object = "") -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 from smo_gui.app.lessons import LECTURES
 from smo_gui.formats.stored.staging import CONTROLS
 from smo_gui.language import tr
-from smo_gui.picture.scene import IDEAS
+from smo_gui.picture.scene import IDEAS, PARTS
 from smo_gui.picture.views.geometry import linear_fit
 from smo_gui.teach.objective import has_objective
 from smo_gui.ui.menus.commands import Commands
@@ -77,7 +77,7 @@ class TeachingCommands:
 
     def _check(self) -> None:
         staging, commands = self._session.staging, self._commands
-        for part in IDEAS:
+        for part in PARTS | IDEAS:
             commands[f"show_{part}"].setChecked(part not in staging.hidden)
         for name in CONTROLS:
             commands[f"offer_{name}"].setChecked(name in staging.controls)

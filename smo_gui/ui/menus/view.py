@@ -107,9 +107,7 @@ class ViewMenu(QObject):
             )
         add(menu, "present", tr("&Presentation mode"), self._present, "F11 F5", checked=False)
         teaching.add_controls(menu)
-        self._session.parts_changed.connect(self._check_parts)
         canvas.view_changed.connect(self._check_equal_scales)
-        self._check_parts()
 
     def _look(self, view: str, _: bool) -> None:
         self._session.look(view, self._session.cut.axes)
@@ -120,10 +118,6 @@ class ViewMenu(QObject):
 
     def _choose_theme(self, choice: str, _: bool) -> None:
         self._work.theme.choose(choice)
-
-    def _check_parts(self) -> None:
-        for part in PARTS:
-            self._commands[f"show_{part}"].setChecked(part not in self._session.staging.hidden)
 
     def _check_equal_scales(self) -> None:
         self._commands["equal"].setChecked(self._work.canvas.data_page.equal_scales)

@@ -25,7 +25,7 @@ class StatusBar(QStatusBar):
         self.place.setContentsMargins(0, 0, 8, 0)
         self.state.setMinimumWidth(1)
         self.scene = configured(label(role="muted", wrap=False), maximumWidth=560)
-        self.scene.setContentsMargins(0, 0, 8, 2)
+        self.scene.setContentsMargins(30, 0, 8, 2)
         self._message, self._job_title = label(role="heading", wrap=False), label(wrap=False)
         self._message.setMaximumWidth(600)
         self._job_title.setMaximumWidth(300)
@@ -54,6 +54,7 @@ class StatusBar(QStatusBar):
             session.parts_changed,
         ):
             signal.connect(self._show_state)
+        session.document.changed.connect(self.place.clear)  # its f is out of date
         session.jobs.changed.connect(self._show_job)
         self._show_state()
 

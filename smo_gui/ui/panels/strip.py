@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QBoxLayout, QToolButton
 
 from smo_gui.language import tr
 from smo_gui.ui.controls.widgets import holder, label, row
-from smo_gui.ui.panels.model import ModelPanel
+from smo_gui.ui.panels.model_controls import ModelControls
 from smo_gui.ui.panels.task import PairChoices
 from smo_gui.ui.work.workbench import Workbench
 
 
-class Strip(ModelPanel):
+class Strip(ModelControls):
     def __init__(self, work: Workbench, eraser: QAction, answer: QAction) -> None:
         self.pair, self.eraser, self.answer = (
             PairChoices(work.session),
@@ -22,6 +22,7 @@ class Strip(ModelPanel):
         self.answer.setDefaultAction(answer)
         self.eraser.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         super().__init__(work)
+        self._arrange()
         self.refresh()  # or all its controls would widen the window for a moment
         work.session.parts_changed.connect(self.refresh_soon)
         work.session.state_changed.connect(self.refresh_soon)
@@ -37,9 +38,6 @@ class Strip(ModelPanel):
             dial.slider.setMinimumWidth(170)
             dial.setMaximumWidth(640)
         self.auto.hide()
-        for unused in (self._formula, self.live, self.more, self._folded):
-            unused.setParent(self)
-            unused.hide()
         models = (self.kernel, *self.dials.values(), *self._parameter_rows.values())
         layout = row(
             None, *models, self._scaling_row, self.pair, self.eraser, self.answer, self.fault, None

@@ -109,7 +109,8 @@ class Timeline(Panel):
         self.iteration.setVisible(style.zoom == 1)  # a presentation has no room for it
         self.chart.setVisible(moment is not None)
         if moment is None:
-            self.place.setText(tr("Press Train to see how SMO gets there."))
+            has_button = style.zoom == 1 and not self.session.state.playhead
+            self.place.setText(tr("Press Train to see how SMO gets there.") * has_button)
             self._key.clear()
             self.iteration.clear()
             self._drawn = None

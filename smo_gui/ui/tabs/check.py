@@ -160,7 +160,7 @@ class CheckPanel(MachineJobPanel):
             )
             colour = style.good if verdict.optimal else style.alert
         elif found:
-            title, hints, details = found.title, found.explanation, ""
+            title, hints, details = found.title, found.explanation, self._renumbering(found)
             colour = (
                 style.good if found.optimal else style.alert if found.wrong_step else style.accent
             )
@@ -171,6 +171,18 @@ class CheckPanel(MachineJobPanel):
         )
         show_text(self.hints, "\n\n".join(hints))
         self.details.setText(details)
+
+    def _renumbering(self, found: Review) -> str:
+        if not found.wrong_step or self.from_one.isChecked():
+            return ""
+        i, j = found.trace.pairs[found.wrong_step - 1].tolist()
+        return tr(
+            "Rows count from 1 here, so your {i} and {j} are {first} and {second}.",
+            i=i,
+            j=j,
+            first=i + 1,
+            second=j + 1,
+        )
 
     def _choose_language(self, language: str) -> None:
         line, first = PRINTING[language]

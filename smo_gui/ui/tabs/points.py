@@ -20,7 +20,7 @@ from smo_gui.ui.session import NO_ROWS
 from smo_gui.ui.tabs.points_model import FILTERS, PointsModel
 from smo_gui.ui.work.workbench import Workbench
 
-_WIDTHS = {"class": 26, "alpha": 50, "alpha-alpha*": 50, "KKT": 44, "id": 76}
+_WIDTHS = {"class": 26, "alpha": 66, "alpha-alpha*": 70, "KKT": 44, "id": 76}
 _MOST_RANGES = 2000  # Qt's selections slow down beyond this many separate runs of rows
 
 
@@ -82,7 +82,7 @@ class PointsPanel(Panel):
         session.selection_changed.connect(self._follow_selection)
 
     def refresh(self) -> None:
-        frame = self.session.frames.frame
+        frame = None if self.session.staging.hides_answer else self.session.frames.frame
         self.table.setEnabled(not self.session.is_out_of_date)
         self.mark.setChecked("violators" not in self.session.hidden)
         for control in (self.copy_button, self.save_button):

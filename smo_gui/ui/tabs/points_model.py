@@ -1,6 +1,7 @@
 """The Points tab's table, as a model for Qt's view."""
 
 import html
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -84,6 +85,11 @@ class PointsModel(QAbstractTableModel):
         keys: np.ndarray = report.rows
         if isinstance(by, int) and by < report.data.X.shape[1]:
             keys = report.data.X[report.rows, by]
+        elif by == "id" and report.data.ids is not None:
+            ids = report.data.ids[report.rows]
+            with suppress(ValueError):  # so that 9 comes before 10
+                ids = ids.astype(float)
+            keys = np.unique(ids, return_inverse=True)[1]
         elif by in report.columns:
             keys = report.columns[str(by)]
         order = np.argsort(-keys[entries] if descending else keys[entries], kind="stable")

@@ -34,8 +34,13 @@ class Headline(QWidget):
         self.accuracy.setText(f"<span style='font-size:x-large; color:{colour}'>{title}</span>")
         is_named = schema.has_source and solution.plan.task.target is not Target.NONE
         target = tr("Target: {name}", name=one_line(schema.label, 30)) * is_named
+        figures = leading.figures(solution.scores)
+        if solution.given:  # of its training points, an opened model has only the hardest
+            figures = {
+                name: figures[name] for name in figures if name not in ("baseline", "training")
+            }
         self.basis.setText(f"{basis_of(test)} {target}".strip())
-        self.figures.show_figures(leading.figures(solution.scores))
+        self.figures.show_figures(figures)
 
 
 class TestScores(QWidget):

@@ -129,6 +129,7 @@ class TunePanel(JobPanel):
     def _offer_aims(self) -> None:
         data, settings = self.document.points.training, self.document.project.settings
         if self._aims_for != (wanted := (self.document.origin, settings.task)):
+            self.map = self.map if self.is_busy else None  # it is of another file or task
             self._aims_for, measures = wanted, task_of(settings).measures
             self.aim.offer({name: tr(measure.title) for name, measure in measures.items()})
             self.aim.show_value(usual_aim(data, settings) if measures else None)

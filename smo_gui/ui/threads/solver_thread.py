@@ -112,7 +112,7 @@ class SolverThread(QThread):
                 self._obey(request, self._playback)
             return
         self._playback = None
-        quick = Plan.of(request.data, request.settings.changed(solver="fast", max_iter=None))
+        quick = Plan.of(request.data, request.settings.quick)
         fit = partial(solve_all, quick, self._optimum, self._progress)
         self._optimum = without_waiting(fit) if is_tiny(request.data) else fit()
         self._patience = max(_PATIENCE, 2 * (time.monotonic() - self._started))

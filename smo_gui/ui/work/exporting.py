@@ -90,7 +90,7 @@ class Exporting(QObject):
         ) -> None:
             from smo_gui.formats.animation import write_animation
 
-            quick = Plan.of(scene.points.training, settings.changed(solver="fast", max_iter=None))
+            quick = Plan.of(scene.points.training, settings.quick)
             course = Course.to(solve_all(quick, progress=still_at(progress, 0.0)), settings, pair)
             write_animation(path, scene, course, options.page, options.ratio, render, progress)
 

@@ -205,6 +205,10 @@ class Gestures(QObject):
 
     def _offsets_from(self, place: QPointF) -> Floats:
         pixels = self._canvas.viewport.to_pixels(self._scene.places)
+        hidden = self._session.hidden  # what cannot be seen cannot be picked or erased
+        if not hidden.isdisjoint(("points", "test")):
+            is_hidden = np.where(self._scene.points.is_test, "test" in hidden, "points" in hidden)
+            pixels = np.where(is_hidden[:, None], np.inf, pixels)
         return (pixels - self._canvas.to_pixels(place)).clip(-1e6, 1e6)
 
     def _row_at(self, place: QPointF) -> int | None:
@@ -213,10 +217,6 @@ class Gestures(QObject):
             return None
         offsets = self._offsets_from(place)
         squares = np.einsum("ij,ij->i", offsets, offsets)
-        hidden = self._session.hidden  # what cannot be seen cannot be picked
-        if not hidden.isdisjoint(("points", "test")):
-            is_test = self._document.points.is_test
-            squares[np.where(is_test, "test" in hidden, "points" in hidden)] = np.inf
         reach = (
             mark_radius(len(squares)) + (2.5 if self._session.can_draw else 8)
         ) * self._canvas.page.style.zoom
