@@ -96,8 +96,7 @@ class Window(QMainWindow):
         self._splitter = QSplitter(handleWidth=1)
         for part in (self._settings, holder(self._middle), self.tabs):
             self._splitter.addWidget(part)
-        self._splitter.setStretchFactor(1, 3)
-        self._splitter.setStretchFactor(2, 1)
+        self._splitter.setStretchFactor(1, 1)
         self._splitter.setCollapsible(1, False)
         self._splitter.setSizes(
             [_SIDE_WIDTHS[0], _USUAL_SIZE.width() - sum(_SIDE_WIDTHS), _SIDE_WIDTHS[1]]

@@ -1,12 +1,13 @@
 """No work is lost, nothing is guessed unasked, and nothing that the program keeps can stop it."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QSpinBox
+from PySide6.QtWidgets import QApplication, QMenu, QSpinBox
 
 import smo_gui
 from smo_gui.app.state import Mode
@@ -240,3 +241,9 @@ def test_an_export_that_fails_while_the_window_closes_is_still_reported(user, tm
     user.answers.append("Close")
     assert user.window.close()
     assert "Cannot write" in user.questions.pop()
+
+
+def test_no_menu_gives_one_key_to_two_commands(user):
+    for menu in user.window.findChildren(QMenu):
+        keys = re.findall(r"&(\w)", " ".join(action.text() for action in menu.actions()).lower())
+        assert len(keys) == len(set(keys)), menu.title()

@@ -27,7 +27,7 @@ class ClassCommands(QObject):
         for place, name in enumerate(CLASS_COMMANDS):
             choose = partial(self._choose, place)
             group.addAction(commands.add(menu, name, "", choose, str(place + 1), checked=False))
-        commands.add(menu, "add_class", tr("Add a &class"), self._add_class, "C")
+        commands.add(menu, "add_class", tr("Add a cla&ss"), self._add_class, "C")
         self._shown: object = None
         work.session.state_changed.connect(self._refresh)
         work.theme.changed.connect(self._refresh)

@@ -93,7 +93,7 @@ class Menus(QObject):
             menu, "gestures", tr("&Mouse and keys"), partial(help.show_gestures, self._window), "F1"
         )
         self._add(
-            menu, "about", tr("&About SMO Visualiser"), partial(help.show_about, self._window)
+            menu, "about", tr("A&bout SMO Visualiser"), partial(help.show_about, self._window)
         )
         self.commands["about"].setMenuRole(QAction.MenuRole.AboutRole)
 

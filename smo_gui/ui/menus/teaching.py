@@ -50,7 +50,7 @@ class TeachingCommands:
         ideas.aboutToShow.connect(self._enable_ideas)
 
     def add_controls(self, menu: QMenu) -> None:
-        controls = menu.addMenu(tr("Presentation &offers"))
+        controls = menu.addMenu(tr("P&resentation offers"))
         for name, caption in CONTROLS.items():
             self._commands.add(
                 controls, f"offer_{name}", tr(caption), partial(self._offer, name), checked=False
