@@ -27,7 +27,7 @@ _ROUND_WORK = 50_000_000.0  # about 25 ms
 _ROUND_GAIN = 0.1  # a round cuts the violation to this share
 _WIDE_SIZES = 700, 1500  # of a working set that cannot hold all the free variables
 _WIDE_WORK = 300_000.0  # for each variable, after which such working sets are seen to crawl
-_MANY_FREE = 600
+_MANY_FREE = 75  # times the square of the number of features
 _POLISH_WORK = 2_000_000.0
 
 
@@ -81,7 +81,7 @@ class FastSolver:
         rows = free_and_violators(dual, state, hands)
         if is_wide and not self._watched:
             return self._solve_widely(rows, goal)
-        has_many_free = len(rows) - 2 * hands > _MANY_FREE
+        has_many_free = len(rows) - 2 * hands > _MANY_FREE * features**2
         is_local = kernel.type.reach < math.inf and features <= 4 and has_many_free
         solve = self._solve_locally if is_local else self._solve_part
         return self._solve_rows(dual, self._workspace.sums, rows, partial(solve, goal=goal))

@@ -10,7 +10,7 @@ from smo_gui.smo.native.compiled import compiled
 from smo_gui.smo.selection import most_violating_pair
 
 _SCRAMBLE = 2654435761  # Knuth's multiplicative hash
-_NEIGHBOURS, _STRANGERS = 300, 30
+_NEIGHBOURS, _STRANGERS = 520, 15
 
 
 def free_and_violators(dual: Dual, state: Certificate, hands: int) -> Indices:
@@ -84,4 +84,4 @@ def neighbourhood(X: Floats, pair: tuple[int, int], turn: int) -> Indices:
     stride = len(distances) // _STRANGERS
     distances[turn % stride :: stride] = -1
     distances[list(pair)] = -2
-    return np.argpartition(distances, _NEIGHBOURS)[:_NEIGHBOURS]
+    return np.argpartition(distances, min(_NEIGHBOURS, len(distances) - 1))[:_NEIGHBOURS]
