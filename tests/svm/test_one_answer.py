@@ -76,7 +76,8 @@ def test_a_finished_run_goes_no_further():
     assert history.at_step(10**6).counts == end
 
 
-def test_a_wide_problem_can_be_cancelled_in_the_midst_of_a_round():
+@pytest.mark.parametrize("kernel", ["rbf", "poly"])
+def test_a_wide_problem_can_be_cancelled_in_the_midst_of_a_round(kernel):
     X = np.random.default_rng(0).normal(size=(600, 4000))
     ticks = []
 
@@ -85,7 +86,7 @@ def test_a_wide_problem_can_be_cancelled_in_the_midst_of_a_round():
         if len(ticks) == 1:
             raise Cancelled
 
-    run = Run(Problem.of(Dataset(X, np.sign(X[:, 0])), Settings("poly")), progress=progress)
+    run = Run(Problem.of(Dataset(X, np.sign(X[:, 0])), Settings(kernel)), progress=progress)
     with pytest.raises(Cancelled):
         run.advance()
     assert run.counts.iterations == 0

@@ -27,7 +27,8 @@ _ROUND_WORK = 50_000_000.0  # about 25 ms
 _ROUND_GAIN = 0.1  # a round cuts the violation to this share
 _WIDE_SIZES = 700, 1500  # of a working set that cannot hold all the free variables
 _WIDE_WORK = 300_000.0  # for each variable, after which such working sets are seen to crawl
-_MANY_FREE = 75  # times the square of the number of features
+_MANY_FREE = 150  # for each feature
+_CACHED = 2_000_000  # feature values. With more, each single row must come from memory
 _POLISH_WORK = 2_000_000.0
 
 
@@ -81,7 +82,7 @@ class FastSolver:
         rows = free_and_violators(dual, state, hands)
         if is_wide and not self._watched:
             return self._solve_widely(rows, goal)
-        has_many_free = len(rows) - 2 * hands > _MANY_FREE * features**2
+        has_many_free = len(rows) - 2 * hands > _MANY_FREE * features
         is_local = kernel.type.reach < math.inf and features <= 4 and has_many_free
         solve = self._solve_locally if is_local else self._solve_part
         return self._solve_rows(dual, self._workspace.sums, rows, partial(solve, goal=goal))
@@ -105,10 +106,10 @@ class FastSolver:
             workspace.scratch.empty_cache(count)
             if len(dual.X) >= MANY_FEATURES and not self._kernel.type.is_linear:
                 # While nearly every step needs two new rows, all rows at once will cost less.
-                steps = count * max(4 / (len(dual.X) + 10), 1 / 24)
+                steps = count * max(4 / (len(dual.X) + 10), (dual.X.size < _CACHED) / 24)
                 trial = self._step(dual, goal, steps * count)
                 if trial.evaluations > 1.3 * steps * count and workspace.can_fill(count):
-                    trial = trial.plus(Effort(0, workspace.fill(np.arange(count))))
+                    trial = trial.plus(Effort(0, workspace.fill(np.arange(count), self._progress)))
             workspace.has_whole = True
         return trial.plus(self._step(dual, goal, budget))
 
@@ -167,7 +168,7 @@ class FastSolver:
                 dual, workspace.sums, rows, partial(self._solve_part, goal=goal)
             )
         part = dual._replace(X=dual.X[:1]).part(rows)  # no kernel value is computed from it
-        before, values = part.beta.copy(), workspace.fill(rows)
+        before, values = part.beta.copy(), workspace.fill(rows, self._progress)
         effort = self._step(part, goal, _ROUND_WORK)
         is_free = (part.beta != part.low) & (part.beta != part.high)
         values += workspace.row_cache.add_sums(

@@ -49,11 +49,11 @@ class RowCache:
         self._slots, self._owners = np.full(count, -1), np.full(size, -1)
         self._last_used, self._round = np.zeros(size, np.intp), 0
 
-    def fill(self, points: Indices, K: Floats) -> None:
+    def fill(self, points: Indices, K: Floats, progress: Progress) -> None:
         """With those points' kernel matrix."""
         slots = self._slots[points]
         is_picked = (slots >= 0) & (self._features >= _WORTH_PICKING)
-        self._blocks.fill(points, np.flatnonzero(~is_picked), K)
+        self._blocks.fill(points, np.flatnonzero(~is_picked), K, progress)
         [at], source = is_picked.nonzero(), (self._rows, slots, points, np.argsort(points))
         in_shares(len(at), 2 * len(at) * len(points), lambda share: _pick(*source, at[share], K))
 

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
+from smo_gui.data.progress import Progress
 from smo_gui.smo.fast.row_cache import RowCache
 from smo_gui.smo.fast.subproblem import MANY_FEATURES, Scratch
 from smo_gui.smo.kernel_sums import KernelSums
@@ -36,15 +37,12 @@ class Workspace:
         return RowCache(self.blocks)
 
     def can_fill(self, count: int) -> bool:
-        """Whether that many variables' kernel matrix fits, and takes no more than a moment."""
-        if not self.blocks or count * whole_panels(count) > len(self.scratch.rows):
-            return False
-        return count**2 <= 4 * self.blocks.at_once * len(self.blocks.factors)
+        """Whether that many variables' kernel matrix can be had at once."""
+        return count * whole_panels(count) <= len(self.scratch.rows) and self.blocks is not None
 
-    def fill(self, variables: Indices) -> int:
+    def fill(self, variables: Indices, progress: Progress) -> int:
         """Put their kernel matrix in the scratch. Returns its size."""
-        assert self.blocks
-        K = self.scratch.whole_matrix(len(variables), whole_panels(len(variables)))
-        self.row_cache.fill(np.mod(variables, len(self.blocks.factors)), K)
         self.has_whole = False
+        K = self.scratch.whole_matrix(len(variables), whole_panels(len(variables)))
+        self.row_cache.fill(np.mod(variables, self.sums.X.shape[1]), K, progress)
         return K.size

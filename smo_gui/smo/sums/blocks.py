@@ -3,6 +3,7 @@
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
+from smo_gui.data.progress import Progress, in_chunks, still_at
 from smo_gui.smo.kernels import Kernel
 from smo_gui.smo.native.compiled import compiled
 from smo_gui.smo.native.products import COLUMNS, ROWS, aligned, multiply
@@ -106,11 +107,14 @@ class Blocks:
             return None
         return self.sums_of(factors, np.arange(len(weights)), weights)[: self._count]
 
-    def fill(self, points: Indices, rows: Indices, K: Floats) -> None:
+    def fill(self, points: Indices, rows: Indices, K: Floats, progress: Progress) -> None:
         """Those rows of the points' kernel matrix. They are as long as `whole_panels`."""
-        if len(rows):
-            right = self._right_panels(points)
-            self.sums_of(self.factors, points[rows], np.zeros(len(rows)), (K, rows), right)
+        right = self._right_panels(points) if len(rows) else None
+        for chunk in in_chunks(
+            len(rows), self.at_once * self._count // len(points) + 1, still_at(progress, 0.0)
+        ):
+            some = rows[chunk]
+            self.sums_of(self.factors, points[some], np.zeros(len(some)), (K, some), right)
 
     def sums_of(
         self,
