@@ -107,6 +107,6 @@ def wide(features):
     return shape
 
 
-def sample(shape, n, seed=104):
+def sample(shape, n, seed=2718):
     X, positive = shape(np.random.default_rng(seed), n)
     return X, np.where(positive, 1.0, -1.0)
