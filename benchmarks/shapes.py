@@ -15,20 +15,6 @@ def mixture(rng, n):
     return rng.normal(centres[which], 0.3), which < 10
 
 
-def pinwheel(rng, n):
-    """Separable, but not by a line."""
-    arm, radius = rng.integers(4, size=n), rng.uniform(0.5, 3, n)
-    angle = arm * np.pi / 2 + 0.6 * radius + rng.uniform(-0.55, 0.55, n)
-    return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]), arm % 2 == 0
-
-
-def corridor(rng, n):
-    """Separable by a line, with a narrow gap."""
-    X, side = rng.uniform(0, 4, (n, 2)), rng.random(n) < 0.5
-    X[:, 1] = np.where(side, 1, -1) * (X[:, 1] + 0.05) + 0.4 * X[:, 0]
-    return X, side
-
-
 def rare(rng, n):
     """Imbalanced: one in fifteen, in the tail of a skewed cloud."""
     X = rng.gamma(3, size=(n, 2))

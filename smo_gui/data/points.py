@@ -66,16 +66,15 @@ class Points:
     @property
     def own(self) -> "Points":
         """All the points but those of a test file."""
-        return self._split[0] if self.has_test_file else self  # caching self would delay freeing it
-
-    @property
-    def from_test_file(self) -> "Points":
-        return self._split[1]
+        return self._own if self.has_test_file else self  # caching self would delay freeing it
 
     @cached_property
-    def _split(self) -> tuple["Points", "Points"]:
-        is_theirs = self.roles == FROM_TEST_FILE
-        return self.without(is_theirs), self.without(~is_theirs)
+    def _own(self) -> "Points":
+        return self.without(self.roles == FROM_TEST_FILE)
+
+    @cached_property
+    def from_test_file(self) -> "Points":
+        return self.without(self.roles != FROM_TEST_FILE)
 
     def are_those_of(self, other: "Points") -> bool:
         return self.kept.has_points_of(other.kept)

@@ -44,16 +44,10 @@ def start_like(sample: Fit, problem: Problem, progress: Progress) -> Start | Non
     """Each group's variables rise from their lower bounds, in the order of the sample's G."""
     if sample.status is not Status.CONVERGED or 2 * sample.at_bound.sum() <= len(sample.support):
         return None
-    terms, sums, X = problem.terms, np.zeros(len(problem)), sample.problem.X
-    add_kernel_sums(
-        problem.kernel,
-        X,
-        sample.problem.per_row(sample.beta).sum(axis=0),
-        problem.X,
-        sums,
-        progress,
-    )
-    order, beta = np.argsort(problem.per_variable(sums) - terms.p), terms.low.copy()
+    terms, X = problem.terms, sample.problem.X
+    grad, net = terms.p.copy(), sample.problem.per_row(sample.beta).sum(axis=0)
+    add_kernel_sums(problem.kernel, X, -net, problem.X, grad, progress)
+    order, beta = np.argsort(-grad), terms.low.copy()
     near, half = [], int(_BAND * (len(beta) * len(X)) ** 0.5)
     for group, total in enumerate(problem.sums[: problem.task.n_groups]):
         members = order[terms.group[order] == group]
@@ -62,7 +56,7 @@ def start_like(sample: Fit, problem: Problem, progress: Progress) -> Start | Non
         beta[members] += left.clip(0, room)
         border = np.count_nonzero(left > 0)
         near.append(members[max(border - half, 0) : border + half])
-    restore_sums(problem, beta, terms.p - problem.per_variable(sums))  # which rounding has moved
+    restore_sums(problem, beta, grad)  # which rounding has moved
     band = np.concatenate(near)
     if problem.kernel.type.is_linear and 2 * len(band) < len(beta):  # others gain nothing
         unit = sample.tolerance / sample.problem.settings.tol

@@ -43,9 +43,10 @@ def solve_all(
             return fit, earlier.sigmoids[place]
         return fit, np.array(sigmoid_of(fit, own))
 
-    count = len(plan.problems)
-    is_long = count > 1 and plan.space.X.size > _WORTH_THREADS * len(plan.classes)
-    fits, sigmoids = zip(*side_by_side(solve_one, count, progress, is_long), strict=True)
+    is_long = plan.space.X.size > _WORTH_THREADS * len(plan.classes)
+    fits, sigmoids = zip(
+        *side_by_side(solve_one, len(plan.problems), progress, is_long), strict=True
+    )
     has_all = all(sigmoid is not None for sigmoid in sigmoids)
     return Solution(plan, fits, np.array(sigmoids) if has_all else None)
 

@@ -38,7 +38,7 @@ class _Layout(NamedTuple):
     high: Floats
     side: float  # of the square that a series covers
     reach: float
-    nodes: Floats  # as offsets from its centre
+    nodes: Floats  # as offsets from its lower corner
     to_terms: Floats  # transposed
 
 

@@ -35,7 +35,7 @@ class Menus(QObject):
         self._window, self._work, self._session = window, work, work.session
         self._add, teaching = self.commands.add, TeachingCommands(self.commands, work, turn_page)
         view = ViewMenu(window, self.commands, work, show_tab, present)
-        self._teaching, self.language_chosen = teaching, view.language_chosen
+        self.language_chosen = view.language_chosen
         for caption, fill in (
             (tr("&File"), FileMenu(window, self.commands, work).fill),
             (tr("&Edit"), partial(fill_edit_menu, self.commands, work)),
