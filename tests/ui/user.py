@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from smo_gui.picture.views.plot import plot_view
+from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -66,8 +67,15 @@ class User:
     def settle(self):
         """Waits for the last state, and returns the fit that is drawn."""
         QApplication.processEvents()
-        wait_until(lambda: self.session.is_settled and not self.session.jobs.running)
+        wait_until(self._is_at_rest)
         return self.session.fit
+
+    def _is_at_rest(self):
+        return (
+            self.session.is_settled
+            and not self.session.jobs.running
+            and not any(panel.is_due for panel in self.window.findChildren(Panel))
+        )
 
     @property
     def points(self):

@@ -26,6 +26,11 @@ class Panel(QWidget):
         for signal in (*followed, self.theme.changed):
             signal.connect(self.refresh_soon)
 
+    @property
+    def is_due(self) -> bool:
+        """Whether a refresh is waiting for the end of the rest."""
+        return self._is_behind and self.isVisible()
+
     def refresh(self) -> None:
         raise NotImplementedError
 
@@ -39,10 +44,11 @@ class Panel(QWidget):
             self._catch_up()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._is_behind = False
         self.refresh()
 
     def _catch_up(self) -> None:
-        if self._is_behind and self.isVisible():
+        if self.is_due:
             self._is_behind = False
             self._resting.start()
             self.refresh()
