@@ -24,6 +24,7 @@ _SMALL_IF_COSTLY = 5000  # and where they come singly, and cost too much to comp
 _OPENING_WORK = 300_000.0  # enough for an easy problem, or a warm start, to need no working set
 _OPENING_SIZE = 2000  # on more points its steps cost more and achieve less, so it is cut shorter
 _ROUND_WORK = 50_000_000.0  # about 25 ms
+_WITHIN = 0.8  # of the tolerance, which leaves room for rounding
 _ROUND_GAIN = 0.1  # a round cuts the violation to this share
 _WIDE_SIZES = 700, 1500  # of a working set that cannot hold all the free variables
 _WIDE_WORK = 300_000.0  # for each variable, after which such working sets are seen to crawl
@@ -43,6 +44,11 @@ class Effort(NamedTuple):
             self.evaluations + other.evaluations,
             self.work + other.work,
         )
+
+
+def _has_many_free(dual: Dual) -> bool:
+    free = np.count_nonzero((dual.beta > dual.low) & (dual.beta < dual.high))
+    return bool(free > _MANY_FREE * len(dual.X))
 
 
 class FastSolver:
@@ -68,7 +74,7 @@ class FastSolver:
         dual, kernel, violation = self._dual, self._kernel, state.violation
         count, features = len(dual.beta), len(dual.X)
         # Within the tolerance, only the duality gap is left to close.
-        goal = tol / 2 if violation > tol else violation / 10
+        goal = _WITHIN * tol if violation > tol else violation / 10
         is_costly = features >= MANY_FEATURES and not kernel.type.is_linear
         is_wide = is_costly and count > _SMALL_IF_WIDE and bool(self._workspace.blocks)
         if not (self._watched or is_wide):
@@ -79,11 +85,11 @@ class FastSolver:
 
         goal = max(goal, _ROUND_GAIN * violation)
         hands = int((2 if kernel.type.is_linear else 3 if is_wide else 5) * count**0.5)
-        rows = free_and_violators(dual, state, hands)
+        # Where a narrow kernel pins f down everywhere, the very worst violators pull nothing far.
+        is_local = kernel.type.reach < math.inf and features <= 4 and _has_many_free(dual)
+        rows = free_and_violators(dual, state.thresholds, violation / (1 if is_local else 10), hands)
         if is_wide and not self._watched:
             return self._solve_widely(rows, goal)
-        has_many_free = len(rows) - 2 * hands > _MANY_FREE * features
-        is_local = kernel.type.reach < math.inf and features <= 4 and has_many_free
         solve = self._solve_locally if is_local else self._solve_part
         return self._solve_rows(dual, self._workspace.sums, rows, partial(solve, goal=goal))
 
@@ -147,7 +153,7 @@ class FastSolver:
         while total.work < 2 * _ROUND_WORK:
             pair = most_violating_pair(dual)
             violation = dual.grad[pair[0]] - dual.grad[pair[1]]
-            solve = partial(self._solve_part, goal=max(violation / 50, goal / 2))
+            solve = partial(self._solve_part, goal=max(violation / 300, 0.8 * goal))
             if violation <= goal:
                 break
             rows = neighbourhood(dual.X, pair, total.pair_steps)

@@ -3,20 +3,20 @@
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices
-from smo_gui.smo.certificate import Certificate, PerGroup
+from smo_gui.smo.certificate import PerGroup
 from smo_gui.smo.dual import Dual, is_free
 from smo_gui.smo.native.argmax import NO_LEADER, challenge, place_of
 from smo_gui.smo.native.compiled import compiled
 from smo_gui.smo.selection import most_violating_pair
 
 _SCRAMBLE = 2654435761  # Knuth's multiplicative hash
-_NEIGHBOURS, _STRANGERS = 520, 15
+_NEIGHBOURS, _STRANGERS = 448, 15
 
 
-def free_and_violators(dual: Dual, state: Certificate, hands: int) -> Indices:
+def free_and_violators(dual: Dual, b: PerGroup, bad_enough: float, hands: int) -> Indices:
     keys = np.empty((2, hands | 1), np.intp)  # odd, since files often alternate the classes
     chosen = np.empty(len(dual.beta), np.intp)
-    return chosen[: choose_working_set(dual, state.thresholds, state.violation / 10, keys, chosen)]
+    return chosen[: choose_working_set(dual, b, bad_enough, keys, chosen)]
 
 
 @compiled
@@ -78,9 +78,9 @@ def worst_violators(dual: Dual, kept: Indices, size: int) -> Indices:
 
 
 def neighbourhood(X: Floats, pair: tuple[int, int], turn: int) -> Indices:
-    """The points nearest to the pair, and a few from everywhere to carry Σβ between regions."""
-    offsets = (X - X[:, point, None] for point in pair)
-    distances = np.minimum(*(np.einsum("ij,ij->j", offset, offset) for offset in offsets))
+    """The pair, those nearest to one of it, and a few from afar to carry Σβ between regions."""
+    offsets = X - X[:, pair[turn % 2], None]
+    distances = np.einsum("ij,ij->j", offsets, offsets)
     stride = len(distances) // _STRANGERS
     distances[turn % stride :: stride] = -1
     distances[list(pair)] = -2

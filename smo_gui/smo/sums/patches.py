@@ -42,6 +42,21 @@ class _Layout(NamedTuple):
     to_terms: Floats  # transposed
 
 
+class _Scratch(NamedTuple):
+    near: Floats  # the vectors within a patch's reach, and their weights
+    squares: Floats
+    factors: Floats  # squares[1] and squares[2], each as one row
+    gaps: Floats  # points on the first axis, and last the origin
+    tile: Floats
+
+    @classmethod
+    def for_vectors(cls, count: int) -> "_Scratch":
+        squares, gaps = aligned(4, _TERMS, _TERMS), np.zeros((2, _TERMS**2 + 1))
+        squares[:] = 0
+        factors = squares[1:3].reshape(2, -1)
+        return cls(np.empty((3, count + 1)), squares, factors, gaps, np.empty(TILE))
+
+
 @inlined
 def _gather_near(
     layout: _Layout, patch: int, Z: Floats, weights: Floats, near: Floats, near_weights: Floats
@@ -57,23 +72,27 @@ def _gather_near(
 
 @inlined
 def _find_terms(
-    kernel: Kernel, layout: _Layout, corner: Floats, Z: Floats, weights: Floats, squares: Floats
+    kernel: Kernel, layout: _Layout, corner: Floats, Z: Floats, weights: Floats, scratch: _Scratch
 ) -> None:
     """Leaves the series' terms in squares[0]."""
-    values, across, up, product, line = squares[0], squares[1], squares[2], squares[3], squares[4]
+    squares, factors, gaps = scratch.squares, scratch.factors, scratch.gaps
+    values, across, up, product = squares[0], squares[1], squares[2], squares[3]
     for a in range(_TERMS):
         for b in range(_TERMS):
             values[a, b] = 0.0
-        line[0, a], line[1, a] = layout.nodes[a], 0.0
     for first in range(0, len(weights), _TERMS):
         count = min(_TERMS, len(weights) - first)
-        for k in range(count):  # K(z, node) = K(z₁, node₁) · K(z₂, node₂)
-            for axis in range(2):
-                line[2, 0], line[3, 0] = Z[axis, first + k] - corner[axis], 0.0
-                row = up[k] if axis else across[k]
-                kernel_values(kernel, line[2:4], np.intp(0), line[:2], np.intp(0), row)
+        for axis in range(2):  # K(z, node) = K(z₁ − node₁, 0) · K(z₂ − node₂, 0)
+            for k in range(count):
+                own, z = gaps[0][k * _TERMS :], Z[axis, first + k] - corner[axis]
+                for a in range(_TERMS):
+                    own[a] = layout.nodes[a] - z
+            out = factors[axis][: count * _TERMS]
+            kernel_values(kernel, gaps, np.intp(_TERMS**2), gaps, np.intp(0), out)
+        for k in range(count):
+            row, weight = up[k], weights[first + k]
             for b in range(_TERMS):
-                up[k, b] *= weights[first + k]
+                row[b] *= weight
         multiply(across[:count], up[:count], product)
         for a in range(_TERMS):
             add_multiple(values[a], 1.0, product[a])
@@ -109,9 +128,9 @@ def _add_by_patches(
     weights: Floats,
     share: tuple[int, int],
     out: Floats,
-    scratch: tuple[Floats, Floats, Floats],
+    scratch: _Scratch,
 ) -> None:
-    near, squares, tile = scratch
+    near, squares, tile = scratch.near, scratch.squares, scratch.tile
     starts, low, high = layout.starts, layout.low, layout.high
     for patch in range(len(starts) - 1):
         start, stop = max(starts[patch], share[0]), min(starts[patch + 1], share[1])
@@ -121,7 +140,7 @@ def _add_by_patches(
         size = starts[patch + 1] - starts[patch]
         fits = max(high[0, patch] - low[0, patch], high[1, patch] - low[1, patch]) <= layout.side
         if fits and count * size > count * _COST_OF_A_VECTOR + size * _COST_OF_A_POINT:
-            _find_terms(kernel, layout, low[:, patch], near, near[2][:count], squares)
+            _find_terms(kernel, layout, low[:, patch], near, near[2][:count], scratch)
             _add_series(layout, low[:, patch], start, out[start:stop], squares)
         else:
             add_directly(kernel, near[:2], near[2][:count], layout.X, start, out[start:stop], tile)
@@ -160,10 +179,7 @@ class Patches:
         in_order, out = np.zeros(len(self._order)), np.empty(len(self._order))
 
         def add_share(share: slice) -> None:
-            squares = aligned(5, _TERMS, _TERMS)
-            squares[:] = 0
-            scratch = np.empty((3, len(weights) + 1)), squares, np.empty(TILE)
-            ends = share.start, share.stop
+            ends, scratch = (share.start, share.stop), _Scratch.for_vectors(len(weights))
             _add_by_patches(self._kernel, self._layout, Z, weights, ends, in_order, scratch)
 
         in_shares(len(out), 20 * len(out) + 200 * len(weights), add_share)
