@@ -68,7 +68,7 @@ def _at_bound(fit: Fit) -> np.ndarray:
 def _under_larger_C(problem: Problem, earlier: Fit, ratio: float) -> Start:
     """For the same points and kernel, as along a row of the tuning map."""
     p, low, high = problem.terms[:3]
-    is_idle = 5 * np.count_nonzero(earlier.at_bound) < len(earlier.support)
+    is_idle = 2.5 * np.count_nonzero(earlier.at_bound) < len(earlier.support)
     if is_idle and problem.task.n_groups == 1:  # C hardly matters any more
         return Start(earlier.beta, earlier.grad, earlier.drift)
     beta = np.where(_at_bound(earlier), low + high, ratio * earlier.beta).clip(low, high)
