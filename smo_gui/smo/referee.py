@@ -14,6 +14,7 @@ from smo_gui.smo.kernels import Kernel
 
 _EPSILON = float(np.finfo(float).eps)
 _SUM_TOLERANCE = 1e-9  # on Σβ, as a share of Σα
+_NEARLY = 1.1
 NARROWEST_MARGIN = 1e-6  # of the points' size in feature space. Rounding hides a narrower one
 
 
@@ -81,12 +82,16 @@ class Referee:
         dual.grad[:] = grad
         self.note_change(drift=0.0)
 
-    def has_converged(self) -> bool:
-        """G is computed afresh only when its drift could matter."""
+    def has_converged(self, can_go_on: bool = False) -> bool:
+        """G is computed afresh only when its drift could matter, and not even then for a solver
+        that `can_go_on`, if a little more of its work will outweigh the drift.
+        """
         if not self._holds(0.0):
             return False
         if self._holds(self.drift):
             return True
+        if can_go_on and self._holds(self.drift, _NEARLY):
+            return False
         self.refresh_gradient()
         return self._holds(0.0)
 
@@ -133,12 +138,12 @@ class Referee:
         if len(rows):
             self.refine(snap)
 
-    def _holds(self, drift: float) -> bool:
+    def _holds(self, drift: float, slack: float = 1.0) -> bool:
         found, dual = self.certificate, self.dual
         is_feasible = found.sum_error <= _SUM_TOLERANCE * found.alpha_sum
-        if not (is_feasible and found.violation + 2 * drift <= self.tol):
+        if not (is_feasible and found.violation + 2 * drift <= slack * self.tol):
             return False
         if not self.is_definite:  # the objectives bound nothing
             return True
         doubt = 2 * drift * (dual.high.sum() - dual.low.sum()) if drift else 0.0
-        return found.primal - found.dual + doubt <= self.goal.tol * abs(found.primal)
+        return found.primal - found.dual + doubt <= slack * self.goal.tol * abs(found.primal)

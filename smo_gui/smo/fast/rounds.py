@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smo_gui.data.dataset import Indices
+from smo_gui.data.dataset import Indices, Mask
 from smo_gui.data.progress import Progress
 from smo_gui.smo.certificate import Certificate, PerGroup, certify
 from smo_gui.smo.dual import Dual
@@ -46,9 +46,8 @@ class Effort(NamedTuple):
         )
 
 
-def _has_many_free(dual: Dual) -> bool:
-    free = np.count_nonzero((dual.beta > dual.low) & (dual.beta < dual.high))
-    return bool(free > _MANY_FREE * len(dual.X))
+def _are_free(dual: Dual) -> Mask:
+    return (dual.beta > dual.low) & (dual.beta < dual.high)
 
 
 class FastSolver:
@@ -86,8 +85,11 @@ class FastSolver:
         goal = max(goal, _ROUND_GAIN * violation)
         hands = int((2 if kernel.type.is_linear else 3 if is_wide else 5) * count**0.5)
         # Where a narrow kernel pins f down everywhere, the very worst violators pull nothing far.
-        is_local = kernel.type.reach < math.inf and features <= 4 and _has_many_free(dual)
-        rows = free_and_violators(dual, state.thresholds, violation / (1 if is_local else 10), hands)
+        fades = kernel.type.reach < math.inf and features <= 4
+        is_local = fades and np.count_nonzero(_are_free(dual)) > _MANY_FREE * features
+        rows = free_and_violators(
+            dual, state.thresholds, violation / (1 if is_local else 10), hands
+        )
         if is_wide and not self._watched:
             return self._solve_widely(rows, goal)
         solve = self._solve_locally if is_local else self._solve_part
@@ -173,14 +175,14 @@ class FastSolver:
             return self._solve_rows(
                 dual, workspace.sums, rows, partial(self._solve_part, goal=goal)
             )
+        by_age, rows = rows, np.sort(rows)
         part = dual._replace(X=dual.X[:1]).part(rows)  # no kernel value is computed from it
         before, values = part.beta.copy(), workspace.fill(rows, self._progress)
         effort = self._step(part, goal, _ROUND_WORK)
-        is_free = (part.beta != part.low) & (part.beta != part.high)
         values += workspace.row_cache.add_sums(
-            rows, before - part.beta, is_free, dual.grad, self._progress
+            rows, before - part.beta, _are_free(part), dual.grad, self._progress
         )
         dual.beta[rows] = part.beta
-        self._last_free = rows[is_free] if effort.pair_steps else rows[:0]
+        self._last_free = by_age[_are_free(dual)[by_age]] if effort.pair_steps else rows[:0]
         self._wide_work += effort.work
         return effort.plus(Effort(0, values, values))

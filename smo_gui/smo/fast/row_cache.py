@@ -12,10 +12,11 @@ from smo_gui.smo.native.vector_math import add_multiple
 from smo_gui.smo.sums.blocks import Blocks
 
 _MOST_BYTES = 2**30  # of which only what is used is ever touched
+_TILE = 32
 _COLUMNS = 2048  # at once
 # With this many features, computing a value costs more than reading it; than storing it; and
-# than picking it out of a row.
-_WORTH_READING, _WORTH_STORING, _WORTH_PICKING = 20, 50, 300
+# than picking it out of a row, or copying it across the diagonal.
+_WORTH_READING, _WORTH_STORING, _WORTH_PICKING = 20, 50, 150
 
 
 @compiled
@@ -27,14 +28,27 @@ def _add_rows(rows: Floats, slots: Indices, weights: Floats, start: int, out: Fl
 
 
 @compiled
-def _pick(
-    rows: Floats, slots: Indices, points: Indices, order: Indices, at: Indices, K: Floats
-) -> None:
-    """Rows are read in `order`, which is the quickest."""
+def _pick(rows: Floats, slots: Indices, points: Indices, at: Indices, K: Floats) -> None:
+    """Those rows of K, from the diagonal on."""
     for i in at:
-        row, out = rows[slots[i]], K[i]
-        for k in order:
-            out[k] = row[points[k]]
+        row, out, columns = rows[slots[i]], K[i][i:], points[i:]
+        for k in range(len(columns)):
+            out[k] = row[np.uintp(columns[k])]
+
+
+@compiled
+def _mirror(K: Floats, tops: Indices) -> None:
+    """Those columns below the diagonal, from the rows above it, in tiles that fit the cache."""
+    for top in tops:
+        for i in range(top + 1, len(K)):
+            out = K[i][top : min(top + _TILE, i)]
+            for k in range(len(out)):
+                out[k] = K[top + k, i]
+
+
+def _from_both_ends(rows: Indices) -> Indices:
+    """So that equal shares of a triangle's rows are equal work."""
+    return np.column_stack([rows, rows[::-1]]).ravel()[: len(rows)]
 
 
 class RowCache:
@@ -50,12 +64,14 @@ class RowCache:
         self._last_used, self._round = np.zeros(size, np.intp), 0
 
     def fill(self, points: Indices, K: Floats, progress: Progress) -> None:
-        """With those points' kernel matrix."""
-        slots = self._slots[points]
-        is_picked = (slots >= 0) & (self._features >= _WORTH_PICKING)
-        self._blocks.fill(points, np.flatnonzero(~is_picked), K, progress)
-        [at], source = is_picked.nonzero(), (self._rows, slots, points, np.argsort(points))
-        in_shares(len(at), 2 * len(at) * len(points), lambda share: _pick(*source, at[share], K))
+        """With those points' kernel matrix. Points that are in order are the quickest."""
+        slots, count = self._slots[points], len(points)
+        if self._features < _WORTH_PICKING:
+            return self._blocks.fill(points, np.arange(count), K, progress, is_upper=False)
+        self._blocks.fill(points, np.flatnonzero(slots < 0), K, progress, is_upper=True)
+        at, tops = map(_from_both_ends, (np.flatnonzero(slots >= 0), np.arange(0, count, _TILE)))
+        in_shares(len(at), len(at) * count, lambda k: _pick(self._rows, slots, points, at[k], K))
+        in_shares(len(tops), count * count / 2, lambda k: _mirror(K, tops[k]))
 
     def add_sums(
         self, variables: Indices, weights: Floats, is_free: Mask, out: Floats, progress: Progress

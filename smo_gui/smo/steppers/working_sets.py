@@ -33,7 +33,7 @@ class WorkingSetStepper:
 
     def advance(self, until_step: int, until_iteration: int) -> Status:
         memory, referee = self._memory, self._referee
-        if referee.has_converged():  # a warm start can be optimal already
+        if referee.has_converged(can_go_on=True):  # a warm start can be optimal already
             return Status.CONVERGED
         before, counts = referee.certificate, memory.counts
         done = self._solver.improve(before, referee.tol, is_first=not counts.pair_steps)
@@ -46,7 +46,7 @@ class WorkingSetStepper:
         )
         referee.note_change(referee.drift)
         referee.drift += _roundings(done.pair_steps) * referee.noise(before.alpha_sum)
-        if referee.has_converged():
+        if referee.has_converged(can_go_on=True):
             return Status.CONVERGED
 
         # A round is idle if it is down in the rounding noise, and has not halved the violation.

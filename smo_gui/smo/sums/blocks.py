@@ -14,6 +14,7 @@ LEAST_FEATURES = 6
 _LARGEST_TERM = 10_000.0  # beyond this, a product's terms cancel too many digits
 _CACHED = 32_768  # this many numbers stay in the processor's second cache
 _VISITS_AT_ONCE = 5_000_000_000  # feature values
+_BAND = 256  # rows of a triangle at once
 _PANEL = 2 * COLUMNS  # points
 
 
@@ -107,14 +108,20 @@ class Blocks:
             return None
         return self.sums_of(factors, np.arange(len(weights)), weights)[: self._count]
 
-    def fill(self, points: Indices, rows: Indices, K: Floats, progress: Progress) -> None:
-        """Those rows of the points' kernel matrix. They are as long as `whole_panels`."""
+    def fill(
+        self, points: Indices, rows: Indices, K: Floats, progress: Progress, is_upper: bool
+    ) -> None:
+        """Those rows of the points' kernel matrix, which are as long as `whole_panels`.
+
+        If only the `upper` triangle is wanted, the rows are in order.
+        """
         right = self._right_panels(points) if len(rows) else None
-        for chunk in in_chunks(
-            len(rows), self.at_once * self._count // len(points) + 1, still_at(progress, 0.0)
-        ):
+        at_once = self.at_once * self._count // len(points) + 1
+        at_once = min(at_once, _BAND) if is_upper else at_once
+        for chunk in in_chunks(len(rows), at_once, still_at(progress, 0.0)):
             some = rows[chunk]
-            self.sums_of(self.factors, points[some], np.zeros(len(some)), (K, some), right)
+            first = int(some[0]) // _PANEL if is_upper else 0
+            self.sums_of(self.factors, points[some], np.zeros(len(some)), (K, some), right, first)
 
     def sums_of(
         self,
@@ -123,14 +130,16 @@ class Blocks:
         weights: Floats,
         keep: tuple[Floats, Indices] = _KEEP_NONE,
         right: Floats | None = None,
+        first_panel: int = 0,
     ) -> Floats:
         """The first points' kernel rows are stored, in these slots of that array."""
         left, panels = _panels(factors, points, ROWS), self._right if right is None else right
         weights, out = np.append(weights, np.zeros(ROWS)), np.zeros(len(panels) * _PANEL)
 
         def add_share(share: slice) -> None:
-            ends = share.start, share.stop
+            ends = first_panel + share.start, first_panel + share.stop
             _add_blocks(left, weights, panels, ends, out, keep, aligned(ROWS, _PANEL))
 
-        in_shares(len(panels), len(points) * len(out) * (factors.shape[1] + 16) / 50, add_share)
+        count = len(panels) - first_panel
+        in_shares(count, len(points) * count * _PANEL * (factors.shape[1] + 16) / 50, add_share)
         return out
