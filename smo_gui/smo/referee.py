@@ -11,11 +11,12 @@ from smo_gui.smo.certificate import Certificate, PerGroup, certify
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.kernel_sums import add_kernel_sums
 from smo_gui.smo.kernels import Kernel
+from smo_gui.smo.native.vector_math import middle
 
 _EPSILON = float(np.finfo(float).eps)
 _SUM_TOLERANCE = 1e-9  # on Σβ, as a share of Σα
 _NEARLY = 1.1
-NARROWEST_MARGIN = 1e-6  # of the points' size in feature space. Rounding hides a narrower one
+NARROWEST_MARGIN = 1e-6  # of the vectors' size in feature space. Rounding hides a narrower one
 
 
 class Start(NamedTuple):
@@ -31,6 +32,11 @@ class Goal(NamedTuple):
     tol: float
     # The size of f that `tol` is a share of, given G and the thresholds.
     unit: Callable[[Floats, PerGroup], float]
+
+
+def usual_size(diag: Floats) -> float:
+    """Of the points in feature space."""
+    return float(max(middle(diag), 1e-30 * diag.max()) ** 0.5)
 
 
 class Referee:
@@ -101,9 +107,13 @@ class Referee:
         """
 
         def is_short() -> bool:
-            found = self.certificate
-            least = NARROWEST_MARGIN * found.alpha_sum * self._largest_value**0.5
-            return found.alpha_sum > 0 and max(found.norm, 0) ** 0.5 <= least
+            found, diag = self.certificate, self.dual.diag
+            length = max(found.norm, 0) ** 0.5 / NARROWEST_MARGIN
+            if not found.alpha_sum > 0 or length > found.alpha_sum * self._largest_value**0.5:
+                return False
+            # An outlier that has no part in w adds nothing to its rounding.
+            size = float(np.abs(self.dual.beta) @ np.sqrt(diag))
+            return length <= max(size, found.alpha_sum * usual_size(diag))
 
         if not (self.is_definite and is_short()):
             return False

@@ -148,16 +148,16 @@ class Fit:
     def has_boundary(self) -> bool:
         return not (self.has_failed or self.is_flat or self.is_noise)
 
-    @property
-    def _rounding(self) -> float:
+    def _rounding(self, largest_value: float) -> float:
         """Of f, as a share of its unit, for each unit of float64's own."""
-        size = self.certificate.alpha_sum * self.problem.space.largest_value
+        size = self.certificate.alpha_sum * largest_value
         return size / self.problem.goal.unit(self.grad, self.thresholds)
 
     @property
     def is_noise(self) -> bool:
         """Whether rounding errors in f are as large as the margin, so that lines mean nothing."""
-        return self._rounding > 1e16 and not self.has_failed
+        at_vectors = np.abs(self.problem.space.diag[self.problem.rows[self.support]]).max(initial=0)
+        return self._rounding(float(at_vectors)) > 1e16 and not self.has_failed
 
     @cached_property
     def is_flat(self) -> bool:
@@ -165,5 +165,6 @@ class Fit:
         unit = self.reading.gain * self.problem.goal.unit(self.grad, self.thresholds)
         rise = float(np.ptp(self.decisions)) / unit
         is_settled = self.status is Status.CONVERGED and abs(self.decisions[0]) > 0.5 * unit
-        is_flat = rise <= min(1e-13 * self._rounding, 0.01) or (is_settled and rise <= 0.004)
+        rounding = self._rounding(self.problem.space.largest_value)
+        is_flat = rise <= min(1e-13 * rounding, 0.01) or (is_settled and rise <= 0.004)
         return bool(is_flat) and self.problem.task.may_be_flat

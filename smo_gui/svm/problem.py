@@ -18,7 +18,7 @@ from smo_gui.smo.certificate import PerGroup
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.kernel_sums import add_kernel_sums, diagonal
 from smo_gui.smo.kernels import KERNELS, Kernel
-from smo_gui.smo.native.vector_math import by_feature
+from smo_gui.smo.native.vector_math import by_feature, middle
 from smo_gui.smo.referee import Goal, Start
 from smo_gui.svm.settings import SIGMA_RANGE, Settings
 from smo_gui.svm.tasks import task_of
@@ -58,8 +58,8 @@ class Space:
         kernel = Kernel.named(settings.kernel, sigma**-2, settings.parameters)
         centre = np.zeros(len(X))
         centres &= task_of(settings).is_centred
-        if kernel.type.is_linear and centres:  # nothing cancels far from 0
-            centre = X.sum(axis=1) / max(len(data), 1)
+        if kernel.type.is_linear and centres:  # so that nothing cancels far from 0
+            centre = middle(X)
             X -= centre[:, None]
         diag = diagonal(kernel, X)
         largest = float(np.abs(diag).max(initial=0))
@@ -146,7 +146,8 @@ class Problem:
         weights = weights * self.rows_each
         if self.settings.class_weight != 1:
             weights = weights * class_weights(data, self.settings)[class_numbers(self._own(data.y))]
-        return self.task.terms(Rows(self.y, weights, self.space.largest_value), self.settings)
+        rows = Rows(self.y, weights, self.space.largest_value, self._own(self.space.diag))
+        return self.task.terms(rows, self.settings)
 
     @cached_property
     def sums(self) -> PerGroup:

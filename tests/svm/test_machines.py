@@ -265,6 +265,21 @@ def test_a_tied_vote_goes_to_the_first_class():
     assert np.array_equal(model.predict(X[is_tied]), peer.predict(X[is_tied]))
 
 
+@pytest.mark.parametrize("far", [9_999_999, 1e9, 1e12])
+@pytest.mark.parametrize("options", [{"C": 1000}, {"C": np.inf}, {"nu": 0.21}])
+def test_a_far_outlier_on_its_own_side_changes_nothing(far, options):
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    y = np.sign(X[:, 0])
+    X[:, 0] += 0.3 * y
+    X[0], y[0] = (10, 1), 1
+    peer = svm.NuSVC(**options) if "nu" in options else svm.SVC(C=1000)
+    expected = peer.set_params(kernel="linear", tol=1e-8).fit(X, y).decision_function(X[1:])
+    X[0, 0] = far
+    solution = solve_all(Plan.of(Dataset(X, y), Settings("linear", scale="none", **options)))
+    assert solution.status == "converged" and solution.fits[0].has_boundary
+    assert solution.model.machine.decision(X[1:]) == pytest.approx(expected, abs=2e-3)
+
+
 def is_separable(X, y):
     rows = -y[:, None] * np.column_stack([X, np.ones(len(X))])
     return linprog([0, 0, 0], rows, -np.ones(len(X)), bounds=(None, None)).success

@@ -9,7 +9,9 @@ from sklearn import svm
 
 import smo_gui
 from smo_gui.data.dataset import Dataset, class_code
+from smo_gui.data.progress import no_progress
 from smo_gui.smo.fast import rounds, row_cache
+from smo_gui.smo.fast.workspace import Workspace
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
@@ -60,6 +62,20 @@ def test_the_certificate_holds_in_float64(hardship, monkeypatch):
     K = np.exp(-GAMMA * cdist(points, fit.machine.vectors, "sqeuclidean"))
     exact = K @ fit.machine.coefficients + fit.machine.bias
     assert fit.machine.decision(points) == pytest.approx(exact, abs=1e-10)
+
+
+@pytest.mark.parametrize("count", [1, 33, 600])
+def test_a_working_set_is_filled_from_kept_rows_and_its_own_mirror_image(count):
+    points = np.tile(X[:700] - 1e4, 4) / 2
+    space = Problem.of(Dataset(points, np.sign(T[:700])), Settings("rbf", 1, GAMMA**-0.5)).space
+    workspace, kept = Workspace(space.kernel, space.X, 1), np.arange(0, 700, 3)
+    workspace.row_cache.add_sums(kept, np.ones(len(kept)), kept >= 0, np.zeros(700), no_progress)
+    chosen = np.random.default_rng(count).permutation(700)[:count]
+    workspace.scratch.rows[:] = np.nan
+    size = workspace.fill(chosen, no_progress)
+    K = workspace.scratch.rows[:size].reshape(count, -1)[:, :count]
+    exact = np.exp(-GAMMA * cdist(points[chosen], points[chosen], "sqeuclidean"))
+    assert np.abs(K - exact).max() < 1e-13
 
 
 def test_pairs_of_classes_are_solved_side_by_side_and_stop_together():

@@ -12,7 +12,7 @@ from smo_gui.data.words import class_name
 from smo_gui.language import mark, tr
 from smo_gui.smo.certificate import PerGroup
 from smo_gui.smo.kernels import KERNELS
-from smo_gui.smo.referee import NARROWEST_MARGIN
+from smo_gui.smo.referee import NARROWEST_MARGIN, usual_size
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.tasks.class_scores import ClassScores
@@ -102,7 +102,7 @@ class HardMargin(Classification):
 
     def terms(self, rows: Rows, settings: Settings) -> Terms:
         """The bound is finite, but the referee ends the run long before any α is near it."""
-        out_of_reach = 1e3 / NARROWEST_MARGIN**2 / max(rows.largest_value, 1e-200)
+        out_of_reach = 1e3 / NARROWEST_MARGIN**2 / max(usual_size(rows.diag) ** 2, 1e-200)
         return _boxed(rows._replace(weights=np.ones(len(rows.y))), out_of_reach)
 
     def check(self, data: Dataset, settings: Settings) -> None:

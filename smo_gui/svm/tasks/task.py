@@ -20,6 +20,7 @@ class Rows(NamedTuple):
     y: Floats  # ±1 for a pair of classes
     weights: Floats  # each multiplies its row's bound
     largest_value: float  # of the kernel
+    diag: Floats  # K(x, x)
 
 
 class Terms(NamedTuple):
