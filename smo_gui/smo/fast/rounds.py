@@ -26,8 +26,11 @@ _OPENING_SIZE = 2000  # on more points its steps cost more and achieve less, so 
 _ROUND_WORK = 50_000_000.0  # about 25 ms
 _WITHIN = 0.8  # of the tolerance, which leaves room for rounding
 _ROUND_GAIN = 0.1  # a round cuts the violation to this share
-_WIDE_SIZES = 700, 1500  # of a working set that cannot hold all the free variables
-_WIDE_WORK = 300_000.0  # for each variable, after which such working sets are seen to crawl
+_NEWTON_SIZE = 1500  # a working set that Newton steps can still take whole
+_LEAST_WIDE_SIZE = 700  # with many features it begins smaller, which spares kernel values
+_WIDE_WORK = (
+    300_000.0  # for each variable, after which those smaller working sets are seen to crawl
+)
 _MANY_FREE = 150  # for each feature
 _CACHED = 2_000_000  # feature values. With more, each single row must come from memory
 _POLISH_WORK = 2_000_000.0
@@ -84,16 +87,15 @@ class FastSolver:
 
         goal = max(goal, _ROUND_GAIN * violation)
         hands = int((2 if kernel.type.is_linear else 3 if is_wide else 5) * count**0.5)
+        n_free = int(np.count_nonzero(_are_free(dual)))
+        is_local = kernel.type.reach < math.inf and features <= 4 and n_free > _MANY_FREE * features
         # Where a narrow kernel pins f down everywhere, the very worst violators pull nothing far.
-        fades = kernel.type.reach < math.inf and features <= 4
-        is_local = fades and np.count_nonzero(_are_free(dual)) > _MANY_FREE * features
-        rows = free_and_violators(
-            dual, state.thresholds, violation / (1 if is_local else 10), hands
-        )
-        if is_wide and not self._watched:
-            return self._solve_widely(rows, goal)
-        solve = self._solve_locally if is_local else self._solve_part
-        return self._solve_rows(dual, self._workspace.sums, rows, partial(solve, goal=goal))
+        bad_enough = violation if is_local else violation / 10
+        rows = free_and_violators(dual, state.thresholds, bad_enough, hands)
+        if is_local or self._watched:
+            solve = self._solve_locally if is_local else self._solve_part
+            return self._solve_rows(dual, self._workspace.sums, rows, partial(solve, goal=goal))
+        return self._solve_in_turn(rows, n_free, goal, is_wide)
 
     def run(self, sums: PerGroup, tol: float, most_rounds: int) -> None:
         """Until the violation is within `tol`, where no referee needs to certify that."""
@@ -121,10 +123,10 @@ class FastSolver:
             workspace.has_whole = True
         return trial.plus(self._step(dual, goal, budget))
 
-    def _solve_part(self, part: Dual, goal: float) -> Effort:
+    def _solve_part(self, part: Dual, goal: float, budget: float = _ROUND_WORK) -> Effort:
         self._workspace.scratch.empty_cache(len(part.beta))
         self._workspace.has_whole = False
-        return self._step(part, goal, _ROUND_WORK)
+        return self._step(part, goal, budget)
 
     def _step(self, dual: Dual, goal: float, budget: float) -> Effort:
         kernel, scratch, steps, work = self._kernel, self._workspace.scratch, 0, 0.0
@@ -165,24 +167,34 @@ class FastSolver:
                 break
         return total
 
-    def _solve_widely(self, rows: Indices, goal: float) -> Effort:
-        """With many features, kernel values come in blocks, and free points keep their rows."""
+    def _solve_in_turn(self, rows: Indices, n_free: int, goal: float, is_wide: bool) -> Effort:
+        """When the free variables are too many for one working set, they take turns."""
         dual, workspace, count = self._dual, self._workspace, len(self._dual.beta)
-        most = int(np.clip(12 * count**0.5, *_WIDE_SIZES))
-        if len(rows) > most and self._wide_work < _WIDE_WORK * count:
-            rows = worst_violators(dual, self._last_free[-most // 3 :], most)
-        if not workspace.can_fill(len(rows)):
-            return self._solve_rows(
-                dual, workspace.sums, rows, partial(self._solve_part, goal=goal)
-            )
-        by_age, rows = rows, np.sort(rows)
+        budget = _ROUND_WORK
+        if is_wide and self._wide_work < _WIDE_WORK * count:
+            most = int(np.clip(12 * count**0.5, _LEAST_WIDE_SIZE, _NEWTON_SIZE))
+            if len(rows) > most:
+                rows = worst_violators(dual, self._last_free[-most // 3 :], most)
+        elif n_free > _NEWTON_SIZE:
+            kept, budget = self._last_free[-_NEWTON_SIZE * 2 // 3 :], 6 * _ROUND_WORK
+            rows = worst_violators(dual, kept, _NEWTON_SIZE)
+        if is_wide and workspace.can_fill(len(rows)):
+            effort = self._solve_widely(np.sort(rows), goal, budget)
+        else:
+            solve = partial(self._solve_part, goal=goal, budget=budget)
+            effort = self._solve_rows(dual, workspace.sums, rows, solve)
+        self._last_free = rows[_are_free(dual)[rows]] if effort.pair_steps else rows[:0]
+        return effort
+
+    def _solve_widely(self, rows: Indices, goal: float, budget: float) -> Effort:
+        """With many features, kernel values come in blocks, and free points keep their rows."""
+        dual, workspace = self._dual, self._workspace
         part = dual._replace(X=dual.X[:1]).part(rows)  # no kernel value is computed from it
         before, values = part.beta.copy(), workspace.fill(rows, self._progress)
-        effort = self._step(part, goal, _ROUND_WORK)
+        effort = self._step(part, goal, budget)
         values += workspace.row_cache.add_sums(
             rows, before - part.beta, _are_free(part), dual.grad, self._progress
         )
         dual.beta[rows] = part.beta
-        self._last_free = by_age[_are_free(dual)[by_age]] if effort.pair_steps else rows[:0]
         self._wide_work += effort.work
         return effort.plus(Effort(0, values, values))
