@@ -14,6 +14,16 @@ MADE = [
     (shapes.clumps(400), 10_000),
     (shapes.answers(1000), 4000),
 ]
+OTHER_KERNELS = [
+    (
+        {"kernel": "poly", "coef0": 1},
+        [(shapes.clumps(20), 15_000), (shapes.answers(80), 6000), (shapes.clumps(350), 4000)],
+    ),
+    (
+        {"kernel": "linear", "C": 0.1},
+        [(shapes.answers(400), 5000), (shapes.answers(1500), 4000), (shapes.answers(4000), 1200)],
+    ),
+]
 REAL = ("magic", "letter", "penbased", "satimage", "spambase", "optdigits", "mushroom", "splice")
 
 
@@ -26,6 +36,15 @@ def run():
     for kind, ratios in zip(("Made", "Real"), found, strict=True):
         for work, each in zip(("training", "prediction"), np.transpose(ratios), strict=True):
             summarise(f"{kind} tables, {work}", each)
+    print()
+    duel_heading()
+    others = [
+        duel(shape.__name__, *shapes.sample(shape, size), **options)
+        for options, tables in OTHER_KERNELS
+        for shape, size in tables
+    ]
+    for work, each in zip(("training", "prediction"), np.transpose(others), strict=True):
+        summarise(f"Other kernels, {work}", each)
     print()
     contest_heading()
     linear = [contest(shapes.wide(features), 4000, 0.1, None).ratio for features in (5, 30, 100)]

@@ -130,7 +130,7 @@ def duel_heading():
 
 
 def duel(title, X, y, machine="SVC", **options):
-    """RBF at the usual σ. Returns how many times as fast we train, and predict, as the faster peer.
+    """At the usual σ. Returns how many times as fast we train, and predict, as the faster peer.
 
     The answers must agree with LIBSVM's, to 2% of their range.
     """
@@ -150,7 +150,7 @@ def duel(title, X, y, machine="SVC", **options):
     assert np.abs(ours - theirs).max() <= 0.02 * np.ptp(ours), (title, machine)
     ratios = np.min(times, axis=0) / (training, answering)
     seconds = [ms(each[0]) for each in times] + [""] * (len(PEERS) - len(times))
-    name = " ".join([machine, *(f"{k}={v:g}" for k, v in options.items() if k != "gamma")])
+    name = " ".join([machine, *(f"{k}={v}" for k, v in options.items() if k != "gamma")])
     row(title, "{:,} × {}".format(*X.shape), name, *seconds, ms(training), *ratios.round(1))
     return ratios
 

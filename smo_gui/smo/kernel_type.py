@@ -38,6 +38,7 @@ class KernelType(NamedTuple):
 
     # Fast paths, which a kernel need not have.
     is_linear: bool = False  # K = x·z, so a sum of kernel values is one product with w
+    is_of_product: bool = False  # K is a function of x·z
     is_stationary: bool = False  # K depends on x − z alone, and K(x, x) = 1
     # K is the product over the features of this function of (xₖ − zₖ)/σ.
     axis_factor: Callable[[Floats, Values], Floats] | None = None

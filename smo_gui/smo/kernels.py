@@ -137,6 +137,7 @@ KERNELS = {
         has_sigma=False,
         libsvm_name="linear",
         is_linear=True,
+        is_of_product=True,
     ),
     "rbf": KernelType(
         mark("RBF"),
@@ -158,6 +159,7 @@ KERNELS = {
         (COEF0, DEGREE),
         libsvm_name="polynomial",
         is_definite=lambda values: values["coef0"] >= 0,
+        is_of_product=True,
     ),
     "sigmoid": KernelType(
         mark("Sigmoid"),
@@ -167,6 +169,7 @@ KERNELS = {
         (COEF0,),
         libsvm_name="sigmoid",
         is_definite=lambda _: False,
+        is_of_product=True,
     ),
     "fourier": KernelType(
         mark("Fourier"),

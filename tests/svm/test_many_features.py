@@ -43,6 +43,31 @@ def test_every_machine_agrees_with_libsvm(peer, y, options):
     assert model.decision_function(X) == pytest.approx(theirs, abs=2e-3)
 
 
+@pytest.mark.parametrize("count", [900, 2700])
+@pytest.mark.parametrize(
+    ("options", "copies"),
+    [({"kernel": "poly", "coef0": 1, "gamma": GAMMA}, 1), ({"kernel": "linear", "C": 0.003}, 6)],
+)
+def test_kernels_of_the_product_agree_with_libsvm(options, copies, count):
+    points, y = np.tile(X[:count] - 1e4, copies), np.sign(T + HIDDEN[:, 2])[:count]
+    model = smo_gui.train(points, y, scale="none", tol=1e-5, **options)
+    theirs = svm.SVC(tol=1e-6, **options).fit(points, y).decision_function(points)
+    assert model.decision_function(points) == pytest.approx(theirs, abs=2e-3)
+
+
+@pytest.mark.parametrize("task", ["classify", "regress"])
+def test_free_variables_take_turns_when_they_are_too_many(task, monkeypatch):
+    monkeypatch.setattr(rounds, "_NEWTON_SIZE", 150)
+    points, gamma = X[:1800, :6] - 1e4, 0.1
+    y, peer = (np.sign(T[:1800]), svm.SVC()) if task == "classify" else (T[:1800], svm.SVR())
+    options = {"C": 3, "gamma": gamma} | ({"epsilon": 0.3} if task == "regress" else {})
+    model = smo_gui.train(points, y, task=task, scale="none", tol=1e-5, **options)
+    peer.set_params(tol=1e-6, **options).fit(points, y)
+    assert np.count_nonzero(np.abs(peer.dual_coef_) < 3) > 300
+    theirs = getattr(peer, "decision_function", peer.predict)(points)
+    assert model.decision_function(points) == pytest.approx(theirs, abs=2e-3)
+
+
 @pytest.mark.parametrize(
     "hardship", ["tight tolerance", "small cache", "no patience", "outlier", "300 features"]
 )

@@ -28,9 +28,8 @@ _WITHIN = 0.8  # of the tolerance, which leaves room for rounding
 _ROUND_GAIN = 0.1  # a round cuts the violation to this share
 _NEWTON_SIZE = 1500  # a working set that Newton steps can still take whole
 _LEAST_WIDE_SIZE = 700  # with many features it begins smaller, which spares kernel values
-_WIDE_WORK = (
-    300_000.0  # for each variable, after which those smaller working sets are seen to crawl
-)
+_WIDE_WORK = 10_000.0  # for each variable, after which those smaller ones would crawl
+_WIDE_IF_LINEAR, _ROWS_A_FEATURE = 250, 50  # the least features, and the most rows for each
 _MANY_FREE = 150  # for each feature
 _CACHED = 2_000_000  # feature values. With more, each single row must come from memory
 _POLISH_WORK = 2_000_000.0
@@ -51,6 +50,14 @@ class Effort(NamedTuple):
 
 def _are_free(dual: Dual) -> Mask:
     return (dual.beta > dual.low) & (dual.beta < dual.high)
+
+
+def _has_costly_values(dual: Dual, kernel: Kernel) -> bool:
+    """Too costly to compute twice. But unless a table is very wide, a linear sum is cheaper."""
+    features, count = dual.X.shape
+    if kernel.type.is_linear:
+        return features >= _WIDE_IF_LINEAR and count <= _ROWS_A_FEATURE * features
+    return features >= MANY_FEATURES
 
 
 class FastSolver:
@@ -77,7 +84,7 @@ class FastSolver:
         count, features = len(dual.beta), len(dual.X)
         # Within the tolerance, only the duality gap is left to close.
         goal = _WITHIN * tol if violation > tol else violation / 10
-        is_costly = features >= MANY_FEATURES and not kernel.type.is_linear
+        is_costly = _has_costly_values(dual, kernel)
         is_wide = is_costly and count > _SMALL_IF_WIDE and bool(self._workspace.blocks)
         if not (self._watched or is_wide):
             if count <= (_SMALL_IF_COSTLY if is_costly else _SMALL):
@@ -114,7 +121,7 @@ class FastSolver:
         trial = Effort()
         if not workspace.has_whole:
             workspace.scratch.empty_cache(count)
-            if len(dual.X) >= MANY_FEATURES and not self._kernel.type.is_linear:
+            if _has_costly_values(dual, self._kernel):
                 # While nearly every step needs two new rows, all rows at once will cost less.
                 steps = count * max(4 / (len(dual.X) + 10), (dual.X.size < _CACHED) / 24)
                 trial = self._step(dual, goal, steps * count)

@@ -7,15 +7,14 @@ from smo_gui.data.dataset import Floats, Indices, Mask
 from smo_gui.data.progress import Progress
 from smo_gui.smo.native.compiled import compiled
 from smo_gui.smo.native.products import aligned
-from smo_gui.smo.native.threads import CORES, in_shares
+from smo_gui.smo.native.threads import CORES, from_both_ends, in_shares
 from smo_gui.smo.native.vector_math import add_multiple
 from smo_gui.smo.sums.blocks import Blocks
 
 _MOST_BYTES = 2**30  # of which only what is used is ever touched
-_TILE = 32
 _COLUMNS = 2048  # at once
 # With this many features, computing a value costs more than reading it; than storing it; and
-# than picking it out of a row, or copying it across the diagonal.
+# than picking it out of a row.
 _WORTH_READING, _WORTH_STORING, _WORTH_PICKING = 20, 50, 150
 
 
@@ -36,21 +35,6 @@ def _pick(rows: Floats, slots: Indices, points: Indices, at: Indices, K: Floats)
             out[k] = row[np.uintp(columns[k])]
 
 
-@compiled
-def _mirror(K: Floats, tops: Indices) -> None:
-    """Those columns below the diagonal, from the rows above it, in tiles that fit the cache."""
-    for top in tops:
-        for i in range(top + 1, len(K)):
-            out = K[i][top : min(top + _TILE, i)]
-            for k in range(len(out)):
-                out[k] = K[top + k, i]
-
-
-def _from_both_ends(rows: Indices) -> Indices:
-    """So that equal shares of a triangle's rows are equal work."""
-    return np.column_stack([rows, rows[::-1]]).ravel()[: len(rows)]
-
-
 class RowCache:
     """The rows of free points, which will move again. When it is full, the longest unused go."""
 
@@ -65,13 +49,11 @@ class RowCache:
 
     def fill(self, points: Indices, K: Floats, progress: Progress) -> None:
         """With those points' kernel matrix. Points that are in order are the quickest."""
-        slots, count = self._slots[points], len(points)
-        if self._features < _WORTH_PICKING:
-            return self._blocks.fill(points, np.arange(count), K, progress, is_upper=False)
-        self._blocks.fill(points, np.flatnonzero(slots < 0), K, progress, is_upper=True)
-        at, tops = map(_from_both_ends, (np.flatnonzero(slots >= 0), np.arange(0, count, _TILE)))
-        in_shares(len(at), len(at) * count, lambda k: _pick(self._rows, slots, points, at[k], K))
-        in_shares(len(tops), count * count / 2, lambda k: _mirror(K, tops[k]))
+        slots, rows = self._slots[points], self._rows
+        is_picked = (slots >= 0) & (self._features >= _WORTH_PICKING)
+        at = from_both_ends(np.flatnonzero(is_picked))
+        in_shares(len(at), len(at) * len(points), lambda k: _pick(rows, slots, points, at[k], K))
+        self._blocks.fill(points, K, progress, is_picked)
 
     def add_sums(
         self, variables: Indices, weights: Floats, is_free: Mask, out: Floats, progress: Progress

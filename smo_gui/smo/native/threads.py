@@ -8,6 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
+import numpy as np
+
+from smo_gui.data.dataset import Indices
 from smo_gui.data.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
@@ -76,3 +79,8 @@ def in_shares(count: int, nanoseconds: float, work: Callable[[slice], object]) -
             work(share)
         else:
             job.result()
+
+
+def from_both_ends(rows: Indices) -> Indices:
+    """So that equal shares of a triangle's rows are equal work."""
+    return np.column_stack([rows, rows[::-1]]).ravel()[: len(rows)]
