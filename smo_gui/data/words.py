@@ -46,9 +46,9 @@ def one_line(text: str, most: int = 200) -> str:
 def short_class_name(schema: Schema, number: int, most: int = 24) -> str:
     if schema.is_signed and number < 2:
         return ("−1", "+1")[number]
-    text = schema.classes[number].text  # long names often differ only in how they end
-    if len(text) > most:
-        text = text[: most // 2] + "…" + text[1 + most // 2 - most :]
+    text = schema.classes[number].text
+    if len(text) > most and sum(c.text[: most - 1] == text[: most - 1] for c in schema.classes) > 1:
+        text = text[: most // 2] + "…" + text[1 + most // 2 - most :]  # only the ends differ
     return one_line(text, most)
 
 

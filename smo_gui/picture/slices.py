@@ -62,8 +62,8 @@ class Slice(NamedTuple):
         if len(self.anchor) <= len({*self.axes} - {None}):
             return ""
         if self.row_name is None:
-            return tr("A slice, with the other features at their medians")
-        return tr("A slice, with the other features as in {row}", row=one_line(self.row_name, 30))
+            return tr("Slice: other features at medians")
+        return tr("Slice: other features as in {row}", row=one_line(self.row_name, 30))
 
     def places(self, data: Dataset) -> Floats:
         if self.axes[1] is not None and not self.anchor:

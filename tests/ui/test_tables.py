@@ -258,3 +258,16 @@ def test_an_opened_model_quotes_no_baseline_from_its_support_vectors(user, tmp_p
         each.text() for each in user.tab("result").findChildren(QLabel) if each.isVisible()
     )
     assert "On the test points" in texts and "Always answering" not in texts
+
+
+def test_long_class_names_leave_the_figures_in_sight(user, tmp_path):
+    names = ["Adelie penguin (Pygoscelis adeliae)", "Gentoo penguin (Pygoscelis papua)"]
+    X = np.random.default_rng(0).normal(size=(60, 3))
+    frame = pd.DataFrame(X, columns=list("abc")).assign(label=np.take(names, X[:, 0] > 0))
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    user.open(tmp_path / "t.csv")
+    tab = user.tab("result")
+    user.settle()
+    labels = [each for each in tab.findChildren(QLabel) if each.isVisible()]
+    assert any("“Gentoo penguin (Pygosce…”" in each.text() for each in labels)
+    assert all(each.visibleRegion().boundingRect().width() in (0, each.width()) for each in labels)

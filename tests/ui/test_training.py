@@ -227,6 +227,9 @@ def test_the_race_fills_its_table(user):
     tab.refresh()
     assert len(tab.runners) == 6
     assert "stalled at" in tab.table.text()
+    user.do("lesson_classes")
+    user.settle()
+    assert not user.tab("race").table.isVisible()  # it was of other points
 
 
 def test_checking_alphas_and_continuing_from_them(user):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
@@ -43,6 +44,24 @@ def label(text: str = "", role: str = "", wrap: bool = True, rich: bool = False)
     if wrap:  # a word that is too long to wrap is cut, and widens nothing
         result.setMinimumWidth(1)
     return result
+
+
+class ShortLabel(QLabel):
+    """One line of plain text, which ends in … where it lacks room, and never widens the window."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        configured(self, textFormat=Qt.TextFormat.PlainText, minimumWidth=1)
+        self.setProperty("role", role)
+
+    @property
+    def shown(self) -> str:
+        width = self.contentsRect().width() + 1  # a text's own width is rounded
+        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, width)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.contentsRect(), self.alignment(), self.shown)
 
 
 def value_label() -> QLabel:
@@ -167,7 +186,7 @@ class Figures(QWidget):
     def show_figures(self, figures: Mapping[str, Figure]) -> None:
         self.values = {key: figure.value for key, figure in figures.items()}
         while len(self._rows) < len(figures):
-            self._rows.append((label(role="muted", wrap=False), value_label()))
+            self._rows.append((ShortLabel("muted"), value_label()))
             for place, cell in enumerate(self._rows[-1]):
                 self._grid.addWidget(cell, len(self._rows), place)
         spare = [Figure("", "", "")] * (len(self._rows) - len(figures))

@@ -14,7 +14,7 @@ from smo_gui.language import mark, tr
 from smo_gui.picture.style import faded
 from smo_gui.teach.history import Phase, phase_of
 from smo_gui.teach.wording import pair_title
-from smo_gui.ui.controls.widgets import Choices, column, configured, label, named, row
+from smo_gui.ui.controls.widgets import Choices, ShortLabel, column, configured, label, named, row
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.plot.chart import Chart
 from smo_gui.ui.work.workbench import Workbench
@@ -70,10 +70,9 @@ class Timeline(Panel):
         self.speed = Choices(tr("Speed"), _SPEEDS, tr("Playing speed"))
         self.speed.setMinimumContentsLength(3)
         self.speed.show_value(1.0)
-        self.place, self._key = label(wrap=False), label(rich=True, wrap=False)
+        self.place, self._key = ShortLabel(), label(rich=True, wrap=False)
         self.iteration = label(role="muted", wrap=False)
-        for text in (self.place, self._key):  # they may be cut short, but never widen the window
-            text.setMinimumWidth(1)
+        self._key.setMinimumWidth(1)  # it may be cut short, but never widens the window
         self.chart = RunChart(tr("The primal and dual objectives. Click to seek"), 96)
         self.slider.setMinimumWidth(70)
         self.chart.hideAxis("left")

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QToolButton
 
 from smo_gui.data.words import feature_titles
 from smo_gui.language import tr
-from smo_gui.ui.controls.widgets import Choices, holder, label, row
+from smo_gui.ui.controls.widgets import Choices, ShortLabel, holder, row
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.work.workbench import Workbench
 
@@ -17,8 +17,7 @@ class ViewBar(Panel):
         for button, action in zip(buttons, views, strict=True):
             button.setDefaultAction(action)
         self.across, self.up = Choices(tr("Feature across"), {}), Choices(tr("Feature up"), {})
-        self.note = label(role="muted", wrap=False)
-        self.note.setMinimumWidth(1)
+        self.note = ShortLabel("muted")
         self._pickers = holder(row(self.across, self.up))
         self._offered: object = None
         layout = row(*buttons, self._pickers, self.note)

@@ -68,11 +68,17 @@ class RacePanel(MachineJobPanel):
             )
         )
         self.axis.chosen.connect(self.refresh_soon)
+        self.session.opened.connect(self._forget)
         self._drawn: object = None
 
     def start(self) -> None:
         self.runners = []
         self.run_on_problem(tr("Racing"), race, self.runners.append)
+
+    def _forget(self) -> None:
+        self.runners = []
+        if self._job:
+            self._job.cancel()
 
     def refresh(self) -> None:
         super().refresh()
