@@ -15,11 +15,24 @@ from benchmarks.shapes import clinic, sample
 from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Dataset
 from smo_gui.svm.plan import Plan
+from smo_gui.svm.problem import Problem
 from smo_gui.svm.relay import Course
+from smo_gui.svm.run import Run
 from smo_gui.svm.settings import Settings
 from smo_gui.teach.history import History
 
 COUNTS = (100, 20_000)
+
+
+def write_trace(data, settings, path):
+    """Up to 5,000 steps of a correct SMO, as a student's program prints them."""
+    run, lines = Run(Problem.of(data, settings.changed(solver="second-order"))), []
+    while run.is_running and len(lines) < 5000:
+        run.advance(until_step=len(lines) + 1)
+        if step := run.is_running and run.fit().record:
+            alphas = (f"{abs(step[name]):.12g}" for name in ("new1", "new2"))
+            lines.append(" ".join([str(step["first"]), str(step["second"]), *alphas]))
+    path.write_text("\n".join(lines))
 
 
 def in_the_window(user, folder):
@@ -28,6 +41,8 @@ def in_the_window(user, folder):
 
     data, alphas = folder / "data.txt", user.session.fit.alpha
     np.savetxt(folder / "alphas.txt", alphas)
+    write_trace(user.points, user.document.project.settings, folder / "trace.txt")
+    np.savetxt(folder / "exercise.txt", np.column_stack([user.points.X, user.points.y])[:30])
     wide = np.column_stack([user.points.X, user.points.X**2, user.points.y])
     np.savetxt(folder / "wide.csv", wide, "%.9g", ",", header="a,b,c,d,class", comments="")
     user.dialog_steps.append(lambda dialog: bool(dialog.grab()) and False)
@@ -51,6 +66,9 @@ def in_the_window(user, folder):
         "sort the table",
         timing(partial(table.sortByColumn, 3, table.horizontalHeader().sortIndicatorOrder())),
     )
+    user.files.append(folder / "trace.txt")
+    yield "check a trace", timing(user.tab("check").open_button.click)
+    assert user.tab("check").review
     user.files.append(folder / "alphas.txt")
     user.choose(user.tab("check").kind, "alphas")
     yield "check", timing(user.tab("check").open_button.click)
@@ -78,7 +96,11 @@ def on_the_command_line(folder, sigma):
     ]:
         yield f"train, with .{kind}", timing(f"train @data.txt --{option} @out.{kind}")
     yield "predict", timing("predict @out.json @data.txt")
-    yield "check", timing(f"check @data.txt @alphas.txt --kernel rbf -C 1 --sigma {sigma}")
+    settings = f"--kernel rbf -C 1 --sigma {sigma}"
+    yield "check", timing(f"check @data.txt @alphas.txt {settings}")
+    yield "check a trace", timing(f"check @data.txt @trace.txt --trace {settings}")
+    for kind in ("pdf", "tex"):  # of the most points that one may have
+        yield f"worksheet .{kind}", timing(f"train @exercise.txt --worksheet @sheet.{kind}")
     yield "tune", timing("tune @data.txt")
 
 

@@ -91,6 +91,7 @@ class Key(NamedTuple):
 class Axis(NamedTuple):
     title: str
     ticks: list[tuple[float, str]]
+    has_names: bool = False  # which may be shortened, unlike numbers
 
 
 @dataclass(frozen=True, eq=False)

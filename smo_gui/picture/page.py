@@ -7,7 +7,7 @@ from smo_gui.picture.style import Style
 from smo_gui.picture.viewport import Bounds, Viewport
 
 LEGEND_ROW, CAPTION_ROW = 21, 24
-_LEFT, RIGHT_MARGIN, _TOP, _BOTTOM = 68, 12, 8, 40
+LEFT_MARGIN, RIGHT_MARGIN, _TOP, _BOTTOM = 68, 12, 8, 40
 _NARROW, _WIDE = 620, 1000  # below these widths a usual legend, and a long one, has two rows
 
 
@@ -39,7 +39,7 @@ class Page:
         """Inside the axes. The margins never depend on the data, so that the plot holds still."""
         above = _TOP + LEGEND_ROW * self.legend_rows + CAPTION_ROW * self.has_caption
         left, top, right, bottom = (
-            round(m * self.style.zoom) for m in (_LEFT, above, RIGHT_MARGIN, _BOTTOM)
+            round(m * self.style.zoom) for m in (LEFT_MARGIN, above, RIGHT_MARGIN, _BOTTOM)
         )
         return Area(
             left, top, max(self.width - left - right, 20), max(self.height - top - bottom, 20)

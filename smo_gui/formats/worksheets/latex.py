@@ -125,7 +125,7 @@ def _drawing(picture: Picture) -> list[str]:
 
     box = " rectangle ".join(places(np.array([[left, bottom], [right, top]])))
     lines = [rf"\draw[gray] {box};"]
-    for axis, (title, ticks) in enumerate(picture.axes):
+    for axis, (title, ticks, _) in enumerate(picture.axes):
         side, ends = ("below", "left")[axis], viewport.bounds[2 * axis : 2 * axis + 2]
         titled = ("below=14pt", "rotate=90,above=24pt")[axis]
         for value, text, look in [

@@ -49,10 +49,6 @@ def confusion_view(scores: ClassScores, page: Page) -> Picture:
         ]
 
     sparse = int(3 * _LETTER / width) + 1
-    across = Axis(tr("called"), names(order, sparse * width / _LETTER, sparse))
-    return Picture(
-        page,
-        layers,
-        (across, Axis(tr("truly"), names(order[::-1], 6, int(_LINE / height) + 1))),
-        [],
-    )
+    across = Axis(tr("called"), names(order, sparse * width / _LETTER, sparse), has_names=True)
+    up = Axis(tr("truly"), names(order[::-1], 6, int(_LINE / height) + 1), has_names=True)
+    return Picture(page, layers, (across, up), [])

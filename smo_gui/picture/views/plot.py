@@ -87,7 +87,7 @@ def _banded(title: str, names: dict[int, str], page: Page, axis: int) -> Axis:
     ticks = [
         (float(at), one_line(name, letters)) for at, name in names.items() if low <= at <= high
     ]
-    return Axis(title, ticks[::every])
+    return Axis(title, ticks[::every], has_names=True)
 
 
 def _data_axes(scene: Scene, page: Page) -> tuple[Axis, Axis]:

@@ -1,5 +1,6 @@
 """The toolbar: the commonest commands, with icons in the theme's colours."""
 
+from functools import partial
 from itertools import chain
 
 from PySide6.QtCore import QSize, Qt
@@ -27,6 +28,10 @@ _ROOMY, _CLASS_WIDTH = 1130, 60  # pixels
 _ON_THE_TIMELINE = ("forward", "back")
 
 
+def _show_with(separator: QAction, first: QAction) -> None:
+    separator.setVisible(first.isVisible())
+
+
 class Toolbar(QToolBar):
     def __init__(self, commands: Commands, session: Session, theme: Theme) -> None:
         super().__init__(tr("Tools"))
@@ -40,7 +45,8 @@ class Toolbar(QToolBar):
         for group in _GROUPS:
             self.addActions([self._train if name == "play" else commands[name] for name in group])
             if group is not _GROUPS[-1]:
-                self.addSeparator()
+                separator, first = self.addSeparator(), commands[group[0]]
+                first.visibleChanged.connect(partial(_show_with, separator, first))
         for action in self.actions():  # Chinese writes a menu's key in brackets
             if "(&" in action.text():
                 action.setIconText(without_mnemonic(action.text()).rstrip("…"))

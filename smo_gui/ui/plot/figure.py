@@ -10,11 +10,13 @@ from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from smo_gui.picture.layers import Axis, Picture, Stroke
-from smo_gui.picture.page import RIGHT_MARGIN
+from smo_gui.picture.page import LEFT_MARGIN, RIGHT_MARGIN
 from smo_gui.picture.style import Style
 from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.items import ITEMS, Stage
 from smo_gui.ui.plot.lettering import Lettering
+
+_GAP, _TITLE = 8, 16  # pixels beside a label, and across an axis title
 
 
 class Figure(pg.GraphicsView):
@@ -112,10 +114,21 @@ class Figure(pg.GraphicsView):
 
 def _labels(axis: Axis, stage: Stage, direction: int) -> list[str]:
     """Without any that the page's right edge would cut."""
-    viewport, width_of = stage.viewport, QFontMetrics(tools.font(11 * stage.zoom)).horizontalAdvance
+    viewport, metrics = stage.viewport, QFontMetrics(tools.font(11 * stage.zoom))
+    if axis.has_names:  # pyqtgraph would let wide ones overlap, or drop them
+        width = int(_room_for_names(axis, stage, direction))
+        return [metrics.elidedText(t, Qt.TextElideMode.ElideRight, width) for _, t in axis.ticks]
 
     def fits(value: float, label: str) -> bool:
         room = (viewport.bounds.right - value) / viewport.pixel_size[0] + RIGHT_MARGIN * stage.zoom
-        return direction == 1 or width_of(label) / 2 <= room
+        return direction == 1 or metrics.horizontalAdvance(label) / 2 <= room
 
     return [label * fits(value, label) for value, label in axis.ticks]
+
+
+def _room_for_names(axis: Axis, stage: Stage, direction: int) -> float:
+    if direction:
+        return (LEFT_MARGIN - _GAP - _TITLE * bool(axis.title)) * stage.zoom
+    bounds, places = stage.viewport.bounds, [value for value, _ in axis.ticks]
+    spacing = np.abs(np.diff(places)).min(initial=bounds.right - bounds.left)
+    return float(spacing / stage.viewport.pixel_size[0] - _GAP / 2 * stage.zoom)
