@@ -19,6 +19,7 @@ from smo_gui.formats.tables import (
     parse_table,
 )
 
+REGIONS = "a,kids,region\n.1,0,EU\n.2,1,NA\n.3,2,NA\n.4,1,EU\n.5,0,NA"
 PETS = "id,a,b,c,kind\n1,.1,.2,.3,cat\n2,.4,.5,.6,dog\n3,.7,.8,.9,eel\n4,.2,.1,NA,cat\n"
 
 
@@ -105,6 +106,8 @@ def test_one_class_against_another():
         ),
         ("x,target\n1,2.5\n2,3.5\n3,25.0", {"target": Target.CLASSES}, "measurements"),
         (PETS, {"target": Target.QUANTITY}, "regression needs a target of numbers.*cat, dog"),
+        (REGIONS, {}, "could hold the classes: kids, region"),
+        (REGIONS, {"label": "region"}, "only EU and NA, which marks a gap"),
         (".1,.2\n.3,.4\n.5,.6", {}, "--label"),
         ("1\t2\t1\n3\t4\t1", {}, "only the class '1'"),
     ],

@@ -186,6 +186,14 @@ def _sides(
     about = {"column": quoted(column.name), "names": listing(classes)}
     if not classes:
         raise table.error(tr("{column} holds no classes. --label picks another column.", **about))
+    if len(classes) == 1 and column.says_na:
+        raise table.error(
+            tr(
+                "{column} holds only {names} and NA, which marks a gap. If NA is a class, rename "
+                "it.",
+                **about,
+            )
+        )
     if len(classes) == 1:
         raise table.error(
             tr(

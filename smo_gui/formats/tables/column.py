@@ -104,6 +104,11 @@ class Column:
     def is_mostly_distinct(self) -> bool:
         return self.n_classes >= max(0.9 * self.n_present, 3)
 
+    @property
+    def says_na(self) -> bool:
+        """That is read as a gap, but beside EU it is a continent."""
+        return self.texts is not None and "NA" in np.strings.strip(self.texts[self.missing])
+
     @cached_property
     def missing(self) -> Mask:
         return self.kinds == cells.MISSING

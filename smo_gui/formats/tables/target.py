@@ -101,7 +101,8 @@ def _could_be_class(table: Table, column: Column) -> bool:
         return False
     count, share = _n_meant(column), _filled_share(table, column)
     if count == 1:  # a last column of one word is a target that lacks a class
-        return column is table.columns[-1] and not column.is_numeric and share >= _MOSTLY
+        is_last_word = column is table.columns[-1] and not column.is_numeric
+        return is_last_word and (share >= _MOSTLY or column.says_na)
     if count == 2 and share >= _MOSTLY:
         return True
     is_few = not holds_measurements(column) and count <= MAX_CLASSES
