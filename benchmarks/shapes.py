@@ -93,6 +93,6 @@ def wide(features):
     return shape
 
 
-def sample(shape, n, seed=2718):
+def sample(shape, n, seed=1414):
     X, positive = shape(np.random.default_rng(seed), n)
     return X, np.where(positive, 1.0, -1.0)

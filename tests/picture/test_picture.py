@@ -71,7 +71,7 @@ def test_pixels_and_data_are_inverses_at_equal_scales():
 def test_ticks_are_short_and_read_back_as_their_values(middle, power, closeness, most):
     low = middle * 10.0**power
     span = max(abs(middle), 1) * 10.0 ** (power + closeness)
-    title, ticks = round_axis("x", low, low + span, most)
+    title, ticks, _ = round_axis("x", low, low + span, most)
     formula = title.replace("−", "-").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
     formula = formula.replace("/ 10", "/ 1e")
     assert len(ticks) >= most // 3
