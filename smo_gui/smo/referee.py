@@ -15,7 +15,7 @@ from smo_gui.smo.native.vector_math import middle
 
 _EPSILON = float(np.finfo(float).eps)
 _SUM_TOLERANCE = 1e-9  # on Σβ, as a share of Σα
-_NEARLY = 1.1
+_NEARLY = 1.1  # times the tolerance
 NARROWEST_MARGIN = 1e-6  # of the vectors' size in feature space. Rounding hides a narrower one
 
 
