@@ -24,7 +24,7 @@ _SMALL_IF_COSTLY = 5000  # and where they come singly, and cost too much to comp
 _OPENING_WORK = 300_000.0  # enough for an easy problem, or a warm start, to need no working set
 _OPENING_SIZE = 2000  # on more points its steps cost more and achieve less, so it is cut shorter
 _ROUND_WORK = 50_000_000.0  # about 25 ms
-_WITHIN = 0.8  # of the tolerance, which leaves room for rounding
+_WITHIN = 0.8  # of a tolerance, which leaves room for rounding
 _ROUND_GAIN = 0.1  # a round cuts the violation to this share
 _NEWTON_SIZE = 1500  # a working set that Newton steps can still take whole
 _LEAST_WIDE_SIZE = 700  # with many features it begins smaller, which spares kernel values
@@ -164,7 +164,7 @@ class FastSolver:
         while total.work < 2 * _ROUND_WORK:
             pair = most_violating_pair(dual)
             violation = dual.grad[pair[0]] - dual.grad[pair[1]]
-            solve = partial(self._solve_part, goal=max(violation / 300, 0.8 * goal))
+            solve = partial(self._solve_part, goal=max(violation / 300, _WITHIN * goal))
             if violation <= goal:
                 break
             rows = neighbourhood(dual.X, pair, total.pair_steps)

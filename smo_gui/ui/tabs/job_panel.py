@@ -53,14 +53,17 @@ class JobPanel(Panel):
             done(result)
             self.refresh_soon()
 
-        if self._job:
-            self._job.cancel()
+        self.cancel()
         self.fault.hide()
         asked = self._asked = (self.document.points.training, self.document.project.settings)
         self._job = self.session.jobs.start(
             title, lambda progress: work(*asked, progress), take, self._fail
         )
         self.refresh()
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
 
     def refresh(self) -> None:
         self.start_button.setText(tr("Cancel") if self.is_busy else self._action)
@@ -69,8 +72,8 @@ class JobPanel(Panel):
         )
 
     def _start_or_cancel(self) -> None:
-        if self._job and self.is_busy:
-            self._job.cancel()
+        if self.is_busy:
+            self.cancel()
             self.refresh()
         else:
             self.start()

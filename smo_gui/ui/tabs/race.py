@@ -77,8 +77,7 @@ class RacePanel(MachineJobPanel):
 
     def _forget(self) -> None:
         self.runners = []
-        if self._job:
-            self._job.cancel()
+        self.cancel()
 
     def refresh(self) -> None:
         super().refresh()
