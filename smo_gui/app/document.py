@@ -148,7 +148,7 @@ class Document:
         origin.saved = project if is_stored else None
         self._push(_Step(tr("Open {name}", name=origin.title), project, origin, gesture))
 
-    def twin(self) -> "Document":
+    def twin(self) -> Document:
         """With the same history, for another window to take over."""
         twin = Document(self.project, self.origin)
         twin._steps, twin._at = list(self._steps), self._at

@@ -142,18 +142,18 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.y)
 
-    def take(self, rows: Indices | Mask | slice) -> "Dataset":
+    def take(self, rows: Indices | Mask | slice) -> Dataset:
         weights, ids = (None if each is None else each[rows] for each in (self.weights, self.ids))
         return Dataset(self.X[rows], self.y[rows], self.schema, weights, ids)
 
-    def extended(self, X: Floats, y: Floats, ids: NDArray[Any] | None = None) -> "Dataset":
+    def extended(self, X: Floats, y: Floats, ids: NDArray[Any] | None = None) -> Dataset:
         weights = None if self.weights is None else np.append(self.weights, np.ones(len(y)))
         if self.ids is not None:
             ids = np.concatenate([self.ids, np.full(len(y), "") if ids is None else ids])
         X, y = np.vstack([self.X, X]), np.append(self.y, y)
         return Dataset(X, y, self.schema, weights, None if self.ids is None else ids)
 
-    def has_points_of(self, other: "Dataset") -> bool:
+    def has_points_of(self, other: Dataset) -> bool:
         return self is other or (
             np.array_equal(self.X, other.X, equal_nan=self.schema.fills_gaps)
             and np.array_equal(self.y, other.y)

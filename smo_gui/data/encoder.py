@@ -27,7 +27,7 @@ class Coding:
     values: Floats  # the category that it indicates; or the median, which fills its gaps
 
     @classmethod
-    def fit(cls, data: Dataset) -> "Coding":
+    def fit(cls, data: Dataset) -> Coding:
         columns: list[tuple[int, bool, float]] = []
         for feature, x in enumerate(data.X.T):
             if data.schema.categories_of(feature) is None:
@@ -57,7 +57,7 @@ class Coding:
             categories = schema.categories[feature] or ()
             return f"{schema.features[feature]} = {'?' if value == GAP else categories[int(value)]}"
 
-        return list(map(name, self.sources, self.is_indicator, self.values))
+        return list(map(name, self.sources, self.is_indicator, self.values, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Encoder:
     coding: Coding | None = None  # None for numbers without gaps
 
     @classmethod
-    def fit(cls, method: str, data: Dataset) -> "Encoder":
+    def fit(cls, method: str, data: Dataset) -> Encoder:
         coding = Coding.fit(data) if data.schema.needs_coding and len(data) else None
         X = coding.apply(data.X) if coding else data.X
         if method == "none" or not len(X):

@@ -29,7 +29,7 @@ class Points:
     is_curve: bool = False
 
     @classmethod
-    def of(cls, data: Dataset) -> "Points":
+    def of(cls, data: Dataset) -> Points:
         is_curve = not (data.schema.classes or data.schema.needs_coding) and data.X.shape[1] == 1
         kept = targets.curve_as_plane(data) if is_curve else data
         return cls(kept, np.zeros(len(data), np.uint8), is_curve=is_curve)
@@ -64,19 +64,19 @@ class Points:
         return bool((self.roles == FROM_TEST_FILE).any())
 
     @property
-    def own(self) -> "Points":
+    def own(self) -> Points:
         """All the points but those of a test file."""
         return self._own if self.has_test_file else self  # caching self would delay freeing it
 
     @cached_property
-    def _own(self) -> "Points":
+    def _own(self) -> Points:
         return self.without(self.roles == FROM_TEST_FILE)
 
     @cached_property
-    def from_test_file(self) -> "Points":
+    def from_test_file(self) -> Points:
         return self.without(self.roles != FROM_TEST_FILE)
 
-    def are_those_of(self, other: "Points") -> bool:
+    def are_those_of(self, other: Points) -> bool:
         return self.kept.has_points_of(other.kept)
 
     @property
@@ -86,41 +86,41 @@ class Points:
 
     def added(
         self, X: Floats, y: Floats, role: int = TRAINING, ids: np.ndarray | None = None
-    ) -> "Points":
+    ) -> Points:
         if len(self) + len(y) > MAX_ROWS:
             raise InputError(tr("That would pass the limit of {limit:,} points.", limit=MAX_ROWS))
         roles = np.append(self.roles, np.full(len(y), role, np.uint8))
         return replace(self, kept=self.kept.extended(X, y, ids), roles=roles)
 
-    def moved(self, row: int, place: Floats) -> "Points":
+    def moved(self, row: int, place: Floats) -> Points:
         X = self.kept.X.copy()
         X[row] = place
         return replace(self, kept=replace(self.kept, X=X))
 
-    def flipped(self, rows: Indices) -> "Points":
+    def flipped(self, rows: Indices) -> Points:
         return replace(self, kept=targets.with_next_class(self.kept, rows))
 
-    def with_another_class(self) -> "Points":
+    def with_another_class(self) -> Points:
         return replace(self, kept=targets.with_another_class(self.kept))
 
-    def without(self, rows: Indices | Mask) -> "Points":
+    def without(self, rows: Indices | Mask) -> Points:
         keep = np.ones(len(self), bool)
         keep[rows] = False
         if keep.all():
             return self
         return replace(self, kept=self.kept.take(keep), roles=self.roles[keep])
 
-    def holding_out(self, share: float, seed: int) -> "Points":
+    def holding_out(self, share: float, seed: int) -> Points:
         """A fresh split. Points drawn later are training points, so the split holds still."""
         roles = np.where(hold_out(self.own.all.strata, share, seed), HELD_OUT, TRAINING)
         return replace(self.own, roles=roles.astype(np.uint8), held_out_share=share)
 
-    def tested_on(self, test: "Points") -> "Points":
+    def tested_on(self, test: Points) -> Points:
         return self.holding_out(0.0, 0).added(
             test.kept.X, test.kept.y, FROM_TEST_FILE, test.kept.ids
         )
 
-    def with_target(self, target: targets.Target, old: targets.Target | None = None) -> "Points":
+    def with_target(self, target: targets.Target, old: targets.Target | None = None) -> Points:
         """For another task. Raises InputError if the points have no such target."""
         if self.has_test_file and (self.is_curve or old is targets.Target.NONE):
             return self.own.with_target(target)  # the classes of its rows were never read

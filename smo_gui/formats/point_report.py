@@ -33,7 +33,7 @@ class PointReport:
     @classmethod
     def of(
         cls, solution: Solution, fit: Fit | None, points: Points | None, test: Scores | None
-    ) -> "PointReport":
+    ) -> PointReport:
         """About that one machine, or else about all the pairs' together."""
         if points is None or not solution.plan.data.has_points_of(points.training):
             points, test = Points.of(solution.plan.data), None

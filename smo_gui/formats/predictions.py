@@ -31,7 +31,7 @@ class Prediction:
     remarks: list[str]
 
     @classmethod
-    def of(cls, model: Model, table: tables.Table) -> "Prediction":
+    def of(cls, model: Model, table: tables.Table) -> Prediction:
         X, answered, notes = tables.features_like(table, model.schema)
         return cls(model, table, X[answered], answered, notes)
 

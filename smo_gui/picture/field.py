@@ -31,7 +31,9 @@ def decision_field(
     for nodes in _node_counts(machine, bounds, cut):
         if nodes[0] >= columns or nodes[1] >= rows:
             break
-        (ts, to_x_terms, across), (us, to_y_terms, up) = map(_interpolation, nodes, (columns, rows))
+        (ts, to_x_terms, across), (us, to_y_terms, up) = map(
+            _interpolation, nodes, (columns, rows), strict=True
+        )
         terms = to_y_terms @ _on_grid(machine, bounds, ts, us, cut) @ to_x_terms.T
         last_terms = max(np.abs(terms[-2:]).max(), np.abs(terms[:, -2:]).max())
         if is_sure or last_terms <= _INVISIBLE * min(1, np.abs(terms).max()):

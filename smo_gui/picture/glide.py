@@ -37,7 +37,9 @@ def glide(start: Picture, end: Picture, share: float) -> Picture:
         if isinstance(new, Marks) and isinstance(old, Marks) and len(old.X) == len(new.X):
             layers[name] = new._replace(X=between(old.X, new.X))
         elif isinstance(new, Lines) and isinstance(old, Lines) and _are_alike(old, new):
-            layers[name] = new._replace(curves=list(map(between, old.curves, new.curves)))
+            layers[name] = new._replace(
+                curves=list(map(between, old.curves, new.curves, strict=True))
+            )
         else:
             layers |= {f"old {name}": fading(old)} if old else {}
             layers[name] = new._replace(opacity=new.opacity * max(2.5 * share - 1.5, 0))

@@ -24,7 +24,7 @@ class Turn(NamedTuple):
     around: float = 24.0
     above: float = 8.0
 
-    def by(self, across: float, down: float) -> "Turn":
+    def by(self, across: float, down: float) -> Turn:
         return Turn((self.around + across) % 360, min(max(self.above + down, 0), 80))
 
 

@@ -93,7 +93,7 @@ class Scene:
         is_long = len(schema.classes) > (4 if schema.is_signed else 0)
         return {"has_legend": "legend" not in self.hidden, "has_long_legend": is_long}
 
-    def looks_like(self, other: "Scene") -> bool:
+    def looks_like(self, other: Scene) -> bool:
         same = ("points", "frame", "greyed", "selection", "at_fault", "target")
         equal = ("cut", "hidden", "rival", "turn")
         return all(getattr(self, name) == getattr(other, name) for name in equal) and all(

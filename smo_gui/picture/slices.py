@@ -43,7 +43,7 @@ class Slice(NamedTuple):
     @classmethod
     def through(
         cls, row: Floats, typical: Floats, data: Dataset, axes: Axes, name: str | None
-    ) -> "Slice":
+    ) -> Slice:
         counts = [len(data.schema.categories_of(k) or ()) if k is not None else 0 for k in axes]
         gaps = [
             n if n and np.isnan(data.X[:, k]).any() else -1

@@ -71,7 +71,7 @@ class Viewport(NamedTuple):
         digits = np.rint(-np.log10(self.grid_steps)).astype(int)
         return np.stack([np.round(X[..., axis], digits[axis]) + 0.0 for axis in (0, 1)], axis=-1)
 
-    def with_equal_scales(self) -> "Viewport":
+    def with_equal_scales(self) -> Viewport:
         """Widened about its middle until a unit is as long across as it is up."""
         left, right, bottom, top = self.bounds
         half = max(self.pixel_size) / 2

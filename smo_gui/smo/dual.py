@@ -41,7 +41,7 @@ class Dual(NamedTuple):
         """X without the copies."""
         return np.ascontiguousarray(self.X[:, : len(self.p) // self.copies])
 
-    def part(self, variables: Indices) -> "Dual":
+    def part(self, variables: Indices) -> Dual:
         """A compact copy. Solving it holds all the other variables still."""
         parts: list[Any] = [array.take(variables, axis=-1) for array in self[:-2]]
         return Dual(*parts)._replace(n_groups=self.n_groups)

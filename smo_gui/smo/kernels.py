@@ -27,7 +27,7 @@ class Kernel(NamedTuple):
     own: tuple[float, ...]  # its parameters in order, padded to one length for all kernels
 
     @classmethod
-    def named(cls, name: str, gamma: float, values: Values) -> "Kernel":
+    def named(cls, name: str, gamma: float, values: Values) -> Kernel:
         own = [float(values[parameter.key]) for parameter in KERNELS[name].parameters]
         return cls(_NAMES.index(name), float(gamma), (*own, *[0.0] * (_MOST_PARAMETERS - len(own))))
 

@@ -31,13 +31,13 @@ class Fit:
     record: Record | None = None  # the pair step that led here
 
     @classmethod
-    def given(cls, problem: Problem, beta: Floats, progress: Progress = no_progress) -> "Fit":
+    def given(cls, problem: Problem, beta: Floats, progress: Progress = no_progress) -> Fit:
         """For coefficients from elsewhere, with the b that suits them best."""
         grad = problem.gradient(beta, progress)
         certificate = certify(problem.dual(beta, grad), problem.sums)
         return cls(problem, beta, grad, certificate.thresholds, certificate, Status.GIVEN)
 
-    def with_bias(self, b: float) -> "Fit":
+    def with_bias(self, b: float) -> Fit:
         """b is in the file's units."""
         first, second = self.thresholds
         change = (b - self.machine.b) / self.reading.gain

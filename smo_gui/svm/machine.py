@@ -33,7 +33,7 @@ class Machine:
         coefficients: Floats,
         bias: float,
         has_zero_sum: bool,
-    ) -> "Machine":
+    ) -> Machine:
         """From a `bias` that was found with the scaled points moved by −`centre`."""
         machine = cls(kernel, encoder, vectors, coefficients, bias, has_zero_sum)
         if not machine.is_linear:

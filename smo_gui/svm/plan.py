@@ -24,16 +24,16 @@ class Plan:
     one: Problem | None = None  # in place of all that the data needs
 
     @classmethod
-    def of(cls, data: Dataset, settings: Settings, encoder: Encoder | None = None) -> "Plan":
+    def of(cls, data: Dataset, settings: Settings, encoder: Encoder | None = None) -> Plan:
         """Raises InputError if the task cannot learn from that data with those settings."""
         task_of(settings).check(data, settings)
         return cls(Space.of(data, settings, encoder), settings)
 
     @classmethod
-    def of_one(cls, problem: Problem) -> "Plan":
+    def of_one(cls, problem: Problem) -> Plan:
         return cls(problem.space, problem.settings, problem)
 
-    def with_settings(self, **changes: object) -> "Plan":
+    def with_settings(self, **changes: object) -> Plan:
         """The same points and kernel, with another C or solver."""
         return replace(self, settings=self.settings.changed(**changes))
 

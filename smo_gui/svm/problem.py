@@ -49,7 +49,7 @@ class Space:
     @classmethod
     def of(
         cls, data: Dataset, settings: Settings, encoder: Encoder | None = None, centres: bool = True
-    ) -> "Space":
+    ) -> Space:
         encoder = encoder or Encoder.fit(settings.scale, data)
         points = encoder.apply(data.X)
         X, sigma = by_feature(points), 1.0
@@ -82,18 +82,18 @@ class Problem:
     rows_each: float = 1.0  # in a sample, how many rows each one stands for
 
     @classmethod
-    def of(cls, data: Dataset, settings: Settings) -> "Problem":
+    def of(cls, data: Dataset, settings: Settings) -> Problem:
         """For data that needs only one machine."""
         task_of(settings).check(data, settings)
         if task_of(settings).target is Target.CLASSES and len(data.schema.classes) > 2:
             raise InputError(tr("This needs two classes, and there are more."))
         return cls(Space.of(data, settings), settings)
 
-    def with_settings(self, **changes: object) -> "Problem":
+    def with_settings(self, **changes: object) -> Problem:
         """The same points and kernel, with another C or solver."""
         return replace(self, settings=self.settings.changed(**changes))
 
-    def in_space(self, **changes: object) -> "Problem":
+    def in_space(self, **changes: object) -> Problem:
         """The same rows, with another kernel or scaling."""
         settings = self.settings.changed(**changes)
         return replace(self, space=Space.of(self.space.data, settings), settings=settings)

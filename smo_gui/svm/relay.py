@@ -34,7 +34,7 @@ class Course(NamedTuple):
         pair: Pair | None = None,
         start: Start | None = None,
         script: Script | None = None,
-    ) -> "Course":
+    ) -> Course:
         """The way to a known optimum, with the rule and the limit of those settings."""
         plan = replace(optimum.plan, settings=settings)
         if script:

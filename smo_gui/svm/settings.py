@@ -111,16 +111,16 @@ class Settings:
             raise InputError(tr("Only classification has probabilities."))
 
     @classmethod
-    def of(cls, **values: Any) -> "Settings":
+    def of(cls, **values: Any) -> Settings:
         """From one flat set of names, the kernels' parameters among them."""
         parameters = {key: values.pop(key) for key in list(values) if key not in cls.__match_args__}
         return cls(**values, parameters=parameters)
 
     @property
-    def quick(self) -> "Settings":
+    def quick(self) -> Settings:
         """For the same optimum, by the shortest way."""
         return replace(self, solver="fast", max_iter=None)
 
-    def changed(self, **values: Any) -> "Settings":
+    def changed(self, **values: Any) -> Settings:
         parameters = {key: values.pop(key, value) for key, value in self.parameters.items()}
         return replace(self, **values, parameters=parameters)

@@ -22,7 +22,7 @@ def unchanged(problem: Problem, earlier: Fit) -> Fit | None:
         earlier.status is Status.CONVERGED
         and (old.settings, old.kernel) == (problem.settings, problem.kernel)
         and np.array_equal(old.X, problem.X)
-        and all(map(np.array_equal, old.terms[:3], problem.terms[:3]))
+        and all(map(np.array_equal, old.terms[:3], problem.terms[:3], strict=True))
     )
     return replace(earlier, problem=problem) if is_same else None
 

@@ -59,7 +59,7 @@ class PairStep:
     def gained(self) -> float:
         return float(self.gain(np.array(self.second.new_alpha)))
 
-    def within_reach(self) -> "PairStep":
+    def within_reach(self) -> PairStep:
         """For a chart: with a far box in place of a hard margin's endless one."""
         if math.isfinite(self.first.cost):
             return self

@@ -50,7 +50,7 @@ def _first_document() -> Document:
 
 
 class Window(QMainWindow):
-    successors: ClassVar[list["Window"]] = []  # nothing else refers to them
+    successors: ClassVar[list[Window]] = []  # nothing else refers to them
 
     def __init__(self, home: Path, document: Document | None = None) -> None:
         """`home` is the folder for preferences and recovery copies."""

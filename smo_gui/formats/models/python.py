@@ -116,7 +116,9 @@ def _coding_source(model: Model) -> str:
         return value if names is None else "" if value == GAP else names[int(value)]
 
     sources = coding.sources.tolist()
-    columns = list(zip(sources, map(meaning, sources, coding.values.tolist()), strict=True))
+    columns = list(
+        zip(sources, map(meaning, sources, coding.values.tolist(), strict=True), strict=True)
+    )
     return _CODING.format(
         fills_gaps=schema.fills_gaps, marks=sorted(MISSING_MARKS), columns=columns
     )

@@ -1,7 +1,7 @@
 """What the program's own JSON files share: a name, a version, and checked contents."""
 
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -11,7 +11,6 @@ from smo_gui.data.errors import InputError
 from smo_gui.formats.files import read_bytes, write_atomically
 from smo_gui.language import tr
 
-Shape = TypeVar("Shape", bound=msgspec.Struct)
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -65,7 +64,9 @@ class Format(NamedTuple):
         write_atomically(path, b"{\n" + b",\n".join(lines) + b"\n}\n")
 
 
-def carried_into(shape: type[Shape], older: msgspec.Struct, **changes: object) -> Shape:
+def carried_into[Shape: msgspec.Struct](
+    shape: type[Shape], older: msgspec.Struct, **changes: object
+) -> Shape:
     """A newer shape, with the older one's fields but for the `changes`."""
     return shape(**msgspec.structs.asdict(older) | changes)
 

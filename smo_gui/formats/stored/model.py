@@ -33,7 +33,7 @@ class Model1(Stored):
     coefficients: list[float]
     vectors: list[list[float]]
 
-    def upgraded(self) -> "Model2":
+    def upgraded(self) -> Model2:
         return carried_into(
             Model2, self, settings=self.settings.upgraded(), schema=self.schema.upgraded()
         )

@@ -42,7 +42,7 @@ class Settings1(msgspec.Struct):
     max_iter: int | None = None
     seed: int = 0
 
-    def upgraded(self) -> "Settings2":
+    def upgraded(self) -> Settings2:
         return carried_into(Settings2, self)
 
 
@@ -82,7 +82,7 @@ class Schema1(msgspec.Struct):
     against_rest: bool
     layout: Layout1 | None
 
-    def upgraded(self) -> "Schema2":
+    def upgraded(self) -> Schema2:
         """Version 1 kept neither the other classes nor, but in the names, a file's indices."""
         layout = carried_into(Layout2, self.layout) if self.layout else None
         if layout and layout.features and self.features and not layout.named:

@@ -44,7 +44,7 @@ class Project1(Stored):
     classes: list[Literal[-1, 1]]
     roles: list[Literal[0, 1, 2]]
 
-    def upgraded(self) -> "Project2":
+    def upgraded(self) -> Project2:
         return carried_into(
             Project2, self, settings=self.settings.upgraded(), schema=self.schema.upgraded()
         )

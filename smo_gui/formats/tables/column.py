@@ -51,7 +51,7 @@ class Column:
     given_role: Role | None = None
 
     @classmethod
-    def of_numbers(cls, name: str, numbers: Floats) -> "Column":
+    def of_numbers(cls, name: str, numbers: Floats) -> Column:
         kinds = np.where(np.isnan(numbers), np.int8(cells.MISSING), np.int8(cells.NUMBER))
         return cls(name, numbers, kinds)
 
@@ -136,7 +136,7 @@ class Column:
     def has_decimal_comma(self) -> bool:
         return self.is_numeric and bool(np.any(self.kinds == cells.COMMA))
 
-    def doubting(self, rows: Mask) -> "Column":
+    def doubting(self, rows: Mask) -> Column:
         """With these rows unread, since their mark may be for decimals or for thousands."""
         kinds = np.where(rows, np.int8(cells.UNCLEAR), self.kinds)
         return replace(self, numbers=np.where(rows, np.nan, self.numbers), kinds=kinds)
@@ -171,18 +171,18 @@ class Column:
             return ["" if math.isnan(x) else cells.spell(x) for x in self.numbers.tolist()]
         return np.strings.strip(self.texts).tolist()
 
-    def with_values(self, values: Sequence[str]) -> "Column":
+    def with_values(self, values: Sequence[str]) -> Column:
         """These are values, even those that would otherwise mark a gap, such as the region NA."""
         if not values:
             return self
         found = self._spelled([value for value in values if value], self.missing)
         return replace(self, kinds=np.where(found, np.int8(cells.WORD), self.kinds))
 
-    def with_gaps(self, rows: Mask) -> "Column":
+    def with_gaps(self, rows: Mask) -> Column:
         kinds = np.where(rows, np.int8(cells.MISSING), self.kinds)
         return replace(self, numbers=np.where(rows, np.nan, self.numbers), kinds=kinds)
 
-    def with_gap_marks(self, marks: Collection[str]) -> "Column":
+    def with_gap_marks(self, marks: Collection[str]) -> Column:
         return self.with_gaps(self._spelled(marks, self.not_numbers)) if marks else self
 
     def _spelled(self, spellings: Collection[str], among: Mask) -> Mask:

@@ -105,5 +105,5 @@ def _named(texts: list[str], in_order: bool = False) -> tuple[ClassName, ...]:
     values: Sequence[float | str] = list(texts)
     if np.isfinite(numbers).all():
         values = [int(n) for n in numbers] if all(n.is_integer() for n in numbers) else numbers
-    classes = list(map(ClassName, values, texts))
+    classes = list(map(ClassName, values, texts, strict=True))
     return tuple(sorted(classes, key=lambda each: each.value) if in_order else classes)

@@ -102,7 +102,7 @@ class Table:
         rows = range(min(n_rows, len(self)))
         return [[column.cell(row) for column in self.columns] for row in rows]
 
-    def with_first_row_as_names(self) -> "Table":
+    def with_first_row_as_names(self) -> Table:
         columns = tuple(
             Column(c.cell(0), c.numbers[1:], c.kinds[1:], None if c.texts is None else c.texts[1:])
             for c in self.columns

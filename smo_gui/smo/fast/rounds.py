@@ -40,7 +40,7 @@ class Effort(NamedTuple):
     evaluations: int = 0
     work: float = 0.0
 
-    def plus(self, other: "Effort") -> "Effort":
+    def plus(self, other: Effort) -> Effort:
         return Effort(
             self.pair_steps + other.pair_steps,
             self.evaluations + other.evaluations,

@@ -35,7 +35,7 @@ class Scratch(NamedTuple):
     vectors: Floats
 
     @classmethod
-    def for_points(cls, count: int, features: int) -> "Scratch":
+    def for_points(cls, count: int, features: int) -> Scratch:
         size = min(count, _MAX_NEWTON_SIZE)
         cached = _CACHED_VALUES if features < MANY_FEATURES else _CACHED_COSTLY_VALUES
         return cls(

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -13,9 +13,6 @@ from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Result = TypeVar("Result")
 
 # numba's cache misses an edit to a callee in another file, so any edit in smo/ gets a new folder.
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
@@ -83,7 +80,7 @@ class _AlsoPlainPython(CPUDispatcher):
         return self.py_func(*arguments)
 
 
-def without_waiting(work: Callable[[], Result]) -> Result:
+def without_waiting[Result](work: Callable[[], Result]) -> Result:
     """During the `first_compile`, run the very same loops as plain Python."""
     _thread.interprets = first_compile.is_set()
     try:
@@ -98,13 +95,13 @@ def is_cached(function: Callable[..., object]) -> bool:
     return any(_CACHE.rglob(f"*.{function.__name__}-*.nbc"))
 
 
-def _jit(function: Function, **options: object) -> Any:
+def _jit[Function: Callable[..., Any]](function: Function, **options: object) -> Any:
     dispatcher = numba.njit(**(_OPTIONS | options))(function)
     dispatcher.__class__ = _AlsoPlainPython
     return dispatcher
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """For functions that Python calls. They release the GIL."""
     dispatcher = _jit(function, nogil=True)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
@@ -114,16 +111,16 @@ def compiled(function: Function) -> Function:
     return dispatcher
 
 
-def inner(function: Function) -> Function:
+def inner[Function: Callable[..., Any]](function: Function) -> Function:
     """For functions that only compiled code calls. They are cached as part of their callers."""
     return _jit(function, no_cpython_wrapper=True)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Becomes part of its caller, since each level of calls compiles its callees once more."""
     return _jit(function, inline="always")
 
 
-def inner_exact(function: Function) -> Function:
+def inner_exact[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `inner`, but every sum is rounded in the order written."""
     return _jit(function, no_cpython_wrapper=True, fastmath=False)

@@ -1,22 +1,17 @@
 """Sharing work between the cores."""
 
 import os
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 
 from smo_gui.data.dataset import Indices
 from smo_gui.data.progress import Cancelled, Progress
 
-Result = TypeVar("Result")
-
-_ALLOWED = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-CORES = min(_ALLOWED or 1, 8)
+CORES = min(os.process_cpu_count() or 1, 8)
 _WORTH_A_THREAD = 100_000  # nanoseconds
 
 _thread = threading.local()
@@ -32,7 +27,7 @@ def busy_pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "is_alone", True))
 
 
-def side_by_side(
+def side_by_side[Result](
     work: Callable[[int, Progress], Result], count: int, progress: Progress, is_long: bool
 ) -> list[Result]:
     """The results of several jobs, each with its own progress. Long ones share the cores."""

@@ -21,7 +21,7 @@ class Script(NamedTuple):
     betas: Floats | None = None
     biases: Floats | None = None
 
-    def until(self, step: int) -> "Script":
+    def until(self, step: int) -> Script:
         betas, biases = (None if each is None else each[:step] for each in self[1:])
         return Script(self.pairs[:step], betas, biases)
 

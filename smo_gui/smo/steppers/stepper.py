@@ -29,8 +29,8 @@ class Counts(NamedTuple):
     evaluations: int = 0  # of the kernel
     work: int = 0  # in visits to a point, about 0.5 ns each, so that runs repeat exactly
 
-    def plus(self, other: "Counts") -> "Counts":
-        return Counts(*map(add, self, other))
+    def plus(self, other: Counts) -> Counts:
+        return Counts(*map(add, self, other, strict=True))
 
 
 class Snapshot(NamedTuple):
@@ -43,7 +43,7 @@ class Snapshot(NamedTuple):
     handed_over: bool = False
 
     @classmethod
-    def of(cls, referee: Referee) -> "Snapshot":
+    def of(cls, referee: Referee) -> Snapshot:
         return cls(referee.save(), referee.certificate, referee.certificate.thresholds)
 
 

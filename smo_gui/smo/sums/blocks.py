@@ -51,7 +51,7 @@ class _Tile(NamedTuple):
     one: Floats  # the point (1, 0), whose product with (t, 0) is t
 
     @classmethod
-    def of(cls, kernel: Kernel) -> "_Tile":
+    def of(cls, kernel: Kernel) -> _Tile:
         blocks = aligned(3, ROWS, _PANEL)
         blocks[2] = 0
         return cls(kernel, kernel.type.is_of_product, blocks, blocks.reshape(3, -1), np.eye(2))

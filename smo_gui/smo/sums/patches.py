@@ -50,7 +50,7 @@ class _Scratch(NamedTuple):
     tile: Floats
 
     @classmethod
-    def for_vectors(cls, count: int) -> "_Scratch":
+    def for_vectors(cls, count: int) -> _Scratch:
         squares, gaps = aligned(4, _TERMS, _TERMS), np.zeros((2, _TERMS**2 + 1))
         squares[:] = 0
         factors = squares[1:3].reshape(2, -1)

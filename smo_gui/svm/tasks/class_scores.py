@@ -80,7 +80,7 @@ class ClassScores(Scores):
         called = np.flatnonzero(self.confusion.sum(axis=0))
         return int(called[0]) if len(called) == 1 else None
 
-    def baseline(self, training: "ClassScores") -> float:
+    def baseline(self, training: ClassScores) -> float:
         return float(self.confusion[training.commonest].sum() / len(self))
 
     @property

@@ -17,7 +17,7 @@ class Answers(NamedTuple):
     decisions: Floats
 
     @classmethod
-    def joined(cls, parts: "list[Answers]") -> "Answers":
+    def joined(cls, parts: list[Answers]) -> Answers:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -58,15 +58,15 @@ class Scores(ABC):
         """For the status line."""
 
     @abstractmethod
-    def figures(self, training: "Scores") -> dict[str, Figure]:
+    def figures(self, training: Scores) -> dict[str, Figure]:
         """`training` is these scores themselves, unless they are of test points."""
 
     @abstractmethod
-    def facts(self, training: "Scores") -> dict[str, Any]:
+    def facts(self, training: Scores) -> dict[str, Any]:
         """The same, for programs."""
 
     @abstractmethod
-    def is_useful(self, training: "Scores") -> bool: ...
+    def is_useful(self, training: Scores) -> bool: ...
 
     def measure(self, name: str) -> float:
         return getattr(self, name)

@@ -105,7 +105,7 @@ class Task(ABC):
         return terms.unit
 
     @abstractmethod
-    def reading(self, terms: Terms, state: "State", settings: Settings) -> Reading: ...
+    def reading(self, terms: Terms, state: State, settings: Settings) -> Reading: ...
 
     def model_schema(self, schema: Schema) -> Schema:
         return schema

@@ -26,7 +26,7 @@ class Trace:
     def __len__(self) -> int:
         return len(self.pairs)
 
-    def turned(self) -> "Trace":
+    def turned(self) -> Trace:
         """With the other point of each pair as point 2."""
         alphas = Printed(self.alphas.values[:, ::-1], self.alphas.rounding[:, ::-1])
         return replace(self, pairs=self.pairs[:, ::-1], alphas=alphas)
@@ -60,7 +60,7 @@ class Step(NamedTuple):
     errors: Floats  # E without b, before the step
     G: Floats  # y − Σ αyK at every point, after their step: the b that would make its E zero
     alphas: Floats  # of every point, likewise
-    doubts: "Doubts"
+    doubts: Doubts
 
 
 class Doubts(NamedTuple):

@@ -1,11 +1,9 @@
 """What the program remembers between launches. Whatever is unreadable counts as not set."""
 
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSettings
 
-Value = TypeVar("Value")
 _MOST_RECENT = 10
 
 
@@ -13,7 +11,7 @@ class Preferences:
     def __init__(self, home: Path, parent: QObject) -> None:
         self._stored = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat, parent)
 
-    def get(self, key: str, default: Value) -> Value:
+    def get[Value](self, key: str, default: Value) -> Value:
         try:
             value = self._stored.value(key)
         except Exception:  # Qt's own notation can hold types that Python cannot take

@@ -1,7 +1,7 @@
 """Small widgets and layouts that the panels share."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -24,12 +24,8 @@ from smo_gui.language import tr
 
 _LONGEST_CHOICE = 60
 
-Key = TypeVar("Key")
-Object = TypeVar("Object", bound=QObject)
-Widget = TypeVar("Widget", bound=QWidget)
 
-
-def configured(target: Object, **properties: object) -> Object:
+def configured[Object: QObject](target: Object, **properties: object) -> Object:
     """Set Qt properties in one expression. PySide's type stubs omit the inherited ones."""
     for name, value in properties.items():
         getattr(target, f"set{name[0].upper()}{name[1:]}")(value)
@@ -71,7 +67,7 @@ def value_label() -> QLabel:
     return value
 
 
-def translated(titles: Mapping[Key, str]) -> dict[Key, str]:
+def translated[Key](titles: Mapping[Key, str]) -> dict[Key, str]:
     return {key: tr(title) for key, title in titles.items()}
 
 
@@ -81,7 +77,7 @@ def show_text(target: QLabel, text: str) -> None:
     target.setVisible(bool(text))
 
 
-def named(widget: Widget, name: str, tip: str = "") -> Widget:
+def named[Widget: QWidget](widget: Widget, name: str, tip: str = "") -> Widget:
     widget.setAccessibleName(name)
     widget.setToolTip(tip or name)
     return widget

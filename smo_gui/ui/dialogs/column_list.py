@@ -34,7 +34,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class _Picker(QStyledItemDelegate):
-    def __init__(self, owner: "ColumnList") -> None:
+    def __init__(self, owner: ColumnList) -> None:
         super().__init__(owner)
         self._owner = owner
 

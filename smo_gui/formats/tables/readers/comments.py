@@ -36,7 +36,7 @@ class Shape:
     has_heading: bool  # an unmarked line of words comes before any data
 
     @classmethod
-    def of(cls, top: list[str], split: Split) -> "Shape":
+    def of(cls, top: list[str], split: Split) -> Shape:
         unmarked = [line for line in top if not MARK.match(line)][:SAMPLE_ROWS]
         rows = [split(line) for line in unmarked]
         has_heading = bool(rows) and all(

@@ -62,7 +62,7 @@ def _holds_numbers(rows: list[list[str]]) -> bool:
 def _as_damage() -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, GeneratorExit):
+    except InputError, KeyboardInterrupt, GeneratorExit:
         raise
     except BaseException as error:  # a panic in calamine's Rust is no Exception
         raise InputError(
@@ -109,7 +109,7 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def _rows(sheet: "CalamineSheet", progress: Progress) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, progress: Progress) -> Iterator[Row]:
     if sheet.start is None or sheet.end is None:
         return
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
