@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from libsvm import svmutil
+from sklearn.datasets import dump_svmlight_file
 from sklearn.metrics import log_loss
 
 import smo_gui
@@ -26,6 +26,16 @@ MACHINES = {
     "no vectors": ("wave", {"task": "regress", "epsilon": 50}),
     "novelty": ("cloud", {"task": "novelty"}),
 }
+
+needs_libsvm = pytest.mark.skipif(
+    not shutil.which("svm-predict"), reason="LIBSVM's programs are not installed"
+)
+
+
+def read_probabilities(path):
+    """Return the output of `svm-predict -b 1`, with a column for each class in sorted order."""
+    heading, *lines = path.read_text().splitlines()
+    return np.loadtxt(lines)[:, 1:][:, np.argsort(np.array(heading.split()[1:], float))]
 
 
 @pytest.fixture(params=[(m, k) for m in MACHINES for k in ("linear", "rbf", "poly")], ids=str)
@@ -60,7 +70,7 @@ def test_the_numpy_module_answers_alike(trained, tmp_path):
         assert module["predict_proba"](X) == pytest.approx(model.predict_proba(X))
 
 
-@pytest.mark.skipif(not shutil.which("svm-predict"), reason="LIBSVM's programs are not installed")
+@needs_libsvm
 def test_svm_predict_answers_alike(trained, tmp_path):
     model, X = trained
     model.save(tmp_path / "m.model")
@@ -76,28 +86,23 @@ def test_svm_predict_answers_alike(trained, tmp_path):
     out = np.loadtxt(tmp_path / "out", skiprows=int(chances), ndmin=2)
     assert out[:, 0] == pytest.approx(model.predict(X), abs=1e-4)
     if model.settings.probability:
-        order = np.argsort(
-            [float(word) for word in (tmp_path / "out").read_text().split("\n")[0].split()[1:]]
-        )
-        assert out[:, 1:][:, order] == pytest.approx(model.predict_proba(X), abs=1e-4)
+        found = read_probabilities(tmp_path / "out")
+        assert found == pytest.approx(model.predict_proba(X), abs=1e-4)
 
 
-def test_libsvm_gets_several_linear_machines_far_from_the_origin_right(tmp_path):
-    data = generate("clusters", 100)
-    model = smo_gui.train(data.X + 1e8, data.y, "linear")
-    model.save(tmp_path / "m.model")
-    loaded = svmutil.svm_load_model(str(tmp_path / "m.model"))
-    labels, _, values = svmutil.svm_predict([], (data.X + 1e8).tolist(), loaded, "-q")
-    assert -np.array(values) == pytest.approx(model.decision_function(data.X + 1e8), abs=1e-5)
-    assert labels == model.predict(data.X + 1e8).tolist()
-
-
+@needs_libsvm
 @pytest.mark.parametrize("shape", ["moons", "gaussians", "clusters", "pinwheel"])
-def test_log_loss_is_within_five_percent_of_libsvms(shape):
+def test_log_loss_is_within_five_percent_of_libsvms(shape, tmp_path):
+    """scikit-learn is dropping LIBSVM's own probabilities, so the programs are the peer."""
     data, test = generate(shape, 600, 0.9), generate(shape, 3000, 0.9, seed=1)
     model = smo_gui.train(data.X, data.y, probability=True, scale="none")
-    peer = svmutil.svm_train(data.y, data.X, f"-q -b 1 -g {model.machine.kernel.gamma}")
-    p = np.array(svmutil.svm_predict([], test.X, peer, "-q -b 1")[2])[
-        :, np.argsort(peer.get_labels())
-    ]
+    for name, part in (("train", data), ("test", test)):
+        dump_svmlight_file(part.X, part.y, str(tmp_path / name), zero_based=False)
+    for command in (
+        f"svm-train -q -b 1 -g {model.machine.kernel.gamma} train peer",
+        "svm-predict -q -b 1 test peer out",
+    ):
+        subprocess.run(command.split(), cwd=tmp_path, check=True)
+    p = read_probabilities(tmp_path / "out")
+    p /= p.sum(axis=1, keepdims=True)  # they are printed to six digits
     assert log_loss(test.y, model.predict_proba(test.X)) <= 1.05 * log_loss(test.y, p)

@@ -1,3 +1,4 @@
+import io
 import runpy
 import shutil
 import subprocess
@@ -5,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from libsvm import svmutil
+from sklearn.datasets import load_svmlight_file
+from sklearn.svm import _libsvm
 
 import smo_gui
 from smo_gui.data.dataset import ClassName, Dataset, Schema
 from smo_gui.data.generators import generate
-from smo_gui.formats.points import write_points
+from smo_gui.formats.points import libsvm_pairs, write_points
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.reopening import solution_of
 
@@ -29,9 +31,39 @@ def model(request):
 
 
 def libsvm_decisions(path, points):
-    loaded = svmutil.svm_load_model(str(path))
-    labels, _, values = svmutil.svm_predict([], points.tolist(), loaded, "-q")
-    return np.array(labels), np.ravel(values)
+    """Return the labels and the decision values that LIBSVM finds with this file of a C-SVC.
+
+    `svm-predict` prints no decision values, so they come from the LIBSVM in scikit-learn, which
+    reads no model files. Where the program is installed, it must read the file and agree.
+    """
+    heading, body = path.read_text().split("\nSV\n")
+    fields = {key: values for key, *values in map(str.split, heading.splitlines())}
+    assert fields["svm_type"] == ["c_svc"]
+    (n_classes,), (n_vectors,) = (map(int, fields[key]) for key in ("nr_class", "total_sv"))
+    rows = [line.split() for line in body.splitlines()]
+    assert len(rows) == n_vectors
+    unlabelled = "".join(f"0 {' '.join(row[n_classes - 1 :])}\n" for row in rows)
+    vectors, _ = load_svmlight_file(
+        io.BytesIO(unlabelled.encode()), n_features=points.shape[1], zero_based=False
+    )
+    kernels = {"linear": "linear", "polynomial": "poly", "rbf": "rbf", "sigmoid": "sigmoid"}
+    parameters = {"degree": int, "gamma": float, "coef0": float}
+    machine = {
+        "support": np.arange(n_vectors, dtype=np.int32),
+        "SV": vectors.toarray(),
+        "nSV": np.array(fields["nr_sv"], np.int32),
+        "sv_coef": np.array([row[: n_classes - 1] for row in rows], float).T.copy(),
+        "intercept": -np.array(fields["rho"], float),
+        "kernel": kernels[fields["kernel_type"][0]],
+    } | {key: parse(*fields[key]) for key, parse in parameters.items() if key in fields}
+    labels = np.array(fields["label"], int)[_libsvm.predict(points, **machine).astype(int)]
+    if shutil.which("svm-predict"):
+        indices = range(1, points.shape[1] + 1)
+        data, out = path.with_name("data"), path.with_name("out")
+        data.write_text("".join(f"0 {libsvm_pairs(indices, x)}\n" for x in points.tolist()))
+        subprocess.run(["svm-predict", "-q", data, path, out], check=True)
+        assert np.array_equal(np.loadtxt(out), labels)
+    return labels, _libsvm.decision_function(points, **machine).squeeze()
 
 
 def test_json_reloads_to_identical_decision_values(model, tmp_path):
@@ -71,6 +103,15 @@ def test_libsvm_gets_a_linear_model_far_from_the_origin_right(tmp_path):
     assert libsvm_decisions(tmp_path / "m.model", QUERIES + 1e9)[1] == pytest.approx(
         expected, abs=1e-5
     )
+
+
+def test_libsvm_gets_several_linear_machines_far_from_the_origin_right(tmp_path):
+    data = generate("clusters", 100)
+    model = smo_gui.train(data.X + 1e8, data.y, "linear")
+    model.save(tmp_path / "m.model")
+    labels, values = libsvm_decisions(tmp_path / "m.model", data.X + 1e8)
+    assert -values == pytest.approx(model.decision_function(data.X + 1e8), abs=1e-5)
+    assert np.array_equal(labels, model.predict(data.X + 1e8))
 
 
 @pytest.mark.skipif(not shutil.which("svm-scale"), reason="LIBSVM's programs are not installed")
