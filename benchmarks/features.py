@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 import smo_gui
 from benchmarks.desk import run_until, until_painted, window_on
-from benchmarks.measure import ms, row, timed
+from benchmarks.measure import ms, row
 from benchmarks.shapes import clinic, sample
+from benchmarks.timing import timed
 from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Dataset
 from smo_gui.svm.plan import Plan

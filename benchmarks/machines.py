@@ -23,7 +23,7 @@ def table(name):
 
 
 def run():
-    warm_up()
+    warm_up(with_onedal=True)
     duel_heading()
     ratios = defaultdict(list)
     kinds = {

@@ -28,7 +28,7 @@ REAL = ("magic", "letter", "penbased", "satimage", "spambase", "optdigits", "mus
 
 
 def run():
-    warm_up()
+    warm_up(with_onedal=True)
     duel_heading()
     made = [(shape.__name__, *shapes.sample(shape, size)) for shape, size in MADE]
     real = [(name, X, y % 2) for name, (X, y) in zip(REAL, map(keel.real, REAL), strict=True)]

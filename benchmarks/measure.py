@@ -1,7 +1,5 @@
-"""Timing, tables, and the comparison with the peers that several sections share."""
+"""Tables, and the comparison with the peers that several sections share."""
 
-import time
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -10,26 +8,11 @@ from sklearn import svm
 from sklearn.metrics.pairwise import rbf_kernel
 
 import smo_gui
+from benchmarks import onedal
 from benchmarks.shapes import sample
+from benchmarks.timing import timed
 
-PEERS = {"LIBSVM": svm}
-with suppress(ImportError):  # it installs on x86 alone
-    from sklearnex import svm as onedal
-
-    PEERS["oneDAL"] = onedal
-
-
-def timed(work, budget=0.3):
-    """The least seconds of as many runs as fit in the budget, and the last result.
-
-    A run under three seconds is always repeated, since the first pays for fresh memory.
-    """
-    times = []
-    while (sum(times) < budget and len(times) < 51) or (len(times) == 1 and times[0] < 3):
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return min(times), result
+PEER_OPTIONS = {"tol": 1e-3, "cache_size": 1000}  # the same as ours
 
 
 def row(*cells, heading=False):
@@ -40,12 +23,6 @@ def row(*cells, heading=False):
 
 def ms(seconds):
     return f"{1000 * seconds:,.{2 if seconds < 0.001 else 1 if seconds < 0.1 else 0}f}"
-
-
-def peers(name, **options):
-    """That estimator from each library that has it, with our tolerance and cache."""
-    makers = [getattr(library, name) for library in PEERS.values() if hasattr(library, name)]
-    return [make(tol=1e-3, cache_size=1000, **options) for make in makers]
 
 
 def summarise(title, ratios):
@@ -82,9 +59,10 @@ def contest(shape, n, C, width, libsvm_only=False):
     X, y = sample(shape, n)
     kernel, gamma = ("rbf", 1 / (width**2 * X.var(axis=0).sum())) if width else ("linear", 1.0)
     centred = X - X.mean(axis=0)  # LIBSVM is slower, and often wrong, without this help
-    rivals = peers("SVC", kernel=kernel, C=C, gamma=gamma)[: 1 if libsvm_only else None]
-    times = [timed(lambda rival=rival: rival.fit(centred, y))[0] for rival in rivals]
-    peer, theirs = rivals[0], min(times)
+    options = PEER_OPTIONS | {"kernel": kernel, "C": C, "gamma": gamma}
+    libsvm_seconds, peer = timed(partial(svm.SVC(**options).fit, centred, y))
+    onedal_seconds = None if libsvm_only else onedal.seconds("SVC", options, centred, y)
+    theirs = min([libsvm_seconds, *(onedal_seconds or [])])
     ours, model = timed(lambda: smo_gui.train(X, y, kernel, C, gamma=gamma, tol=1e-3, scale="none"))
 
     def sums(points, rows, beta):
@@ -115,7 +93,7 @@ def contest(shape, n, C, width, libsvm_only=False):
         f"{n:,}",
         title,
         f"{C:g}",
-        ms(times[0]),
+        ms(libsvm_seconds),
         ms(theirs),
         ms(ours),
         f"{theirs / ours:.1f}",
@@ -126,7 +104,8 @@ def contest(shape, n, C, width, libsvm_only=False):
 
 
 def duel_heading():
-    row("Data", "Shape", "Machine", *PEERS, "Ours, ms", "Training", "Prediction", heading=True)
+    peers = ["LIBSVM", "oneDAL"] if onedal.is_available() else ["LIBSVM"]
+    row("Data", "Shape", "Machine", *peers, "Ours, ms", "Training", "Prediction", heading=True)
 
 
 def duel(title, X, y, machine="SVC", **options):
@@ -138,10 +117,11 @@ def duel(title, X, y, machine="SVC", **options):
     task = {"OneClassSVM": "novelty", "SVR": "regress", "NuSVR": "regress"}.get(machine, "classify")
     training, model = timed(lambda: smo_gui.train(X, y, task=task, scale="none", **options), 1)
     answering, _ = timed(lambda: model.predict(rows))
-    times, rivals = [], peers(machine, **options)
-    for peer in rivals:
-        times.append([timed(partial(peer.fit, X, y), 1)[0], timed(partial(peer.predict, rows))[0]])
-    libsvm, ours = rivals[0], model.decision_function(rows)
+    libsvm = getattr(svm, machine)(**PEER_OPTIONS, **options)
+    times = [[timed(partial(libsvm.fit, X, y), 1)[0], timed(partial(libsvm.predict, rows))[0]]]
+    if onedal_seconds := onedal.seconds(machine, PEER_OPTIONS | options, X, y, rows, budget=1):
+        times.append(onedal_seconds)
+    ours = model.decision_function(rows)
     if ours.ndim == 2:  # its columns are positive for the earlier class
         theirs = -libsvm.set_params(decision_function_shape="ovo").decision_function(rows)
     else:
@@ -149,16 +129,20 @@ def duel(title, X, y, machine="SVC", **options):
     assert model.status == "converged"
     assert np.abs(ours - theirs).max() <= 0.02 * np.ptp(ours), (title, machine)
     ratios = np.min(times, axis=0) / (training, answering)
-    seconds = [ms(each[0]) for each in times] + [""] * (len(PEERS) - len(times))
+    seconds = [ms(each[0]) for each in times]
+    if onedal.is_available() and not onedal_seconds:
+        seconds.append("")
     name = " ".join([machine, *(f"{k}={v}" for k, v in options.items() if k != "gamma")])
     row(title, "{:,} × {}".format(*X.shape), name, *seconds, ms(training), *ratios.round(1))
     return ratios
 
 
-def warm_up():
+def warm_up(with_onedal=False):
+    """Pay for loading and compiling before anything is timed."""
     for kernel, features in (("linear", 2), ("rbf", 2), ("rbf", 20)):
         X = np.random.default_rng(0).normal(size=(3000, features))
         y = X[:, 0] * X[:, 1] > 0
         smo_gui.train(X, y, kernel).predict(X)
-        for peer in peers("SVC", kernel=kernel):
-            peer.fit(X, y).predict(X)
+        svm.SVC(kernel=kernel).fit(X, y).predict(X)
+        if with_onedal:
+            onedal.seconds("SVC", {"kernel": kernel}, X, y, X)

@@ -6,7 +6,8 @@ from sklearn.svm import SVC
 
 import smo_gui
 from benchmarks import shapes
-from benchmarks.measure import ms, row, timed, warm_up
+from benchmarks.measure import ms, row, warm_up
+from benchmarks.timing import timed
 from smo_gui.picture.field import decision_field
 from smo_gui.picture.viewport import bounds_around
 

@@ -2,7 +2,8 @@
 
 import smo_gui
 from benchmarks import shapes
-from benchmarks.measure import contest, contest_heading, ms, row, summarise, timed, warm_up
+from benchmarks.measure import contest, contest_heading, ms, row, summarise, warm_up
+from benchmarks.timing import timed
 
 SIZES = (100, 300, 1000, 3000, 10_000, 20_000, 50_000)
 CASES = [  # shape, C, σ as a multiple of the spread
@@ -19,7 +20,7 @@ CASES = [  # shape, C, σ as a multiple of the spread
 
 
 def run():
-    warm_up()
+    warm_up(with_onedal=True)
     contest_heading()
     ratios = {size: [contest(shape, size, *rest).ratio for shape, *rest in CASES] for size in SIZES}
     for size in SIZES:

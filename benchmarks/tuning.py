@@ -5,7 +5,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
 from benchmarks import shapes
-from benchmarks.measure import ms, row, timed, warm_up
+from benchmarks.measure import ms, row, warm_up
+from benchmarks.timing import timed
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.splits import fold_numbers
 from smo_gui.svm.assessment.tuning import tune

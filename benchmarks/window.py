@@ -11,7 +11,8 @@ from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.svm import SVC
 
 from benchmarks.desk import run_until, until_painted, window_on
-from benchmarks.measure import ms, row, timed
+from benchmarks.measure import ms, row
+from benchmarks.timing import timed
 from smo_gui.app.state import SessionState
 from smo_gui.data.generators import Example
 from smo_gui.teach.wording import SYMBOLS
