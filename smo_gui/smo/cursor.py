@@ -9,13 +9,19 @@ import numpy as np
 from smo_gui.data.dataset import Floats
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.kernels import Kernel, kernel_values
-from smo_gui.smo.native.compiled import inlined, inner
+from smo_gui.smo.native.compiled import IS_JIT_DISABLED, inlined, inner
 from smo_gui.smo.pair_step import Move
 
 _STEP_OVERHEAD = 300
 
+
+def _structure(fields: list[tuple[str, Any]]) -> np.dtype:
+    """The loops read fields as attributes, which in plain Python takes the slower `np.record`."""
+    return np.dtype((np.record if IS_JIT_DISABLED else np.void, fields))
+
+
 Cursor = Any  # one element of CURSOR
-CURSOR = np.dtype(
+CURSOR = _structure(
     [(name, np.int64) for name in ("steps", "iterations", "evaluations", "work", "random")]
     + [(name, np.int64) for name in ("position", "full_sweep", "sweep_steps", "quiet_sweeps")]
     + [(name, np.int64) for name in ("heuristic", "passed_blocked", "passed_level", "opposite")]
@@ -23,7 +29,7 @@ CURSOR = np.dtype(
 )
 
 Record = Any  # one element of RECORD
-RECORD = np.dtype(
+RECORD = _structure(
     [(name, np.int64) for name in ("first", "second", "iteration", "full_sweep")]
     + [(name, np.int64) for name in ("heuristic", "passed_blocked", "passed_level")]
     + [(name, np.float64) for name in ("old1", "old2", "new1", "new2", "error1", "error2")]

@@ -27,6 +27,8 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
 }
 
+# With NUMBA_DISABLE_JIT=1, the loops run as plain Python, where a debugger can follow them.
+IS_JIT_DISABLED = bool(numba.config.DISABLE_JIT)
 
 compiling = threading.Event()  # set while numba works, so that the window can say why it waits
 
@@ -92,10 +94,13 @@ def without_waiting[Result](work: Callable[[], Result]) -> Result:
 
 
 def is_cached(function: Callable[..., object]) -> bool:
-    return any(_CACHE.rglob(f"*.{function.__name__}-*.nbc"))
+    """Return whether the function can be called without waiting for the compiler."""
+    return IS_JIT_DISABLED or any(_CACHE.rglob(f"*.{function.__name__}-*.nbc"))
 
 
 def _jit[Function: Callable[..., Any]](function: Function, **options: object) -> Any:
+    if IS_JIT_DISABLED:
+        return function
     dispatcher = numba.njit(**(_OPTIONS | options))(function)
     dispatcher.__class__ = _AlsoPlainPython
     return dispatcher
@@ -103,6 +108,8 @@ def _jit[Function: Callable[..., Any]](function: Function, **options: object) ->
 
 def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """For functions that Python calls. They release the GIL."""
+    if IS_JIT_DISABLED:  # machine code does not warn of an overflow or a division by zero either
+        return np.errstate(all="ignore")(function)
     dispatcher = _jit(function, nogil=True)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
     with suppress(RuntimeError, OSError):  # no writable folder: compile at every start

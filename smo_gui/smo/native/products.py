@@ -13,7 +13,7 @@ from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from smo_gui.data.dataset import Floats
-from smo_gui.smo.native.compiled import inner
+from smo_gui.smo.native.compiled import IS_JIT_DISABLED, inner
 
 ROWS, COLUMNS = 8, 16  # a product's shape is a multiple of these
 _HAS_WIDE_REGISTERS = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[-1]
@@ -52,11 +52,18 @@ def _multiply_block(typing: Any, A: Any, B: Any, out: Any, row: Any, column: Any
 
 
 @inner
-def multiply(A: Floats, B: Floats, out: Floats) -> None:
-    """out = AᵀB."""
+def _multiply_by_blocks(A: Floats, B: Floats, out: Floats) -> None:
     for row in range(0, out.shape[0], _HEIGHT):
         for column in range(0, out.shape[1], _WIDTH):
             _multiply_block(A, B, out, row, column)
+
+
+def _multiply_in_numpy(A: Floats, B: Floats, out: Floats) -> None:
+    np.matmul(A.T, B, out=out)
+
+
+# multiply(A, B, out) sets out = AᵀB. Plain Python cannot call the loop that is written for LLVM.
+multiply = _multiply_in_numpy if IS_JIT_DISABLED else _multiply_by_blocks
 
 
 def aligned(*shape: int) -> Floats:
