@@ -22,15 +22,22 @@ from smo_gui.picture.layers import Booklet, Picture
 _POLL = 0.05  # seconds
 
 
-@contextmanager
-def child_renderer(font_family: str, check: Progress) -> Iterator[Render]:
-    """`check` is called while the child works, and may raise to end it."""
+def child_environment() -> dict[str, str]:
+    """Return the variables with which the child finds this package and stays off the screen."""
     package_parent = Path(__file__).parents[3]
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(package_parent)])
     }
-    if sys.platform not in ("win32", "darwin"):  # where fonts need no display
+    if sys.platform == "darwin":  # otherwise each child adds an icon to the Dock
+        environment["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"
+    elif sys.platform != "win32":  # where fonts need no display
         environment["QT_QPA_PLATFORM"] = "offscreen"
+    return environment
+
+
+@contextmanager
+def child_renderer(font_family: str, check: Progress) -> Iterator[Render]:
+    """`check` is called while the child works, and may raise to end it."""
     with tempfile.TemporaryFile() as log, ThreadPoolExecutor(1) as courier:
         child = subprocess.Popen(
             # -P keeps the working folder, which may be anyone's, off the module path.
@@ -38,7 +45,7 @@ def child_renderer(font_family: str, check: Progress) -> Iterator[Render]:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
-            env=environment,
+            env=child_environment(),
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
