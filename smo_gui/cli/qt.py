@@ -6,9 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+# Qt is loaded on first use, since most commands run without it.
+lazy from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+lazy from PySide6.QtWidgets import QApplication
+
 from smo_gui.api import has_display
 from smo_gui.data.errors import InputError
 from smo_gui.language import mark, present_language, tr
+lazy from smo_gui.ui.controls.speech import speak
+lazy from smo_gui.ui.launch import run
 
 _LIBRARIES = (
     "  sudo apt install libegl1 libgl1 libfontconfig1 libdbus-1-3 libglib2.0-0 libxcb-cursor0 \\\n"
@@ -42,8 +48,6 @@ def _starting_qt() -> Iterator[None]:
         os._exit(2)  # Qt would abort on return
 
     try:
-        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
-
         earlier = qInstallMessageHandler(listen)
         try:
             yield
@@ -58,12 +62,8 @@ def _starting_qt() -> Iterator[None]:
 def start_painting() -> None:
     """Enough of Qt to paint pictures, with or without a display."""
     with _starting_qt():
-        from PySide6.QtWidgets import QApplication
-
         if not QApplication.instance():
             QApplication(["smo-gui", *([] if _HAS_OWN_DISPLAY else ["-platform", "offscreen"])])
-    from smo_gui.ui.controls.speech import speak
-
     if reason := speak(present_language()):
         print(f"smo-gui: {reason}", file=sys.stderr)
 
@@ -72,9 +72,5 @@ def open_window(path: Path | None) -> int:
     if not has_display():
         raise InputError(tr(_NO_DISPLAY))
     with _starting_qt():
-        from PySide6.QtWidgets import QApplication
-
         application = QApplication(["smo-gui"])
-    from smo_gui.ui.launch import run
-
     return run(application, path)
