@@ -52,18 +52,14 @@ def _multiply_block(typing: Any, A: Any, B: Any, out: Any, row: Any, column: Any
 
 
 @inner
-def _multiply_by_blocks(A: Floats, B: Floats, out: Floats) -> None:
+def multiply(A: Floats, B: Floats, out: Floats) -> None:
+    """out = AᵀB."""
+    if IS_JIT_DISABLED:  # plain Python cannot call an intrinsic; the compiler drops this branch
+        np.matmul(A.T, B, out)
+        return
     for row in range(0, out.shape[0], _HEIGHT):
         for column in range(0, out.shape[1], _WIDTH):
             _multiply_block(A, B, out, row, column)
-
-
-def _multiply_in_numpy(A: Floats, B: Floats, out: Floats) -> None:
-    np.matmul(A.T, B, out=out)
-
-
-# multiply(A, B, out) sets out = AᵀB. Plain Python cannot call the loop that is written for LLVM.
-multiply = _multiply_in_numpy if IS_JIT_DISABLED else _multiply_by_blocks
 
 
 def aligned(*shape: int) -> Floats:
