@@ -41,6 +41,12 @@ def same_optimum(a: Settings, b: Settings) -> bool:
     return vars(a) | the_way_there == vars(b) | the_way_there
 
 
+def _outdates_solutions(before: Project, after: Project) -> bool:
+    """Whether a solution from `before` cannot even be drawn greyed, or scored on the new rows."""
+    old, new = (len(project.points.kept.schema.classes) for project in (before, after))
+    return before.settings.task != after.settings.task or new < old
+
+
 @dataclass(frozen=True, eq=False)
 class Playhead:
     """A run that the user is watching."""
@@ -147,7 +153,7 @@ class SessionState:
         before, state = self.project, replace(self, project=project)
         if self.pair and self.pair not in state.pairs:
             state = replace(state, pair=None)
-        if before.settings.task != project.settings.task:  # the old solution now means nothing
+        if _outdates_solutions(before, project):
             return replace(state._in_new_era(), solution=None)._afresh()
         is_same = before.points is project.points and (
             before.settings == project.settings

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from smo_gui.data.dataset import Dataset
 from smo_gui.data.errors import InputError
 from smo_gui.data.words import Figure, number, one_line
 from smo_gui.language import tr
@@ -37,6 +38,7 @@ class Appraisal(QWidget):
         super().__init__()
         self._session, self._changed = session, changed
         self._solution: Solution | None = None
+        self._test: Dataset | None = None
         self._jobs: list[Job] = []
         self.validation: Validation | None = None
         self.ranking: Ranking | None = None
@@ -61,12 +63,17 @@ class Appraisal(QWidget):
         self.calm = QTimer(self, singleShot=True, interval=_CALM_MS)
         self.calm.timeout.connect(self.start)
 
-    def follow(self, solution: Solution | None) -> None:
-        """Only a table is appraised, and only at its optimum."""
+    def follow(self, solution: Solution | None, test: Dataset | None) -> None:
+        """Only a table is appraised, and only at its optimum.
+
+        The `test` rows come with the solution, since the document may change in the meantime.
+        """
+        self._test = test
         data = solution.plan.data if solution else None
         is_table = data is not None and (data.schema.has_names or data.X.shape[1] > 2)
         applies = bool(solution and is_table and not solution.given)
-        final = solution if solution and applies and solution.status is not Status.RUNNING else None
+        is_final = solution is not None and solution.status not in (Status.RUNNING, Status.ENDED)
+        final = solution if applies and is_final else None
         if final is not self._solution:
             self._solution = final
             for job in self._jobs:
@@ -93,13 +100,14 @@ class Appraisal(QWidget):
         self.ranks.setEnabled(self.ranking is not None)
 
     def forget(self) -> None:
+        self.follow(None, None)  # a hidden tab is not refreshed, so it would go on working
         self.scores.show_figures({})
         self._meaning.clear()
 
     def start(self) -> None:
         if not (solution := self._solution):
             return
-        plan, jobs, test = solution.plan, self._session.jobs, self._session.document.points.test
+        plan, jobs, test = solution.plan, self._session.jobs, self._test
         self.calm.stop()
         self._jobs = []
         if not why_not_scorable(plan.settings):

@@ -47,7 +47,7 @@ class ResultPanel(Panel):
         show_text(self.warning, state.warning)
         if self.session.staging.hides_answer or (solution and solution.has_failed):
             solution = test = None
-        self.appraisal.follow(solution)
+        self.appraisal.follow(solution, frame.subject.test if frame else None)
         validation = self.appraisal.validation
         unseen = test or (validation.pooled if validation else None)
         # A loaded model's points are its support vectors, on which any model does badly.
