@@ -71,6 +71,7 @@ class Exchange:
     awaited: Request | None = None  # the last request, until it is answered
     refit: Refit | None = None  # the last of that kind, answered or not
     share_done: float | None = None  # of a request that is taking a while
+    is_overdue: bool = False  # the solver has not even reported progress, as when it is compiled
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,9 +133,8 @@ class SessionState:
 
     def has_left_behind(self, drawn: Solution | None) -> bool:
         """Whether what is drawn is old, and its successor is not a moment away."""
-        is_coming = (
-            self.is_solving or self.solution is not drawn
-        ) and self.exchange.share_done is None
+        is_slow = self.exchange.share_done is not None or self.exchange.is_overdue
+        is_coming = (self.is_solving or self.solution is not drawn) and not is_slow
         return not (is_coming or (drawn is not None and self.is_current(drawn)))
 
     def is_about(self, data: Dataset, settings: Settings) -> bool:
@@ -264,6 +264,12 @@ class SessionState:
             return self
         return replace(self, exchange=replace(self.exchange, share_done=done))
 
+    def take_silence(self) -> Self:
+        """The solver has given no answer for a while."""
+        if not self.is_solving or self.exchange.is_overdue:
+            return self
+        return replace(self, exchange=replace(self.exchange, is_overdue=True))
+
     def take_failure(self, request: Request, trouble: str) -> Self:
         is_last_word = self.playhead or request is self.exchange.awaited
         if not (self.accepts(request) and is_last_word):
@@ -323,4 +329,5 @@ class SessionState:
 
     def _answered(self, request: Request) -> Self:
         awaited = None if request is self.exchange.awaited else self.exchange.awaited
-        return replace(self, exchange=replace(self.exchange, awaited=awaited, share_done=None))
+        exchange = replace(self.exchange, awaited=awaited, share_done=None, is_overdue=False)
+        return replace(self, exchange=exchange)

@@ -28,7 +28,8 @@ def status_of(state: SessionState, frame: Frame | None) -> StatusLine:
         return _notice(*lack)
     if state.trouble:
         return _notice(tr("Cannot train"), state.trouble)
-    must_wait = state.playhead or not is_tiny(state.project.points.training)
+    is_overdue = state.exchange.is_overdue
+    must_wait = state.playhead or is_overdue or not is_tiny(state.project.points.training)
     if state.is_solving and must_wait and compiling.is_set():
         return _notice(
             tr("Compiling"), tr("Compiling the solver for this computer. This happens once.")
@@ -36,6 +37,8 @@ def status_of(state: SessionState, frame: Frame | None) -> StatusLine:
     if state.exchange.share_done is not None:
         return StatusLine(tr("Fitting"), facts=f"{min(state.exchange.share_done, 0.99):.0%}")
     if state.has_left_behind(frame.subject.solution if frame else None):
+        if is_overdue:
+            return _notice(tr("Fitting"), tr("Waiting for the solver…"))
         return _notice(tr("Not trained"), tr("The points or settings have changed: press Train."))
     if not frame or (state.playhead and not state.moment):
         return StatusLine(tr("Fitting"))

@@ -31,6 +31,7 @@ from smo_gui.ui.threads.jobs import Jobs
 from smo_gui.ui.threads.solver_thread import SolverThread
 
 NO_ROWS = np.empty(0, np.intp)
+_OVERDUE_MS = 300  # without an answer, after which an old boundary is greyed
 
 
 class Session(QObject):
@@ -72,6 +73,8 @@ class Session(QObject):
         self._watch = QTimer(self, interval=250)
         self._watch.timeout.connect(self._notice_compiling)
         self._watch.start()
+        self._overdue = QTimer(self, singleShot=True, interval=_OVERDUE_MS)
+        self._overdue.timeout.connect(self._take_silence)
         self.solver.start()
         self.do(SessionState.open, document.project)
 
@@ -84,6 +87,10 @@ class Session(QObject):
         self._chooses_pairs &= after.playhead is not None
         for request in after.outbox:
             self.solver.ask(request)
+        if not after.is_solving:
+            self._overdue.stop()
+        elif after.solution is not before.solution or not self._overdue.isActive():
+            self._overdue.start()
         if drawn_from(after) != drawn_from(before):
             self._draw(after)
         if after.playhead is not before.playhead:
@@ -285,6 +292,9 @@ class Session(QObject):
 
     def _take_share(self, request: Request, done: float) -> None:
         self.do(SessionState.take_share, request, done)
+
+    def _take_silence(self) -> None:
+        self.do(SessionState.take_silence)
 
     def _take_progress(self, request: Request, iteration: int) -> None:
         if self.state.accepts(request):
