@@ -80,6 +80,7 @@ class SessionState:
     model: Solution | None = None  # an opened one, which stands until its points or settings change
     is_live: bool = True
     solution: Solution | None = None  # the newest, to be drawn
+    last_optimum: Solution | None = None  # which `solution` is, or is on the way to
     pair: Pair | None = None  # the one of `pairs` that the user is looking at
     playhead: Playhead | None = None
     verdict: Verdict | None = None  # on the user's own alphas
@@ -125,6 +126,14 @@ class SessionState:
     @property
     def can_stop(self) -> bool:
         return self.is_under_way or self.exchange.share_done is not None
+
+    @property
+    def optimum(self) -> Solution | None:
+        """The finished model of the present points and settings, wherever a run may stand."""
+        if self._standing_model and not self.moment:
+            return self._standing_model
+        optimum = self.last_optimum
+        return optimum if optimum and self.is_current(optimum) else None
 
     def is_current(self, solution: Solution) -> bool:
         """Whether it is of the present points and settings."""
@@ -246,9 +255,9 @@ class SessionState:
     # What the solver answers.
 
     def take_solution(self, request: Request, solution: Solution) -> Self:
-        return (
-            replace(self._answered(request), solution=solution) if self.accepts(request) else self
-        )
+        if not self.accepts(request):
+            return self
+        return replace(self._answered(request), solution=solution, last_optimum=solution)
 
     def take_moment(self, request: Request, moment: Moment) -> Self:
         if not (self.accepts(request) and self.playhead):
@@ -257,7 +266,8 @@ class SessionState:
         if mode is Mode.PLAYING and not state.is_solving and not moment.is_playing:
             mode = Mode.PAUSED
         playhead = replace(self.playhead, mode=mode, moment=moment)
-        return replace(state, playhead=playhead, solution=moment.solution)
+        optimum = replace(moment.optimum, only=None)  # so that its status is that of every pair
+        return replace(state, playhead=playhead, solution=moment.solution, last_optimum=optimum)
 
     def take_share(self, request: Request, done: float) -> Self:
         if not (self.accepts(request) and self.is_solving):

@@ -229,6 +229,7 @@ def test_an_opened_model_is_exported_as_it_was(user, tmp_path):
 
 
 def test_a_run_without_a_step_is_no_model(user, tmp_path):
+    user.answers.append("Export this state")
     for command in ("forward", "back", "export_model"):
         user.do(command, tmp_path / "m.py")
         user.settle()

@@ -26,11 +26,12 @@ from smo_gui.picture.scene import Scene
 from smo_gui.picture.style import LIGHT
 from smo_gui.picture.viewport import Bounds
 from smo_gui.picture.views.plot import plot_figure, title_of
+from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.relay import Course
 from smo_gui.svm.solve import solve_all
 from smo_gui.ui.dialogs.picture_options import Options, ask_options
-from smo_gui.ui.dialogs.prompts import Prompts
+from smo_gui.ui.dialogs.prompts import Answer, Prompts
 from smo_gui.ui.plot import tools
 from smo_gui.ui.plot.canvas import Canvas
 from smo_gui.ui.plot.chart import Chart
@@ -131,6 +132,22 @@ class Exporting(QObject):
             return self._prompts.report(
                 InputError(tr("There is no model of the present points yet: press Train."))
             )
+        if self._shows_unfinished_run:
+            optimum = self._session.state.optimum
+            answer = self._prompts.ask(
+                tr(
+                    "The plot shows a run that has not reached the optimum. Which model do you "
+                    "want to export?"
+                ),
+                {
+                    Answer.ACCEPT: tr("Export the optimum"),
+                    Answer.DISCARD: tr("Export this state"),
+                    Answer.CANCEL: tr("Cancel"),
+                },
+            )
+            if answer is Answer.CANCEL:
+                return
+            solution = optimum if optimum and answer is Answer.ACCEPT else solution
         titles = {extension: each.title for extension, each in MODEL_FORMATS.items()}
         if not (path := self._saving.choose_target(tr("Export model"), titles)):
             return
@@ -143,7 +160,7 @@ class Exporting(QObject):
             self._write(path, lambda _: write_model(path, model, rows, may_replace=bool(other)))
 
     def predictions(self) -> None:
-        solution = self._session.current
+        solution, is_unfinished = self._session.state.optimum, self._shows_unfinished_run
         if not solution or solution.has_failed:
             return self._prompts.report(
                 InputError(tr("There is no model of the present points yet: press Train."))
@@ -164,7 +181,12 @@ class Exporting(QObject):
             model = solution.model
             found = Prediction.of(model, tables.read_like(source, model.schema, progress=progress))
             found.write(path, progress)
-            return found.notes([path])
+            notes = found.notes([path])
+            if is_unfinished:
+                notes.append(
+                    tr("The predictions come from the optimum, not from the run on the plot.")
+                )
+            return notes
 
         self._write(path, write)
 
@@ -173,6 +195,13 @@ class Exporting(QObject):
         data = self._session.document.points.own.all
         if path := self._saving.choose_target(tr("Export points"), titles, "Data"):
             self._write(path, lambda _: write_points(path, data))
+
+    @property
+    def _shows_unfinished_run(self) -> bool:
+        shown, optimum = self._session.current, self._session.state.optimum
+        if not (shown and optimum) or shown is optimum or optimum.has_failed:
+            return False
+        return shown.status is not Status.CONVERGED
 
     def _write(
         self, path: Path, write: Callable[[Progress], list[str] | None], must_finish: bool = True
