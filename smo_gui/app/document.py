@@ -26,6 +26,7 @@ class _Step(NamedTuple):
     project: Project
     origin: Origin
     gesture: object = None
+    has_added_points: bool = False  # since it was opened; the points alone cannot tell
 
 
 def _without_ratio(settings: Settings) -> Settings:
@@ -52,7 +53,7 @@ class Document:
 
     @property
     def is_modified(self) -> bool:
-        return self.origin.lacks_work_in(self.project)
+        return self.origin.lacks_work_in(self.project, self._steps[self._at].has_added_points)
 
     @property
     def undo_title(self) -> str | None:
@@ -66,7 +67,9 @@ class Document:
         """Edits in a row with the same `gesture`, such as one drag, are one undo step."""
         project = replace(self.project, **changes)
         if project != self.project:
-            self._push(_Step(title, project, self.origin, gesture))
+            adds_points = len(project.points.own) > len(self.points.own)
+            has_added_points = adds_points or self._steps[self._at].has_added_points
+            self._push(_Step(title, project, self.origin, gesture, has_added_points))
 
     def change_settings(self, title: str, gesture: object = None, **changes: Any) -> None:
         """Raises InputError, and changes nothing, if a value is out of range."""
@@ -162,7 +165,7 @@ class Document:
         origin = self.origin
         origin.saved = self.project if is_project_path(path) else replace(self.project, note="")
         origin.save_path, origin.title, origin.example = path, path.name, None
-        origin.lesson, origin.is_for_play = None, False
+        origin.lesson = None
         origin.fingerprint = fingerprint(path)
         self.saved.emit()
 

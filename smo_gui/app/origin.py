@@ -29,24 +29,34 @@ class Origin:
     example: Example | None = None
     staging: Staging = Staging()  # noqa: RUF009
     lesson: str | None = None
-    is_for_play: bool = False  # so leaving it asks nothing
     model: Solution | None = None  # an opened one, shown until the first edit
 
     @property
     def imported_paths(self) -> list[Path | None]:
         return [self.source_path, *self.test_files.values()]
 
-    def lacks_work_in(self, project: Project) -> bool:
-        """Settings count only in a project file: nobody expects a question for trying another C."""
+    def lacks_work_in(self, project: Project, has_added_points: bool) -> bool:
+        """Settings count only in a project file: nobody expects a question for trying another C.
+
+        Lessons tell the user to move and erase their points, so that is no work either.
+        """
         saved, points = self.saved, project.points
-        if self.is_for_play:
-            return False
+        if saved and self.lesson:
+            is_users_own = has_added_points or not len(points) or project.note != saved.note
+            return is_users_own or self._has_edited_test_points(project)
         if saved and self.save_path and is_project_path(self.save_path):
             return project != saved
         if saved is None or project.note != saved.note:
             return bool(len(points) or project.note)
         is_edited = len(points) > 0 and not points.own.are_those_of(saved.points.own)
         return is_edited or self._has_edited_test_points(project)
+
+    def has_points_and_note_of(self, project: Project) -> bool:
+        """Whether at most its settings differ from what is stored."""
+        saved = self.saved
+        return bool(
+            saved and saved.note == project.note and saved.points.are_those_of(project.points)
+        )
 
     def lost_in_data_txt(self, project: Project) -> list[str]:
         """The parts of the user's work that a file of bare points cannot keep."""

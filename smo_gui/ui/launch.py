@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
@@ -13,11 +12,9 @@ from platformdirs import user_data_path
 from PySide6.QtCore import QLocale, QTimer
 from PySide6.QtWidgets import QApplication
 
-from smo_gui.app.origin import Origin
 from smo_gui.data.errors import InputError
 from smo_gui.data.generators import generate
-from smo_gui.formats.stored.project import read_project
-from smo_gui.language import LANGUAGES, is_language_asked, present_language, tr, trn
+from smo_gui.language import LANGUAGES, is_language_asked, present_language
 from smo_gui.smo.fast.subproblem import solve_subproblem
 from smo_gui.smo.native.compiled import first_compile, is_cached
 from smo_gui.svm.problem import Problem
@@ -25,9 +22,8 @@ from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
 from smo_gui.ui.controls.preferences import Preferences
 from smo_gui.ui.controls.speech import speak
-from smo_gui.ui.dialogs.prompts import TITLE, Answer
+from smo_gui.ui.dialogs.prompts import TITLE
 from smo_gui.ui.window import Window
-from smo_gui.ui.work.recovery import leftovers
 
 _FONT_POINTS = 9  # the panels are laid out for this size; the screen's scale factor enlarges it
 
@@ -43,62 +39,12 @@ def prepare(application: QApplication) -> None:
     sys.setswitchinterval(0.0005)  # the GUI thread must not wait long for a busy worker's GIL
 
 
-def offer_recovery(window: Window, home: Path) -> list[Window]:
-    """Each recovered document opens in a window of its own. Returns the further windows."""
-    opened: list[Window] = []
-    for path, lock in leftovers(window.work.recovery.folder):
-        try:
-            project, staging = read_project(path)
-        except InputError as error:
-            window.work.prompts.report(
-                InputError(
-                    tr(
-                        "Unsaved work in {folder} cannot be recovered. {cause}",
-                        folder=path.parent,
-                        cause=error,
-                    )
-                )
-            )
-            with suppress(OSError):
-                path.rename(path.with_suffix(".unreadable"))
-            continue
-        question = trn(
-            "SMO Visualiser closed with unsaved work: {count:,} point. Bring it back?",
-            "SMO Visualiser closed with unsaved work: {count:,} points. Bring it back?",
-            len(project.points),
-        )
-        answer = window.work.prompts.ask(
-            question,
-            {
-                Answer.ACCEPT: tr("Restore"),
-                Answer.DISCARD: tr("Discard"),
-                Answer.CANCEL: tr("Later"),
-            },
-        )
-        if answer is Answer.DISCARD:
-            with suppress(OSError):
-                path.unlink()
-        elif answer is Answer.ACCEPT:
-            target = Window(home) if window.document.is_modified else window
-            target.document.load(project, Origin(tr("Recovered"), staging=staging), is_stored=False)
-            target.document.forget_history()  # or one undo would drop the only copy
-            target.work.recovery.adopt(path, lock)
-            target.show()
-            opened += [target] * (target is not window)
-    return opened
-
-
 def report_unexpected(
     kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     if not isinstance(error, InputError):
         sys.__excepthook__(kind, error, trace)
-    windows = [
-        widget
-        for widget in QApplication.topLevelWidgets()
-        if isinstance(widget, Window) and widget.isVisible()
-    ]
-    for window in sorted(windows, key=Window.isActiveWindow)[-1:]:
+    for window in sorted(Window.visible(), key=Window.isActiveWindow)[-1:]:
         window.work.prompts.report(error)
 
 
@@ -122,21 +68,18 @@ def run(application: QApplication, path: Path | None) -> int:
     why_english = speak(remembered if remembered in LANGUAGES else present_language())
     if not is_cached(solve_subproblem):
         first_compile.set()
-    windows = [Window(home)]
-    windows[0].show()
+    window = Window(home)
+    window.show()
 
     def begin() -> None:
         if why_english:
-            windows[0].work.prompts.tell(why_english)
-        windows.extend(offer_recovery(windows[0], home))
-        if path and windows[0].document.is_modified:  # that window holds recovered work
-            windows.append(Window(home))
-            windows[-1].show()
+            window.work.prompts.tell(why_english)
+        window.restoring.offer_leftovers()
         if path:
-            windows[-1].work.opening.open(path)
+            window.open_from_system(path)
 
     QTimer.singleShot(0, begin)
-    frames, warming = windows[0].session.frames, threading.Thread(target=warm_up)
+    frames, warming = window.session.frames, threading.Thread(target=warm_up)
 
     def warm_up_after_first_picture() -> None:
         if frames.frame:

@@ -30,10 +30,9 @@ class Presentation(QObject):
         self._window, self._work, self._splitter, self._tabs = window, work, splitter, tabs
         self._hidden, self.is_on = hidden, False
         self._tab_shown = False, True  # in a presentation, and at all
-        self._played: list[Origin] = []
         self._tried: tuple[Origin | None, int] = None, 0  # so that a damaged file can be passed
         self._before = window.windowState(), splitter.saveState()
-        work.session.opened.connect(self._let_play)
+        work.session.opened.connect(self._forget_tried)
         work.session.parts_changed.connect(self._show_tab)
 
     def offers(self, control: str) -> bool:
@@ -53,19 +52,17 @@ class Presentation(QObject):
         self._tabs.setStyleSheet("* { font-size: 17px; }" * is_on)
         self._work.theme.set_zoom(_ZOOM if is_on else 1.0)
         self._show_tab()
-        self._let_play()
+        self._forget_tried()
         self.changed.emit()
         window.setWindowState(Qt.WindowState.WindowFullScreen if is_on else self._before[0])
         if not is_on:
             self._splitter.restoreState(self._before[1])
-            while self._played:  # undo can still lead to any of them
-                self._played.pop().is_for_play = False
-            self._work.document.saved.emit()  # for the mark of unsaved work
         self._work.canvas.setFocus()
 
     def turn_page(self, by: int) -> None:
         scenes, at = place_in_course(origin := self._work.document.origin)
-        if self._tried[0] is origin and not self._work.document.is_modified:
+        may_have_declined = self._work.document.is_modified and not self.is_on
+        if self._tried[0] is origin and not may_have_declined:
             at = self._tried[1]
         if 0 <= at + by < len(scenes):
             self._tried = origin, at + by
@@ -79,12 +76,8 @@ class Presentation(QObject):
         scenes, at = place_in_course(origin := self._work.document.origin)
         return f"{at + 1} / {len(scenes)}  {one_line(origin.title, 40)}" if at >= 0 else ""
 
-    def _let_play(self) -> None:
-        """Unsaved work that was brought into the presentation is still asked about."""
-        document, self._tried = self._work.document, (None, 0)
-        if self.is_on and document.origin.save_path and not document.is_modified:
-            document.origin.is_for_play = True
-            self._played.append(document.origin)
+    def _forget_tried(self) -> None:
+        self._tried = None, 0
 
     def _show_tab(self) -> None:
         if (shown := (self.is_on, self.offers("tab"))) == self._tab_shown:

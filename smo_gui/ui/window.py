@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import ClassVar
 
 import shiboken6
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QPoint, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter
 
 from smo_gui.app.document import Document
 from smo_gui.app.lessons import scene
@@ -33,10 +33,12 @@ from smo_gui.ui.panels.view_bar import ViewBar
 from smo_gui.ui.presentation import Presentation
 from smo_gui.ui.tabs.tabs import TABS, Tabs
 from smo_gui.ui.work.exporting import charts_in
+from smo_gui.ui.work.restoring import Restoring
 from smo_gui.ui.work.workbench import Workbench
 
 _USUAL_SIZE = QSize(1280, 720)
 _SIDE_WIDTHS = (208, 322)
+_CASCADE = QPoint(32, 32)  # so that a further window does not hide the first
 _ROOM_FOR_TABS = 1000  # pixels of screen width
 _LONGEST_NOTE = 800  # characters shown above the plot
 
@@ -51,6 +53,7 @@ def _first_document() -> Document:
 
 class Window(QMainWindow):
     successors: ClassVar[list[Window]] = []  # nothing else refers to them
+    _further: ClassVar[list[Window]] = []  # those opened by another, which nothing else refers to
 
     def __init__(self, home: Path, document: Document | None = None) -> None:
         """`home` is the folder for preferences and recovery copies."""
@@ -60,6 +63,7 @@ class Window(QMainWindow):
         self._home, self._is_handed_over = home, False
         self.work = work = Workbench(self, document or _first_document(), home)
         self.document, self.session, self.canvas = work.document, work.session, work.canvas
+        self.restoring = Restoring(work, lambda: self._open_window().work)
         self.data_panel, self.model_panel, self.tabs = DataPanel(work), ModelPanel(work), Tabs(work)
         self.task_panel = TaskPanel(work)
         self.status, self.note = StatusBar(work.session), label(role="note")
@@ -146,6 +150,24 @@ class Window(QMainWindow):
         for panel in (self.data_panel, self.task_panel, self.model_panel, self.view_bar):
             self._focus.watch(panel)
 
+    @staticmethod
+    def visible() -> list[Window]:
+        widgets = QApplication.topLevelWidgets()
+        return [each for each in widgets if isinstance(each, Window) and each.isVisible()]
+
+    def open_from_system(self, path: Path) -> None:
+        """Open a file that was asked for outside the program, without disturbing any work."""
+        is_taken = self.document.is_modified or self.work.opening.is_reading
+        (self._open_window() if is_taken else self).work.opening.open(path)
+
+    def _open_window(self) -> Window:
+        self._further[:] = filter(shiboken6.isValid, self._further)
+        window, last = Window(self._home), [self, *self._further][-1]
+        window.move(last.pos() + _CASCADE)
+        window.show()
+        self._further.append(window)
+        return window
+
     def show_tab(self, name: str) -> None:
         self.tabs.open(name)
         if self.presentation.is_on:  # hidden panels have no widths to keep
@@ -155,6 +177,13 @@ class Window(QMainWindow):
             self._splitter.setSizes([left, middle - _SIDE_WIDTHS[1], _SIDE_WIDTHS[1]])
 
     def present(self, is_on: bool) -> None:
+        self._switch_presentation(is_on)
+        if is_on:
+            self.work.recovery.start_setting_aside()
+        else:
+            self.restoring.offer_scenes(self.work.recovery.stop_setting_aside())
+
+    def _switch_presentation(self, is_on: bool) -> None:
         self.commands["present"].setChecked(is_on)
         self.presentation.switch(is_on)
         for name, key in (("next_scene", "PgDown"), ("previous_scene", "PgUp")):
@@ -184,7 +213,7 @@ class Window(QMainWindow):
         self.close()
 
     def _remember_layout(self) -> None:
-        self.present(False)
+        self._switch_presentation(False)
         self.work.preferences.set("geometry", self.saveGeometry())
         self.work.preferences.set("panels", self._splitter.saveState())
         self.work.preferences.set("theme", self.work.theme.choice)
@@ -290,7 +319,9 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.present(False)  # where edits go unasked
+        if self.work.recovery.has_unwritten_scenes():  # the next launch could not offer them
+            event.ignore()
+            return self.present(False)
         if not (self._is_handed_over or self.work.saving.may_discard()):
             return event.ignore()
         self._remember_layout()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QSpinBox
 import smo_gui
 from smo_gui.ui import launch
 from smo_gui.ui.dialogs.prompts import Answer, Prompts
+from smo_gui.ui.window import Window
 from tests.ui.user import LEFT, PLAIN, User, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -220,7 +221,7 @@ for step in range(10**5):
         user.click((step % 9 + 0.5, step / 900))
     application.processEvents()
     time.sleep(0.01)
-    if all(user.window.work.recovery.path.exists() for user in users):
+    if all(copy and copy.is_written for copy in (user.window.work.recovery.copy for user in users)):
         print(flush=True)
 """
 
@@ -231,12 +232,12 @@ def test_points_come_back_after_a_kill_with_two_windows_open(user, tmp_path, mon
         [sys.executable, "-c", DRAW_UNTIL_KILLED, home], cwd=ROOT, stdout=subprocess.PIPE
     ) as drawing:
         assert drawing.stdout.readline()
-        assert (
-            launch.offer_recovery(user.window, home) == user.questions == []
-        )  # its owner is alive
+        user.window.restoring.offer_leftovers()
+        assert not user.questions  # its owner is alive
         drawing.kill()
     user.answers += ["Restore", "Restore"]
-    (second,) = launch.offer_recovery(user.window, home)
+    user.window.restoring.offer_leftovers()
+    (second,) = set(Window.visible()) - {user.window}
     few, many = sorted(len(window.document.points) for window in (user.window, second))
     assert 0 < few < 100 < many
     assert (user.document.is_modified, user.document.undo_title) == (True, None)

@@ -112,16 +112,15 @@ def test_own_scenes_keep_their_staging_and_page_like_lessons(user, tmp_path):
     assert not user.questions
 
 
-def test_unsaved_work_is_still_guarded_in_and_after_a_presentation(user, tmp_path):
+def test_unsaved_work_is_still_guarded_after_a_presentation(user, tmp_path):
     user.do("save_as", tmp_path / "1.smo")
     user.do("save_as", tmp_path / "2.smo")
     user.do("present")
     user.click((-15, 15))
     user.do("present")
     assert user.document.is_modified
-    user.do("present")
     user.answers.append("Cancel")
-    user.press(Qt.Key.Key_PageUp)
+    user.do("previous_scene")
     user.settle()
     assert user.questions and user.document.origin.title == "2.smo"
 
@@ -196,6 +195,7 @@ def test_paging_passes_a_damaged_file_and_undo_leads_back_to_guarded_work(user, 
         user.press(Qt.Key.Key_PageDown)
         user.settle()
     assert user.document.origin.title == "3.smo" and user.errors.pop()
+    user.answers.append("Ask at next launch")
     user.do("present")
     user.do("undo")
     assert user.document.is_modified and user.window.width() <= 1280

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication, QMenu, QSpinBox
 import smo_gui
 from smo_gui.app.state import Mode
 from smo_gui.data.targets import Target
-from smo_gui.ui import launch
 from tests.reference import assert_optimal
 from tests.ui.user import LEFT, User, wait_until
 
@@ -93,7 +92,8 @@ def test_damaged_preferences_give_the_defaults(qtbot, tmp_path, content):
     (tmp_path / "preferences.ini").write_text(f"[General]\n{content}\n")
     (tmp_path / "recovery").write_text("not a folder")
     user = User(tmp_path)
-    assert launch.offer_recovery(user.window, tmp_path) == []
+    user.window.restoring.offer_leftovers()
+    assert not user.questions
     assert (user.window.work.theme.choice, user.window.work.preferences.recent_files) == (
         "system",
         [],

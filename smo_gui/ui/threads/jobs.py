@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -16,6 +16,7 @@ class Job:
         self.share_done = 0.0
         self.is_cancelled = self.is_over = False
         self.failure: Exception | None = None
+        self.future: Future[None] | None = None
 
     def cancel(self) -> None:
         self.is_cancelled = True
@@ -64,9 +65,13 @@ class Jobs(QObject):
                 self._deliver.emit((None, self._forget, job))
 
         self.running.append(job)
-        self._pool.submit(run)
+        job.future = self._pool.submit(run)
         self.changed.emit()
         return job
+
+    def wait(self) -> None:
+        """Block until all the jobs that have been started have run."""
+        wait([job.future for job in self.running if job.future])
 
     def cancel_all(self) -> None:
         for job in self.running:

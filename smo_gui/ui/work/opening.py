@@ -29,14 +29,21 @@ from smo_gui.ui.dialogs.import_dialog import ImportDialog
 from smo_gui.ui.dialogs.prompts import Prompts
 from smo_gui.ui.session import Session
 from smo_gui.ui.threads.jobs import Job
+from smo_gui.ui.work.recovery import Recovery
 from smo_gui.ui.work.saving import Saving
 
 
 class Opening:
-    def __init__(self, session: Session, prompts: Prompts, saving: Saving) -> None:
+    def __init__(
+        self, session: Session, prompts: Prompts, saving: Saving, recovery: Recovery
+    ) -> None:
         self._session, self._document = session, session.document
-        self._prompts, self._saving = prompts, saving
+        self._prompts, self._saving, self._recovery = prompts, saving, recovery
         self._reading: Job | None = None
+
+    @property
+    def is_reading(self) -> bool:
+        return self._reading is not None and not self._reading.is_over
 
     def choose_file(self) -> None:
         if path := self._prompts.file_to_open(tr("Open data, a project or a model")):
@@ -110,15 +117,15 @@ class Opening:
 
     def lesson(self, name: str) -> None:
         lesson = LESSONS[name]
-        origin = Origin(tr(lesson.title), staging=lesson.staging, lesson=name, is_for_play=True)
+        origin = Origin(tr(lesson.title), staging=lesson.staging, lesson=name)
         if self.replace(lesson.project, origin):
             self._session.do(SessionState.set_live, True)
 
     def replace(
         self, project: Project, origin: Origin, is_stored: bool = True, gesture: object = None
     ) -> bool:
-        """Unless the user keeps their unsaved points instead."""
-        agreed = self._saving.may_discard()
+        """Unless the user keeps their unsaved points instead. A presentation asks afterwards."""
+        agreed = self._recovery.is_setting_aside or self._saving.may_discard()
         if agreed:
             self._document.load(project, origin, is_stored, gesture)
         return agreed
