@@ -151,12 +151,6 @@ class Document:
         origin.saved = project if is_stored else None
         self._push(_Step(tr("Open {name}", name=origin.title), project, origin, gesture))
 
-    def twin(self) -> Document:
-        """With the same history, for another window to take over."""
-        twin = Document(self.project, self.origin)
-        twin._steps, twin._at = list(self._steps), self._at
-        return twin
-
     def forget_history(self) -> None:
         self._steps = [self._steps[self._at]]
         self._go_to(0)

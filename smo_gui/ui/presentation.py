@@ -26,7 +26,7 @@ class Presentation(QObject):
         tabs: Tabs,
         hidden: Sequence[QWidget],
     ) -> None:
-        super().__init__(window)
+        super().__init__(splitter)
         self._window, self._work, self._splitter, self._tabs = window, work, splitter, tabs
         self._hidden, self.is_on = hidden, False
         self._tab_shown = False, True  # in a presentation, and at all

@@ -45,6 +45,9 @@ class Session(QObject):
     iteration_played = Signal(object)  # its number; these come faster than frames
     tab_wanted = Signal(str)
     selection_changed = Signal()
+    # The document's events, for widgets: unlike an Event, a signal lets go of a deleted receiver.
+    document_changed = Signal()
+    document_saved = Signal()
     opened = Signal()  # another document: the view starts afresh
     failed = Signal(object)  # an exception
 
@@ -69,6 +72,8 @@ class Session(QObject):
         self.frames.jobs.failed.connect(self.failed)
         self.jobs.failed.connect(self.failed)
         document.changed.connect(self._follow_document)
+        document.changed.connect(self.document_changed.emit)
+        document.saved.connect(self.document_saved.emit)
         # Compiling reports no progress, so the wait for it is noticed from here.
         self._watch = QTimer(self, interval=250)
         self._watch.timeout.connect(self._notice_compiling)

@@ -6,17 +6,16 @@ from typing import ClassVar
 import shiboken6
 from PySide6.QtCore import QByteArray, QPoint, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar, QSplitter
 
 from smo_gui.app.document import Document
 from smo_gui.app.lessons import scene
 from smo_gui.app.origin import Origin
 from smo_gui.data.generators import SHAPES, Example, generate
-from smo_gui.language import present_language, tr
+from smo_gui.language import tr
 from smo_gui.picture.frame import VIEWS
 from smo_gui.ui.controls.focus import FocusReturn
 from smo_gui.ui.controls.icons import icon
-from smo_gui.ui.controls.speech import speak
 from smo_gui.ui.controls.widgets import column, configured, holder, label, row, scrolling, show_text
 from smo_gui.ui.dialogs.help import HINT
 from smo_gui.ui.dialogs.prompts import TITLE, Answer
@@ -33,6 +32,7 @@ from smo_gui.ui.panels.view_bar import ViewBar
 from smo_gui.ui.presentation import Presentation
 from smo_gui.ui.tabs.tabs import TABS, Tabs
 from smo_gui.ui.work.exporting import charts_in
+from smo_gui.ui.work.language_switch import LanguageSwitch
 from smo_gui.ui.work.restoring import Restoring
 from smo_gui.ui.work.workbench import Workbench
 
@@ -52,18 +52,28 @@ def _first_document() -> Document:
 
 
 class Window(QMainWindow):
-    successors: ClassVar[list[Window]] = []  # nothing else refers to them
     _further: ClassVar[list[Window]] = []  # those opened by another, which nothing else refers to
 
-    def __init__(self, home: Path, document: Document | None = None) -> None:
+    def __init__(self, home: Path) -> None:
         """`home` is the folder for preferences and recovery copies."""
         super().__init__()
         configured(self, windowIcon=icon("application"), acceptDrops=True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._home, self._is_handed_over = home, False
-        self.work = work = Workbench(self, document or _first_document(), home)
+        self._home, self._shows_hint = home, True
+        self.work = work = Workbench(self, _first_document(), home)
         self.document, self.session, self.canvas = work.document, work.session, work.canvas
         self.restoring = Restoring(work, lambda: self._open_window().work)
+        self._language = LanguageSwitch(work.prompts, self._must_keep_language)
+        self._focus = FocusReturn(work.canvas)
+        self._build_controls()
+        self._restore_geometry()
+        self._connect_work()
+        self._fit_view()
+        self._refresh_all()
+
+    def _build_controls(self) -> None:
+        """Make everything but the plot. Each text is set once, so a new language repeats this."""
+        work = self.work
         self.data_panel, self.model_panel, self.tabs = DataPanel(work), ModelPanel(work), Tabs(work)
         self.task_panel = TaskPanel(work)
         self.status, self.note = StatusBar(work.session), label(role="note")
@@ -71,21 +81,14 @@ class Window(QMainWindow):
         self.loss: LossPanel | None = None
         self.strip: Strip | None = None
         menus = Menus(self, work, self.show_tab, self.present, self._turn_page)
-        menus.language_chosen.connect(self._speak, Qt.ConnectionType.QueuedConnection)
+        menus.language_chosen.connect(self._language.choose)
         self.commands = menus.commands
         self._toolbar = Toolbar(self.commands, work.session, work.theme)
         self.view_bar = ViewBar(work, [self.commands[f"view_{name}"] for name in VIEWS])
-        self._focus = FocusReturn(work.canvas)
-        self._shows_hint = True
         self._lay_out()
         hidden = (self.menuBar(), self._toolbar, self._settings)
         self.presentation = Presentation(self, work, self._splitter, self.tabs, hidden)
-        self._connect()
-        self._fit_view()
-        self._refresh_plot()
-        self._refresh_title_and_note()
-        self._show_panels()
-        self.canvas.setFocus()
+        self._connect_controls()
 
     def _lay_out(self) -> None:
         settings = column(self.data_panel, self.task_panel, self.model_panel)
@@ -110,18 +113,20 @@ class Window(QMainWindow):
         self.setCentralWidget(self._splitter)
         self.addToolBar(self._toolbar)
         self.setStatusBar(self.status)
+        self._splitter.restoreState(self.work.preferences.get("panels", QByteArray()))
+        self._splitter.setCollapsible(0, False)
+        if self._splitter.sizes()[0] == 0:  # or there would be no way to see the settings again
+            self._splitter.setSizes([_SIDE_WIDTHS[0], *self._splitter.sizes()[1:]])
+
+    def _restore_geometry(self) -> None:
         self.resize((self.screen().availableSize() * 0.8).expandedTo(_USUAL_SIZE))
         if (
             self.screen().availableSize().height() < _USUAL_SIZE.height() + 40
         ):  # no room for a frame
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreGeometry(self.work.preferences.get("geometry", QByteArray()))
-        self._splitter.restoreState(self.work.preferences.get("panels", QByteArray()))
-        self._splitter.setCollapsible(0, False)
-        if self._splitter.sizes()[0] == 0:  # or there would be no way to see the settings again
-            self._splitter.setSizes([_SIDE_WIDTHS[0], *self._splitter.sizes()[1:]])
 
-    def _connect(self) -> None:
+    def _connect_work(self) -> None:
         session, work = self.session, self.work
         for signal in (
             session.state_changed,
@@ -132,23 +137,35 @@ class Window(QMainWindow):
             session.compiling,
         ):
             signal.connect(self._refresh_plot)
-        for signal in (session.playhead_changed, session.parts_changed, self.presentation.changed):
+        for signal in (session.playhead_changed, session.parts_changed):
             signal.connect(self._show_panels)
         session.opened.connect(self._take_staging)
-        self.presentation.changed.connect(self._show_place)
-        self.tabs.currentChanged.connect(lambda at: session.restage(tab=list(TABS)[at]))
-        self.document.changed.connect(self._refresh_title_and_note)
-        self.document.saved.connect(self._refresh_title_and_note)
+        session.document_changed.connect(self._refresh_title_and_note)
+        session.document_saved.connect(self._refresh_title_and_note)
         session.tab_wanted.connect(self.show_tab)
         session.failed.connect(self._report)
         work.theme.changed.connect(self._restyle)
         work.canvas.view_changed.connect(session.frames.look_at)
+        self._language.postponed.connect(self._announce_language)
+        self._language.switched.connect(self._translate_all)
+
+    def _connect_controls(self) -> None:
+        work = self.work
+        self.presentation.changed.connect(self._show_panels)
+        self.presentation.changed.connect(self._show_place)
+        self.tabs.currentChanged.connect(lambda at: work.session.restage(tab=list(TABS)[at]))
         work.gestures.pointed.connect(self.status.place.setText)
         work.exporting.done.connect(self.status.say)
         work.recovery.failed.connect(self.status.say)
         self.tabs.built.connect(self._focus.watch)
         for panel in (self.data_panel, self.task_panel, self.model_panel, self.view_bar):
             self._focus.watch(panel)
+
+    def _refresh_all(self) -> None:
+        self._refresh_plot()
+        self._refresh_title_and_note()
+        self._show_panels()
+        self.canvas.setFocus()
 
     @staticmethod
     def visible() -> list[Window]:
@@ -194,23 +211,39 @@ class Window(QMainWindow):
         self.status.say("")
         self.presentation.turn_page(by)
 
-    def _speak(self, language: str) -> None:
-        """Every text is set once, so another window takes the document over."""
-        if language == present_language():
-            return
-        if reason := speak(language):
-            return self.work.prompts.tell(reason)
-        self.work.preferences.set("language", language)
-        self._remember_layout()
-        successor = Window(self._home, self.document.twin())
-        successor.document.changed.emit()  # for its recovery copy
-        successor.session.look(self.session.view, self.session.cut.axes)
-        successor.session.restage(**self.session.staging._asdict())
-        successor.canvas.fit_data(self.canvas.data_page.bounds)
-        successor.show()
-        self.successors[:] = [*filter(shiboken6.isValid, self.successors), successor]
-        self._is_handed_over = True
-        self.close()
+    def _must_keep_language(self) -> bool:
+        """The language is that of the whole process, so a GIF would change it halfway through."""
+        return any(
+            window.work.exporting.is_writing or window.presentation.is_on
+            for window in self.visible()
+        )
+
+    def _announce_language(self) -> None:
+        self.status.say(tr("The language will change when the export or presentation has ended."))
+
+    def _translate_all(self) -> None:
+        for window in self.visible():
+            window._translate()
+
+    def _translate(self) -> None:
+        """Replace the controls. The workbench stays, with its document, its run and its jobs."""
+        self.canvas.setFocus()  # which enters a number that is still being typed
+        self.work.preferences.set("panels", self._splitter.saveState())
+        tabs, model_panel, had_timeline = self.tabs, self.model_panel, self.timeline is not None
+        old = (self._toolbar, self._splitter, self.status, self.menuBar())
+        self.takeCentralWidget()
+        self.removeToolBar(self._toolbar)
+        self.setMenuBar(QMenuBar(self))
+        self._build_controls()
+        self.tabs.take_over(tabs)
+        self.model_panel.take_over(model_panel)
+        for part in old:
+            shiboken6.delete(part)  # at once, so that they get no more signals
+        if had_timeline and not self.timeline:
+            self._add_timeline()
+        self.canvas.translate()
+        self.session.look(self.session.view, self.session.cut.axes)  # a slice has a caption
+        self._refresh_all()
 
     def _remember_layout(self) -> None:
         self._switch_presentation(False)
@@ -251,11 +284,7 @@ class Window(QMainWindow):
         )
         has_timeline = is_wanted or session.state.playhead is not None
         if has_timeline and not self.timeline:
-            self.timeline = Timeline(
-                self.work, [commands[name] for name in ("back", "play", "forward")]
-            )
-            self._middle.insertWidget(3, self.timeline)
-            self._focus.watch(self.timeline)
+            self._add_timeline()
         if (has_loss := "loss" not in session.hidden) and not self.loss:
             self.loss = LossPanel(self.work)
             self._plots.addWidget(self.loss, 4)
@@ -272,6 +301,12 @@ class Window(QMainWindow):
         for panel, is_shown in shown.items():
             if panel:
                 panel.setVisible(is_shown)
+
+    def _add_timeline(self) -> None:
+        transport = [self.commands[name] for name in ("back", "play", "forward")]
+        self.timeline = Timeline(self.work, transport)
+        self._middle.insertWidget(3, self.timeline)
+        self._focus.watch(self.timeline)
 
     def _refresh_plot(self) -> None:
         session, document = self.session, self.document
@@ -322,7 +357,7 @@ class Window(QMainWindow):
         if self.work.recovery.has_unwritten_scenes():  # the next launch could not offer them
             event.ignore()
             return self.present(False)
-        if not (self._is_handed_over or self.work.saving.may_discard()):
+        if not self.work.saving.may_discard():
             return event.ignore()
         self._remember_layout()
         self.hide()

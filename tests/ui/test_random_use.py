@@ -24,7 +24,6 @@ from smo_gui.svm.tasks import TASKS
 from smo_gui.ui.controls.speech import speak
 from smo_gui.ui.dialogs.prompts import Answer
 from smo_gui.ui.tabs.tabs import TABS
-from smo_gui.ui.window import Window
 from tests.reference import assert_kkt
 from tests.test_whole_tables import customers
 from tests.ui.user import LEFT, RIGHT, User
@@ -74,13 +73,9 @@ class Walk:
         self._last_checked = None
 
     def change_language(self):
-        """Another window takes the work over."""
         user, project = self.user, self.user.document.project
         user.do("language_zh" if present_language() == "en" else "language_en")
         QApplication.processEvents()
-        if Window.successors:  # there may be no Chinese font
-            user.turn_to(Window.successors.pop())
-            self.watch()
         assert user.document.project == project
 
     def check(self):

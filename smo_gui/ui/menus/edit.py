@@ -32,7 +32,8 @@ def fill_edit_menu(commands: Commands, work: Workbench, menu: QMenu) -> None:
         ("brush", Tool.BRUSH, tr("&Brush"), "B", tr("Drag to spray points")),
         ("eraser", Tool.ERASER, tr("&Eraser"), "E", tr("Drag to erase points")),
     ):
-        tools.addAction(add(menu, name, caption, partial(choose_tool, tool), key, tip, False))
+        is_chosen = work.gestures.tool is tool
+        tools.addAction(add(menu, name, caption, partial(choose_tool, tool), key, tip, is_chosen))
     menu.addSeparator()
     add(menu, "lock", tr("Loc&k the points"), work.document.lock, "Ctrl+K", checked=False)
     add(menu, "add", tr("&Add point…"), editing.add_point, "A")

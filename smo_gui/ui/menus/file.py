@@ -14,7 +14,7 @@ from smo_gui.ui.work.workbench import Workbench
 
 class FileMenu(QObject):
     def __init__(self, window: QMainWindow, commands: Commands, work: Workbench) -> None:
-        super().__init__(window)
+        super().__init__(window.menuBar())
         self._window, self._commands, self._work = window, commands, work
 
     def fill(self, menu: QMenu) -> None:
@@ -67,7 +67,7 @@ class FileMenu(QObject):
         add(exports, "export_points", tr("P&oints…"), exporting.points)
         exports.addSeparator()
         on_white = partial(setattr, exporting, "on_white")
-        add(exports, "on_white", tr("Pictures on &white"), on_white, checked=True)
+        add(exports, "on_white", tr("Pictures on &white"), on_white, checked=exporting.on_white)
         menu.addSeparator()
         add(menu, "quit", tr("&Quit"), self._window.close, "Ctrl+Q Ctrl+W")
         self._commands["quit"].setMenuRole(QAction.MenuRole.QuitRole)

@@ -30,10 +30,11 @@ class Menus(QObject):
         present: Callable[[bool], None],
         turn_page: Callable[[int], None],
     ) -> None:
-        super().__init__(window)
+        super().__init__(window.menuBar())
         self.commands = Commands(window)
         self._window, self._work, self._session = window, work, work.session
-        self._add, teaching = self.commands.add, TeachingCommands(self.commands, work, turn_page)
+        self._add = self.commands.add
+        teaching = TeachingCommands(self, self.commands, work, turn_page)
         view = ViewMenu(window, self.commands, work, show_tab, present)
         self.language_chosen = view.language_chosen
         for caption, fill in (

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
 from smo_gui.app.lessons import LECTURES
@@ -15,10 +16,11 @@ from smo_gui.ui.menus.commands import Commands
 from smo_gui.ui.work.workbench import Workbench
 
 
-class TeachingCommands:
+class TeachingCommands(QObject):
     def __init__(
-        self, commands: Commands, work: Workbench, turn_page: Callable[[int], None]
+        self, parent: QObject, commands: Commands, work: Workbench, turn_page: Callable[[int], None]
     ) -> None:
+        super().__init__(parent)
         self._commands, self._work, self._session = commands, work, work.session
         self._turn_page = turn_page
 

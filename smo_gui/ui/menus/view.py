@@ -40,7 +40,7 @@ class ViewMenu(QObject):
         show_tab: Callable[[str], None],
         present: Callable[[bool], None],
     ) -> None:
-        super().__init__(window)
+        super().__init__(window.menuBar())
         self._commands, self._work, self._session = commands, work, work.session
         self._show_tab, self._present = show_tab, present
 
@@ -79,7 +79,7 @@ class ViewMenu(QObject):
             "equal",
             tr("&Equal scales"),
             lambda on: canvas.set_page(equal_scales=on),
-            checked=True,
+            checked=canvas.data_page.equal_scales,
         )
         parts = menu.addMenu(tr("&Show"))
         for part, caption in PARTS.items():

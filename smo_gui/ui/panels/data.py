@@ -39,7 +39,7 @@ def _test_choices() -> dict[float | str, str]:
 
 class DataPanel(Panel):
     def __init__(self, work: Workbench) -> None:
-        super().__init__(work, work.document.changed, work.document.saved)
+        super().__init__(work, work.session.document_changed, work.session.document_saved)
         self._opening, self._gesture = work.opening, object()
         self._shown_example: Example | None = None
         self.example = Choices(tr("Example"), {})

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
@@ -64,6 +64,9 @@ class ModelPanel(ModelControls):
                 None,
             )
         )
+
+    def take_over(self, earlier: Self) -> None:
+        self.more.setChecked(earlier.more.isChecked())
 
     def refresh(self) -> None:
         self.live.setChecked(self.session.state.is_live)

@@ -36,7 +36,7 @@ _SIGMA_REACH = 100  # the slider runs from the data's spread over this to the sp
 
 class ModelControls(Panel):
     def __init__(self, work: Workbench) -> None:
-        super().__init__(work, work.document.changed, work.session.live_changed)
+        super().__init__(work, work.session.document_changed, work.session.live_changed)
         self._spanned_for: object = None
         self._shown: object = None
         self.fault = label(role="alert")

@@ -1,17 +1,18 @@
 """What the panels share: each redraws itself from the session, and only while it can be seen."""
 
+from typing import Self
+
 from PySide6.QtCore import QTimer, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
-from smo_gui.app.events import Event
 from smo_gui.ui.work.workbench import Workbench
 
 _REST_MS = 50  # numbers need not change at the plot's rate, and this leaves it the time
 
 
 class Panel(QWidget):
-    def __init__(self, work: Workbench, *followed: SignalInstance | Event) -> None:
+    def __init__(self, work: Workbench, *followed: SignalInstance) -> None:
         """It is refreshed after each of the `followed`, and when the theme changes."""
         super().__init__()
         self.work, self.session, self.document, self.theme = (
@@ -33,6 +34,12 @@ class Panel(QWidget):
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def take_over(self, earlier: Self) -> None:
+        """Carry on from the panel that this one replaces when the language changes.
+
+        This is for what the session does not hold, such as results and typed text.
+        """
 
     def lay_out(self, layout: QLayout, margin: int = 10) -> None:
         layout.setContentsMargins(margin, margin, margin, margin)

@@ -54,7 +54,7 @@ class StatusBar(QStatusBar):
             session.parts_changed,
         ):
             signal.connect(self._show_state)
-        session.document.changed.connect(self.place.clear)  # its f is out of date
+        session.document_changed.connect(self.place.clear)  # its f is out of date
         session.jobs.changed.connect(self._show_job)
         self._show_state()
 

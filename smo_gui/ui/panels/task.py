@@ -44,7 +44,7 @@ class TaskPanel(Panel):
         layout.setContentsMargins(10, 0, 10, 0)
         self.fault.hide()
         self.task.chosen.connect(self._choose_task)
-        self.document.changed.connect(self.fault.hide)
+        self.session.document_changed.connect(self.fault.hide)
 
     def refresh(self) -> None:
         self.task.show_value(self.session.state.project.settings.task)

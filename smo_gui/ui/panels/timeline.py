@@ -69,7 +69,7 @@ class Timeline(Panel):
         )  # the arrow keys step by one pair instead
         self.speed = Choices(tr("Speed"), _SPEEDS, tr("Playing speed"))
         self.speed.setMinimumContentsLength(3)
-        self.speed.show_value(1.0)
+        self.speed.show_value(self.session.solver.speed)
         self.place, self._key = ShortLabel(), label(rich=True, wrap=False)
         self.iteration = label(role="muted", wrap=False)
         self._key.setMinimumWidth(1)  # it may be cut short, but never widens the window

@@ -12,7 +12,7 @@ from smo_gui.ui.work.workbench import Workbench
 
 class ViewBar(Panel):
     def __init__(self, work: Workbench, views: list[QAction]) -> None:
-        super().__init__(work, work.session.view_changed, work.document.changed)
+        super().__init__(work, work.session.view_changed, work.session.document_changed)
         buttons = [QToolButton() for _ in views]
         for button, action in zip(buttons, views, strict=True):
             button.setDefaultAction(action)

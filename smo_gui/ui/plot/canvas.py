@@ -90,6 +90,11 @@ class Canvas(QWidget):
         else:
             self._redraw()
 
+    def translate(self) -> None:
+        """Show its name, its legend and its axes in the present language."""
+        self.setAccessibleName(tr("Plot"))
+        self._redraw()
+
     def set_page(self, **changes: Any) -> None:
         self.data_page = replace(self.data_page, **changes)
         self.view_changed.emit(self.data_page.viewport)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Self
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -112,18 +113,30 @@ class Appraisal(QWidget):
         self._jobs = []
         if not why_not_scorable(plan.settings):
             work = partial(cross_validate, plan.data, plan.settings, min(5, len(plan.data)))
-            self._jobs.append(
-                jobs.start(tr("Cross-validating"), work, self._take_validation, self._fail)
-            )
+            self._jobs.append(jobs.start(tr("Cross-validating"), work, self._take, self._fail))
         if plan.data.X.shape[1] > 2:
-            self._jobs.append(
-                jobs.start(
-                    tr("Ranking the features"),
-                    partial(ranking_of, solution, test),
-                    self._take_ranking,
-                )
-            )
+            rank = partial(ranking_of, solution, test)
+            self._jobs.append(jobs.start(tr("Ranking the features"), rank, self._take, self._fail))
         self._changed()
+
+    def take_over(self, earlier: Self) -> None:
+        """Carry on with its jobs and its results, which can take minutes for a large table."""
+        if not earlier._jobs:
+            return
+        self.calm.stop()
+        self._solution, self._test, self._jobs = earlier._solution, earlier._test, earlier._jobs
+        for job in self._jobs:
+            job.done, job.failed = self._take, self._fail
+        if not earlier._fault.isHidden():
+            show_text(self._fault, earlier._fault.text())
+        for result in filter(None, (earlier.validation, earlier.ranking)):
+            self._take(result)
+
+    def _take(self, result: Validation | Ranking) -> None:
+        if isinstance(result, Ranking):
+            self._take_ranking(result)
+        else:
+            self._take_validation(result)
 
     def _take_validation(self, validation: Validation) -> None:
         self.validation = validation

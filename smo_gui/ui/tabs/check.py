@@ -2,6 +2,7 @@
 
 import html
 from pathlib import Path
+from typing import Self
 
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
@@ -134,7 +135,24 @@ class CheckPanel(MachineJobPanel):
 
         self.verdict = self.review = None
         self.session.do(SessionState.show_checked, None)
-        self.run_on_problem(tr("Checking"), work, self._take)
+        self.run_on_problem(tr("Checking"), work)
+
+    def take(self, result: Verdict | Review) -> None:
+        if isinstance(result, Review):
+            self.review = result
+            self._go_to(result.wrong_step or len(result.trace))
+        elif self.is_current:
+            self.verdict = result
+            self.session.do(SessionState.show_checked, result)
+
+    def take_over(self, earlier: Self) -> None:
+        super().take_over(earlier)
+        self._source, self.verdict, self.review = earlier._source, earlier.verdict, earlier.review
+        self.kind.show_value(earlier.kind.value)
+        self.language.show_value(earlier.language.value)
+        self._choose_language(self.language.value)
+        self.from_one.setChecked(earlier.from_one.isChecked())
+        self.bias.setText(earlier.bias.text())
 
     def refresh(self) -> None:
         super().refresh()
@@ -202,14 +220,6 @@ class CheckPanel(MachineJobPanel):
     def _paste(self) -> None:
         self._source = QApplication.clipboard().text()
         self.start()
-
-    def _take(self, found: Verdict | Review) -> None:
-        if isinstance(found, Review):
-            self.review = found
-            self._go_to(found.wrong_step or len(found.trace))
-        elif self.is_current:
-            self.verdict = found
-            self.session.do(SessionState.show_checked, found)
 
     def _go_to(self, step: int) -> None:
         if self.review and self.is_current:

@@ -1,7 +1,7 @@
 """A panel that runs one long job at a time, on the document's present problem."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.errors import InputError
@@ -43,21 +43,23 @@ class JobPanel(Panel):
     def start(self) -> None:
         raise NotImplementedError
 
-    def run(
-        self,
-        title: str,
-        work: Callable[[Dataset, Settings, Progress], Any],
-        done: Callable[[Any], None],
-    ) -> None:
-        def take(result: Any) -> None:
-            done(result)
-            self.refresh_soon()
+    def take(self, result: Any) -> None:
+        """Receive the job's result, or each of them in turn."""
+        raise NotImplementedError
 
+    def take_over(self, earlier: Self) -> None:
+        self._job, self._asked = earlier._job, earlier._asked
+        if self._job:
+            self._job.done, self._job.failed = self._take_and_refresh, self._fail
+        if not earlier.fault.isHidden():
+            show_text(self.fault, earlier.fault.text())
+
+    def run(self, title: str, work: Callable[[Dataset, Settings, Progress], Any]) -> None:
         self.cancel()
         self.fault.hide()
         asked = self._asked = (self.document.points.training, self.document.project.settings)
         self._job = self.session.jobs.start(
-            title, lambda progress: work(*asked, progress), take, self._fail
+            title, lambda progress: work(*asked, progress), self._take_and_refresh, self._fail
         )
         self.refresh()
 
@@ -77,6 +79,10 @@ class JobPanel(Panel):
             self.refresh()
         else:
             self.start()
+
+    def _take_and_refresh(self, result: Any) -> None:
+        self.take(result)
+        self.refresh_soon()
 
     def _fail(self, error: Exception) -> None:
         if isinstance(error, InputError):
@@ -100,14 +106,15 @@ class MachineJobPanel(JobPanel):
             return tr("This is about one machine. Choose a pair of classes, under Task.")
         return ""
 
-    def run_on_problem(
-        self, title: str, work: Callable[[Problem, Progress], Any], done: Callable[[Any], None]
-    ) -> None:
+    def take_over(self, earlier: Self) -> None:
+        super().take_over(earlier)
+        self._asked_pair = earlier._asked_pair
+
+    def run_on_problem(self, title: str, work: Callable[[Problem, Progress], Any]) -> None:
         pair = self._asked_pair = self.session.state.pair
         self.run(
             title,
             lambda data, settings, progress: work(
                 Plan.of(data, settings).problem_of(pair), progress
             ),
-            done,
         )

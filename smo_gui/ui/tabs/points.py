@@ -1,5 +1,7 @@
 """The Points tab: a sortable table that follows the drawn fit and shares the plot's selection."""
 
+from typing import Self
+
 import numpy as np
 from PySide6.QtCore import (
     QItemSelection,
@@ -80,6 +82,12 @@ class PointsPanel(Panel):
         header.sortIndicatorChanged.connect(self._show_selection)
         self.table.selectionModel().selectionChanged.connect(self._share_selection)
         session.selection_changed.connect(self._follow_selection)
+
+    def take_over(self, earlier: Self) -> None:
+        self.filter.show_value(earlier.filter.value)
+        self.refresh()  # so that there are columns to sort by
+        header = earlier.table.horizontalHeader()
+        self.table.sortByColumn(header.sortIndicatorSection(), header.sortIndicatorOrder())
 
     def refresh(self) -> None:
         frame = None if self.session.staging.hides_answer else self.session.frames.frame

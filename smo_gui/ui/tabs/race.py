@@ -2,6 +2,7 @@
 
 import html
 from itertools import cycle
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -73,7 +74,15 @@ class RacePanel(MachineJobPanel):
 
     def start(self) -> None:
         self.runners = []
-        self.run_on_problem(tr("Racing"), race, self.runners.append)
+        self.run_on_problem(tr("Racing"), race)
+
+    def take(self, result: Runner) -> None:
+        self.runners.append(result)
+
+    def take_over(self, earlier: Self) -> None:
+        super().take_over(earlier)
+        self.runners = earlier.runners
+        self.axis.show_value(earlier.axis.value)
 
     def _forget(self) -> None:
         self.runners = []

@@ -1,6 +1,7 @@
 """The Result tab: how well the drawn model does, and then what its fit consists of."""
 
 import html
+from typing import Self
 
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.tasks.class_scores import ClassScores
@@ -37,6 +38,9 @@ class ResultPanel(Panel):
         )
         self._layout = column(*parts, None)
         self.lay_out(configured(self._layout, spacing=14))
+
+    def take_over(self, earlier: Self) -> None:
+        self.appraisal.take_over(earlier.appraisal)
 
     def refresh(self) -> None:
         state, frame, style = self.session.status, self.session.frames.frame, self.theme.style

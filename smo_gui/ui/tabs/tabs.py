@@ -53,9 +53,18 @@ class Tabs(QTabWidget):
         self.open("result")
 
     def open(self, name: str) -> Panel:
+        panel = self._panel(name)
+        self.setCurrentWidget(self._pages[name])
+        return panel
+
+    def take_over(self, earlier: Tabs) -> None:
+        for name, panel in earlier._panels.items():
+            self._panel(name).take_over(panel)
+        self.setCurrentIndex(earlier.currentIndex())
+
+    def _panel(self, name: str) -> Panel:
         if name not in self._panels:
             self._panels[name] = TABS[name].build(self._work)
             self._pages[name].setWidget(self._panels[name])
             self.built.emit(self._panels[name])
-        self.setCurrentWidget(self._pages[name])
         return self._panels[name]

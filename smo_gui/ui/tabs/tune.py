@@ -1,5 +1,7 @@
 """The Tune tab: a map of cross-validated scores. Clicking or dragging on it applies a setting."""
 
+from typing import Self
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -104,8 +106,18 @@ class TunePanel(JobPanel):
         self.run(
             tr("Tuning"),
             lambda data, settings, progress: tune(data, settings, folds, progress, aim, test),
-            self._take,
         )
+
+    def take(self, result: TuningMap) -> None:
+        self.map = result
+
+    def take_over(self, earlier: Self) -> None:
+        super().take_over(earlier)
+        self._offer_aims()
+        self.folds.setValue(earlier.folds.value())
+        if earlier._aims_for == self._aims_for:
+            self.aim.show_value(earlier.aim.value)
+            self.map = earlier.map
 
     def refresh(self) -> None:
         super().refresh()
@@ -166,9 +178,6 @@ class TunePanel(JobPanel):
             self.view.show_view(
                 lambda page: tuning_view(tuning, page, present, is_current), self.theme.style
             )
-
-    def _take(self, tuning: TuningMap) -> None:
-        self.map = tuning
 
     def _apply(self, tuning: TuningMap, cell: tuple[int, int], gesture: object = None) -> None:
         if task_of(self.document.project.settings).dials == task_of(tuning.settings).dials:

@@ -11,7 +11,14 @@ from smo_gui.data.progress import Cancelled, Progress
 
 
 class Job:
-    def __init__(self, title: str, must_finish: bool) -> None:
+    def __init__(
+        self,
+        title: str,
+        done: Callable[[Any], object],
+        failed: Callable[[Exception], object],
+        must_finish: bool,
+    ) -> None:
+        self.done, self.failed = done, failed  # either may be replaced while the job runs
         self.title, self.must_finish, self.started = title, must_finish, time.monotonic()
         self.share_done = 0.0
         self.is_cancelled = self.is_over = False
@@ -48,19 +55,19 @@ class Jobs(QObject):
         must_finish: bool = False,
     ) -> Job:
         """`done` gets the result of `work`, or each result in turn if `work` yields."""
-        job = Job(title, must_finish)
+        job = Job(title, done, failed or self.failed.emit, must_finish)
 
         def run() -> None:
             try:
                 job.progress(0.0)
                 outcome = work(job.progress)
                 for result in outcome if isinstance(outcome, Iterator) else [outcome]:
-                    self._deliver.emit((job, done, result))
+                    self._deliver.emit((job, lambda value: job.done(value), result))
             except Cancelled:
                 pass
             except Exception as error:
                 job.failure = error
-                self._deliver.emit((job, failed or self.failed.emit, error))
+                self._deliver.emit((job, lambda value: job.failed(value), error))
             finally:
                 self._deliver.emit((None, self._forget, job))
 

@@ -38,6 +38,7 @@ from smo_gui.ui.plot.chart import Chart
 from smo_gui.ui.plot.picture_box import PictureBox
 from smo_gui.ui.plot.renderer import child_renderer
 from smo_gui.ui.session import NO_ROWS, Session
+from smo_gui.ui.threads.jobs import Job
 from smo_gui.ui.work.saving import Saving
 
 _USUAL_RATIO = 2.0  # pixels of a still picture for each of the screen's
@@ -68,6 +69,11 @@ class Exporting(QObject):
         super().__init__(canvas)
         self.on_white = True  # whatever the theme, as a paper needs
         self._session, self._canvas, self._prompts, self._saving = session, canvas, prompts, saving
+        self._writing: list[Job] = []
+
+    @property
+    def is_writing(self) -> bool:
+        return any(not job.is_over for job in self._writing)
 
     def plot(self) -> None:
         self._save_still(tr("Export plot"), self._plot())
@@ -211,9 +217,10 @@ class Exporting(QObject):
             if notes:
                 self._prompts.tell("\n\n".join([message, *notes]))
 
-        self._session.jobs.start(
+        job = self._session.jobs.start(
             tr("Writing {name}", name=path.name), write, report, must_finish=must_finish
         )
+        self._writing = [*(each for each in self._writing if not each.is_over), job]
 
     def _plot(self) -> _Subject:
         scene = self._scene()
