@@ -14,11 +14,13 @@ from smo_gui.app.origin import Origin
 from smo_gui.data.generators import SHAPES, Example, generate
 from smo_gui.language import tr
 from smo_gui.picture.frame import VIEWS
+from smo_gui.ui.controls.blank_screen import BlankScreen
 from smo_gui.ui.controls.focus import FocusReturn
 from smo_gui.ui.controls.icons import icon
 from smo_gui.ui.controls.widgets import column, configured, holder, label, row, scrolling, show_text
 from smo_gui.ui.dialogs.help import HINT
 from smo_gui.ui.dialogs.prompts import TITLE, Answer
+from smo_gui.ui.menus.edit import BRUSH_KEY
 from smo_gui.ui.menus.menus import Menus
 from smo_gui.ui.menus.toolbar import Toolbar
 from smo_gui.ui.panels.data import DataPanel
@@ -65,6 +67,7 @@ class Window(QMainWindow):
         self.restoring = Restoring(work, lambda: self._open_window().work)
         self._language = LanguageSwitch(work.prompts, self._must_keep_language)
         self._focus = FocusReturn(work.canvas)
+        self.blank_screen = BlankScreen(self, work.canvas)
         self._build_controls()
         self._restore_geometry()
         self._connect_work()
@@ -205,6 +208,11 @@ class Window(QMainWindow):
         self.presentation.switch(is_on)
         for name, key in (("next_scene", "PgDown"), ("previous_scene", "PgUp")):
             self.commands[name].setShortcut(key * is_on)  # at other times they scroll
+        brush = self.commands["brush"]
+        if is_on and brush.isChecked():  # a presentation has no button to show it, or to end it
+            brush.trigger()
+        brush.setShortcut("" if is_on else BRUSH_KEY)
+        self.blank_screen.allow(is_on)
         self.status.say(tr("Page Down goes on. Esc leaves") * is_on)
 
     def _turn_page(self, by: int) -> None:

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 from scipy.optimize import minimize_scalar
 
@@ -20,6 +21,7 @@ from smo_gui.svm.settings import Settings
 from smo_gui.teach.objective import objective_of, rival_through
 from smo_gui.ui.dialogs.manual import PAGES, Manual
 from smo_gui.ui.work.exporting import charts_in
+from tests.ui.user import LEFT
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -87,6 +89,30 @@ def test_a_clicker_pages_through_the_lessons_and_is_never_asked_to_save(user):
     user.press(Qt.Key.Key_PageUp)
     assert user.window.status.scene.text().startswith(f"2 / {len(LESSONS)}")
     assert not user.questions
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_B, Qt.Key.Key_Period])
+def test_a_clicker_blanks_the_screen_and_arms_no_brush(user, key):
+    user.do("brush")
+    user.do("present")
+    window, blank = user.window, user.window.blank_screen
+    for ending in (key, Qt.Key.Key_Escape, Qt.Key.Key_PageDown, Qt.Key.Key_Tab, None):
+        user.press(key)
+        picture = window.grab().toImage()
+        for place in (QPoint(2, 2), picture.rect().center(), picture.rect().bottomRight()):
+            assert picture.pixelColor(place).name() == "#000000"
+        if ending:
+            QTest.keyClick(QApplication.focusWidget(), ending)
+        else:
+            QTest.mouseClick(blank, LEFT)
+        assert not blank.isVisible() and QApplication.focusWidget() is user.canvas
+    assert window.presentation.is_on and not user.document.undo_title
+    assert not window.commands["brush"].isChecked()
+    user.type(window.strip.dials["C"].edit, "0.25")
+    assert user.document.project.settings.C == 0.25 and not blank.isVisible()
+    user.do("present")
+    user.press(Qt.Key.Key_B)
+    assert window.commands["brush"].isChecked() and not blank.isVisible()
 
 
 def test_own_scenes_keep_their_staging_and_page_like_lessons(user, tmp_path):

@@ -11,6 +11,8 @@ from smo_gui.ui.menus.commands import Commands, Key
 from smo_gui.ui.work.gestures import Tool
 from smo_gui.ui.work.workbench import Workbench
 
+BRUSH_KEY = "B"
+
 
 def fill_edit_menu(commands: Commands, work: Workbench, menu: QMenu) -> None:
     def choose_tool(tool: Tool, is_on: bool) -> None:
@@ -29,7 +31,7 @@ def fill_edit_menu(commands: Commands, work: Workbench, menu: QMenu) -> None:
     tools = QActionGroup(menu)
     tools.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
     for name, tool, caption, key, tip in (
-        ("brush", Tool.BRUSH, tr("&Brush"), "B", tr("Drag to spray points")),
+        ("brush", Tool.BRUSH, tr("&Brush"), BRUSH_KEY, tr("Drag to spray points")),
         ("eraser", Tool.ERASER, tr("&Eraser"), "E", tr("Drag to erase points")),
     ):
         is_chosen = work.gestures.tool is tool
