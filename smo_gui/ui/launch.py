@@ -20,6 +20,7 @@ from smo_gui.smo.native.compiled import first_compile, is_cached
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
+from smo_gui.ui.controls.open_requests import OpenRequests
 from smo_gui.ui.controls.preferences import Preferences
 from smo_gui.ui.controls.speech import speak
 from smo_gui.ui.dialogs.prompts import TITLE
@@ -44,8 +45,17 @@ def report_unexpected(
 ) -> None:
     if not isinstance(error, InputError):
         sys.__excepthook__(kind, error, trace)
-    for window in sorted(Window.visible(), key=Window.isActiveWindow)[-1:]:
+    if window := _front_window():
         window.work.prompts.report(error)
+
+
+def open_in_front_window(path: Path) -> None:
+    if window := _front_window():
+        window.open_from_system(path)
+
+
+def _front_window() -> Window | None:
+    return max(Window.visible(), key=Window.isActiveWindow, default=None)
 
 
 def warm_up() -> None:
@@ -68,6 +78,9 @@ def run(application: QApplication, path: Path | None) -> int:
     why_english = speak(remembered if remembered in LANGUAGES else present_language())
     if not is_cached(solve_subproblem):
         first_compile.set()
+    requests = OpenRequests(open_in_front_window, application)
+    if sys.platform == "darwin":  # no other system sends them, and a filter sees every event
+        application.installEventFilter(requests)
     window = Window(home)
     window.show()
 
@@ -77,6 +90,7 @@ def run(application: QApplication, path: Path | None) -> int:
         window.restoring.offer_leftovers()
         if path:
             window.open_from_system(path)
+        requests.start()
 
     QTimer.singleShot(0, begin)
     frames, warming = window.session.frames, threading.Thread(target=warm_up)
