@@ -176,8 +176,9 @@ class Window(QMainWindow):
         return [each for each in widgets if isinstance(each, Window) and each.isVisible()]
 
     def open_from_system(self, path: Path) -> None:
-        """Open a file that was asked for outside the program, without disturbing any work."""
-        is_taken = self.document.is_modified or self.work.opening.is_reading
+        """Open a file that was asked for outside the program, in a window that is not in use."""
+        document = self.document
+        is_taken = document.undo_title or document.is_modified or self.work.opening.is_reading
         (self._open_window() if is_taken else self).work.opening.open(path)
 
     def _open_window(self) -> Window:
