@@ -25,6 +25,7 @@ class Restoring:
 
     def offer_leftovers(self) -> None:
         """Offer what earlier launches have left, by a crash or by the user's choice."""
+        answers = {}
         for path, lock in leftovers(self._work.recovery.folder):
             try:
                 copy = read_leftover(path, lock)
@@ -46,14 +47,16 @@ class Restoring:
                 len(copy.work.project.points),
                 title=_title(copy),
             )
-            self._carry_out(self._ask(question, [copy], tr("Restore"), tr("Discard")), copy)
+            answers[copy] = self._ask(question, [copy], tr("Restore"), tr("Discard"))
+        self._carry_out(answers)
 
     def offer_scenes(self, copies: list[RecoveryCopy]) -> None:
         """Offer the edited scenes that a presentation has left. One answer can settle several."""
         for_all = self._ask_about_all(copies) if len(copies) > 1 else Answer.ACCEPT
-        for copy in copies:
-            answer = self._ask_about_scene(copy) if for_all is Answer.ACCEPT else for_all
-            self._carry_out(answer, copy)
+        if for_all is Answer.ACCEPT:
+            self._carry_out({copy: self._ask_about_scene(copy) for copy in copies})
+        else:
+            self._carry_out(dict.fromkeys(copies, for_all))
 
     def _ask_about_all(self, copies: list[RecoveryCopy]) -> Answer:
         heading = trn(
@@ -84,13 +87,15 @@ class Restoring:
         answer = self._prompts.ask(question, answers)
         return answer if answer in answers else Answer.ACCEPT
 
-    def _carry_out(self, answer: Answer, copy: RecoveryCopy) -> None:
-        if answer is Answer.ACCEPT:
-            self._restore(copy)
-        elif answer is Answer.DISCARD:
-            copy.remove()
-        else:
-            copy.release()
+    def _carry_out(self, answers: dict[RecoveryCopy, Answer]) -> None:
+        """This follows the last question, which would otherwise hide the windows that open."""
+        for copy, answer in answers.items():
+            if answer is Answer.ACCEPT:
+                self._restore(copy)
+            elif answer is Answer.DISCARD:
+                copy.remove()
+            else:
+                copy.release()
 
     def _restore(self, copy: RecoveryCopy) -> None:
         target = self._open_window() if self._work.document.is_modified else self._work
