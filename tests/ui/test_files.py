@@ -203,6 +203,7 @@ def test_the_run_as_a_gif_can_be_cancelled_or_finished(user, tmp_path):
 def test_a_model_from_mid_run_is_exported_with_a_warning(user, tmp_path):
     user.do("forward")
     user.settle()
+    user.answers.append("Export this state")
     user.do("export_model", tmp_path / "model.py")
     user.settle()
     assert "not the optimum" in user.notices.pop()

@@ -7,7 +7,7 @@ import threading
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSpinBox
 
@@ -24,6 +24,7 @@ from smo_gui.svm.tasks import TASKS
 from smo_gui.ui.controls.speech import speak
 from smo_gui.ui.dialogs.prompts import Answer
 from smo_gui.ui.tabs.tabs import TABS
+from smo_gui.ui.work.language_switch import LanguageSwitch
 from tests.reference import assert_kkt
 from tests.test_whole_tables import customers
 from tests.ui.user import LEFT, RIGHT, User
@@ -68,9 +69,16 @@ class Walk:
         user, answers = self.user, [Answer.DISCARD] * 2 + [Answer.CANCEL]
         user.window.work.prompts.ask = lambda *_: self.random.choice(answers)
         user.session.solver.speed = 16
-        user.session.state_changed.connect(self.check)
-        user.session.drawn.connect(self.check)
-        self._last_checked = None
+        self._last_checked, self._connections = None, []
+        self.check_after_the_status_bar()
+        user.window.findChild(LanguageSwitch).switched.connect(self.check_after_the_status_bar)
+
+    def check_after_the_status_bar(self):
+        """Slots run in the order of connection, and each language has a new status bar."""
+        for connection in self._connections:
+            QObject.disconnect(connection)
+        signals = (self.user.session.state_changed, self.user.session.drawn)
+        self._connections = [signal.connect(self.check) for signal in signals]
 
     def change_language(self):
         user, project = self.user, self.user.document.project

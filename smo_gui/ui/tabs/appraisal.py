@@ -129,8 +129,10 @@ class Appraisal(QWidget):
             job.done, job.failed = self._take, self._fail
         if not earlier._fault.isHidden():
             show_text(self._fault, earlier._fault.text())
-        for result in filter(None, (earlier.validation, earlier.ranking)):
-            self._take(result)
+        if earlier.validation:
+            self._take_validation(earlier.validation)
+        if earlier.ranking:
+            self._take_ranking(earlier.ranking)
 
     def _take(self, result: Validation | Ranking) -> None:
         if isinstance(result, Ranking):
