@@ -58,6 +58,7 @@ def test_the_run_the_tools_and_the_history_stay(user):
     switch(user)
     user.settle()
     assert window.menuBar().actions()[0].text() == "文件(&F)"
+    assert [window.commands[name].iconText() for name in ("open", "undo")] == ["打开", "撤销"]
     assert (len(window.actions()), window.centralWidget().sizes()) == (actions, sizes)
     changed = [a for a, was in zip(window.actions(), checked, strict=True) if a.isChecked() != was]
     assert set(changed) == {window.commands["language_en"], window.commands["language_zh"]}

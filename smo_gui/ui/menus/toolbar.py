@@ -1,5 +1,6 @@
 """The toolbar: the commonest commands, with icons in the theme's colours."""
 
+import re
 from functools import partial
 from itertools import chain
 
@@ -48,7 +49,8 @@ class Toolbar(QToolBar):
                 separator, first = self.addSeparator(), commands[group[0]]
                 first.visibleChanged.connect(partial(_show_with, separator, first))
         for action in self.actions():  # Chinese writes a menu's key in brackets
-            if "(&" in action.text():
+            has_own_caption = not re.search(r"\(\w\)", action.iconText())
+            if "(&" in action.text() and not has_own_caption:
                 action.setIconText(without_mnemonic(action.text()).rstrip("…"))
         buttons = {button.defaultAction(): button for button in self.findChildren(QToolButton)}
         buttons[commands["export"]].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
