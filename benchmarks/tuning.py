@@ -1,14 +1,14 @@
 """The 15 × 15 map with 5 folds, against GridSearchCV on all cores."""
 
 import numpy as np
-from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
 from benchmarks import shapes
 from benchmarks.measure import ms, row, warm_up
 from benchmarks.timing import timed
 from smo_gui.data.dataset import Dataset
-from smo_gui.data.splits import fold_numbers
+from smo_gui.data.splits import make_folds
 from smo_gui.svm.assessment.tuning import tune
 from smo_gui.svm.settings import Settings
 
@@ -43,7 +43,7 @@ def compare(shape, count):
     X, y = shapes.sample(shape, count)
     ours, tuning = timed(lambda: list(tune(Dataset(X, y), Settings()))[-1], budget=2)
     grid = {"C": tuning.values, "gamma": tuning.sigmas**-2}
-    folds = PredefinedSplit(fold_numbers(y, 5, 0))
+    folds = [tuple(map(np.flatnonzero, fold)) for fold in make_folds(Dataset(X, y), 5, 0)]
     search = GridSearchCV(SVC(cache_size=1000), grid, cv=folds, n_jobs=-1, refit=False)
     theirs, _ = timed(lambda: search.fit(X, y))
     scores = search.cv_results_["mean_test_score"].reshape(15, 15).T

@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from smo_gui.data.dataset import Dataset, Floats, Mask, class_numbers
-from smo_gui.data.encoder import resolve_scale
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
-from smo_gui.formats.arrays import as_dataset, rows_like
+from smo_gui.data.splits import describe_split
+from smo_gui.formats.arrays import DataOptions, as_dataset, rows_like
 from smo_gui.formats.models import write_model
 from smo_gui.formats.stored.model import read_model
 from smo_gui.formats.stored.project import Project, write_project
@@ -28,8 +28,8 @@ from smo_gui.language import tr
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm import model as svm_model
 from smo_gui.svm.assessment import tuning
+from smo_gui.svm.defaults import resolve_settings
 from smo_gui.svm.plan import Plan
-from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import Settings, check_choice, only_given, sigma_from_gamma
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
@@ -72,21 +72,26 @@ class Model(svm_model.Model):
             return None
         return self._for_each_pair([member.machine.w for member in self.members])
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """f(x) for each row. A data frame's columns are found by name."""
-        return self._answers(X, lambda rows: self._for_each_pair(self.decisions(rows).T).T)
+    def decision_function(self, X: ArrayLike, *, missing: str = "auto") -> Floats:
+        """Return f(x) for each row. A data frame's columns are found by name.
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
+        Gaps are treated as in training, unless `missing` is "fill" or "skip".
+        """
+        return self._answers(X, missing, lambda rows: self._for_each_pair(self.decisions(rows).T).T)
+
+    def predict(self, X: ArrayLike, *, missing: str = "auto") -> np.ndarray:
         """For each row: one of the labels of y; a number; or 1 for an inlier and −1 otherwise."""
         if not self.schema.classes:
-            return self._answers(X, self.predicted)
-        return self._answers(X, lambda rows: self._labels[class_numbers(self.predicted(rows))])
+            return self._answers(X, missing, self.predicted)
+        return self._answers(
+            X, missing, lambda rows: self._labels[class_numbers(self.predicted(rows))]
+        )
 
-    def predict_proba(self, X: ArrayLike) -> Floats:
+    def predict_proba(self, X: ArrayLike, *, missing: str = "auto") -> Floats:
         """With a column for each of `classes`."""
         if self.sigmoids is None:
             raise InputError(tr("This model has no probabilities: train it with probability=True."))
-        return self._answers(X, self.probabilities)[:, self.schema.sorted_order]
+        return self._answers(X, missing, self.probabilities)[:, self.schema.sorted_order]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write .json (which `load_model` reads), .model (LIBSVM) or .py (a NumPy module)."""
@@ -95,12 +100,15 @@ class Model(svm_model.Model):
     def __repr__(self) -> str:
         return f"<Model: {self.settings.kernel}, {len(self.support)} vectors, {self.status}>"
 
-    def _answers(self, X: ArrayLike, answer: Callable[[Floats], np.ndarray]) -> np.ndarray:
+    def _answers(
+        self, X: ArrayLike, missing: str, answer: Callable[[Floats], np.ndarray]
+    ) -> np.ndarray:
         """A frame's row that is skipped for a gap gets NaN, or None."""
-        rows = rows_like(X, self.schema)
+        check_choice("missing", missing, MISSING_RULES)
+        rows = rows_like(X, self.schema, missing)
         if rows.notes:
             warnings.warn(" ".join(rows.notes), stacklevel=3)
-        found = answer(rows.X)
+        found = answer(self.with_gaps_filled(rows.X))
         if rows.kept.all():
             return found
         shape = (len(rows.kept), *found.shape[1:])
@@ -120,6 +128,7 @@ class Tuning(NamedTuple):
     best: Model  # trained on all the rows
     score: float  # cross-validated. It flatters, being the best of many tries
     grid: list[dict[str, Any]]  # each cell's settings and score
+    split: str  # a sentence that says how the rows were split, and why
 
 
 def _prepared(
@@ -128,24 +137,23 @@ def _prepared(
     *,
     task: str | None = None,
     gamma: float | None = None,
-    scale: str = "auto",
-    missing: str = "auto",
     **options: Any,
 ) -> tuple[Dataset, Settings, Mask]:
     given = only_given(options)
+    about_data = DataOptions(
+        **{name: given.pop(name) for name in DataOptions._fields if name in given}
+    )
     if gamma is not None:
         if "sigma" in given:
             raise InputError(tr("Give sigma or gamma, not both: gamma = 1/sigma²."))
         given["sigma"] = sigma_from_gamma(gamma)
-    check_choice("missing", missing, MISSING_RULES)
+    check_choice("missing", about_data.missing, MISSING_RULES)
     if task is not None:
         check_choice("task", task, TASKS)
     elif given.get("probability") or given.get("class_weight", 1) != 1:
         task = "classify"  # whatever y looks like
-    data, target, kept = as_dataset(X, y, TASKS[task].target if task else None, missing)
-    task = task or TASK_FOR[target]
-    values = TASKS[task].defaults(data) | given
-    settings = Settings.of(**values, task=task, scale=resolve_scale(scale, data))
+    data, target, kept = as_dataset(X, y, TASKS[task].target if task else None, about_data)
+    settings = resolve_settings(data, **given, task=task or TASK_FOR[target])
     refuse_unused(settings, given)
     return data, settings, kept
 
@@ -162,7 +170,7 @@ def train(
 
     X may be a data frame, with text columns and gaps, or a sparse matrix. The options are those of
     the command line: task, epsilon, nu, probability, gamma, degree, coef0, q, scale, missing,
-    class_weight, solver, tol, max_iter and seed.
+    features, exclude, categorical, group, time, class_weight, solver, tol, max_iter and seed.
 
     Bad input raises ValueError. A run that does not converge warns; see `Model.status`.
     """
@@ -183,7 +191,8 @@ def tune(
     data, settings, kept = _prepared(X, y, kernel=kernel, **options)
     *_, found = tuning.tune(data, settings, folds, aim=score)
     assert found.champion is not None
-    return Tuning(trained(found.champion, kept), float(found.scores[found.best]), found.cells)
+    best, split = trained(found.champion, kept), describe_split(data.schema.split)
+    return Tuning(best, float(found.scores[found.best]), found.cells, split)
 
 
 def show(
@@ -204,10 +213,8 @@ def show(
     Plan.of(data, settings)  # to refuse here what the window could not train
     if not has_display():
         raise InputError(tr("The window needs a display."))
-    sigma, points = settings.sigma or default_sigma(data, settings.scale), Points.of(data)
-    project = Project(
-        points, replace(settings, sigma=sigma), not settings.sigma, is_locked=not points.is_planar
-    )
+    points, has_own_sigma = Points.of(data), options.get("sigma") or options.get("gamma")
+    project = Project(points, settings, not has_own_sigma, is_locked=not points.is_planar)
     folder = tempfile.TemporaryDirectory()
     write_project(path := Path(folder.name, "arrays"), project, Staging())  # so Save asks where to
     window = subprocess.Popen([sys.executable, "-m", "smo_gui", str(path)])
@@ -233,7 +240,7 @@ def trained(solution: Solution, kept: Mask, warning: type[Warning] = Convergence
     if solution.status is not Status.CONVERGED:
         message = tr("The run ended short of the optimum.") + " " + remark_on(solution)
         warnings.warn(message, warning, stacklevel=3)
-    model = solution.model
+    model = solution.model_with_medians
     if not kept.all():
         rows = np.flatnonzero(kept)
         model = replace(model, members=tuple(m._replace(rows=rows[m.rows]) for m in model.members))

@@ -21,7 +21,7 @@ except ImportError as error:
 
 from smo_gui.api import trained
 from smo_gui.data.dataset import Floats
-from smo_gui.formats.arrays import as_dataset
+from smo_gui.formats.arrays import DataOptions, as_dataset
 from smo_gui.svm import combining
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.settings import Settings, sigma_from_gamma
@@ -53,7 +53,9 @@ class _Estimator(BaseEstimator):
         y, weights = self._targets(y, weights)
         if not (kept := weights > 0).any():
             raise ValueError("Every sample has a weight of zero.")
-        data, _, _ = as_dataset(X[kept], None if y is None else y[kept], TASKS[self._task].target)
+        data, _, _ = as_dataset(
+            X[kept], None if y is None else y[kept], TASKS[self._task].target, DataOptions()
+        )
         data = replace(data, weights=None if (weights == 1).all() else weights[kept])
         solution = solve_all(Plan.of(data, self._settings(data.X)))
         self.model_ = model = trained(solution, kept, ConvergenceWarning)
@@ -82,15 +84,19 @@ class _Estimator(BaseEstimator):
     def _finish(self) -> None:
         pass
 
+    def _has_probabilities(self) -> bool:
+        return False
+
     def _settings(self, X: Floats) -> Settings:
         given = self.get_params()
         gammas = {"scale": 1 / (X.shape[1] * X.var()) if X.var() else 1.0, "auto": 1 / X.shape[1]}
-        shared = ("kernel", "degree", "coef0", "tol", "C", "nu", "epsilon", "probability")
-        is_random = given.get("probability")
+        shared = ("kernel", "degree", "coef0", "tol", "C", "nu", "epsilon")
+        is_random = self._has_probabilities()
         return Settings.of(
             **{name: given[name] for name in shared if name in given},
             sigma=sigma_from_gamma(gammas.get(given["gamma"], given["gamma"])),
             task=self._task,
+            probability=is_random,
             max_iter=None if self.max_iter == -1 else self.max_iter,
             seed=int(check_random_state(given["random_state"]).randint(2**31)) if is_random else 0,
         )
@@ -111,7 +117,7 @@ def _checked_weights(weights: Any, count: int) -> Floats:
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class _Classifier(ClassifierMixin, _Estimator):
-    probability: bool = False
+    probability: bool | str = "deprecated"  # This is how scikit-learn spells its default, off.
     class_weight: dict | str | None = None
     decision_function_shape: str = "ovr"
     break_ties: bool = False
@@ -121,9 +127,13 @@ class _Classifier(ClassifierMixin, _Estimator):
 
     def predict(self, X: Any) -> np.ndarray:
         rows = self._rows(X)
+        if self.break_ties and self.decision_function_shape == "ovo":
+            raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
         if self.break_ties and len(self.classes_) > 2:
             return self.classes_[self._against_the_rest(rows).argmax(axis=1)]
-        return self.classes_[self.model_.predict(rows)]
+        # As in LIBSVM, the vote decides even with probabilities, and f = 0 is for the later class.
+        votes = combining.votes(self._decisions(rows), len(self.model_.schema.classes), True)
+        return self.classes_[self._for_all_classes(votes, -1.0).argmax(axis=1)]
 
     def decision_function(self, X: Any) -> Floats:
         rows = self._rows(X)
@@ -133,12 +143,17 @@ class _Classifier(ClassifierMixin, _Estimator):
             return -self.model_.decision_function(rows)
         return self._against_the_rest(rows)
 
-    @available_if(lambda self: self.probability)
+    def _has_probabilities(self) -> bool:
+        if isinstance(self.probability, str) and self.probability != "deprecated":
+            raise ValueError(f"probability must be True or False, not {self.probability!r}.")
+        return self.probability != "deprecated" and bool(self.probability)
+
+    @available_if(_has_probabilities)
     def predict_proba(self, X: Any) -> Floats:
         rows = self._rows(X)
         return self._for_all_classes(self.model_.predict_proba(rows), 0.0)
 
-    @available_if(lambda self: self.probability)
+    @available_if(_has_probabilities)
     def predict_log_proba(self, X: Any) -> Floats:
         return np.log(self.predict_proba(X))
 
@@ -161,17 +176,12 @@ class _Classifier(ClassifierMixin, _Estimator):
         self.n_support_ = np.bincount(owners)
         self.n_iter_ = np.full(len(model.members), self.n_iter_)
 
+    def _decisions(self, rows: Any) -> Floats:
+        return self.model_.decision_function(rows).reshape(rows.shape[0], -1)
+
     def _against_the_rest(self, rows: Any) -> Floats:
-        """The votes, and for ties less than a third of one from the sums of f."""
-        model = self.model_
-        f, count = (
-            model.decision_function(rows).reshape(rows.shape[0], -1),
-            len(model.schema.classes),
-        )
-        sums = f @ np.array([np.eye(count)[b] - np.eye(count)[a] for a, b in model.pairs])
-        return self._for_all_classes(
-            combining.votes(f, count) + sums / (3 * (np.abs(sums) + 1)), -1.0
-        )
+        count = len(self.model_.schema.classes)
+        return self._for_all_classes(combining.one_against_rest(self._decisions(rows), count), -1.0)
 
     def _for_all_classes(self, columns: Floats, absent: float) -> Floats:
         """Weights of zero may have kept a class out of training."""

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from smo_gui.data.dataset import Dataset, Schema
 from smo_gui.data.generators import SHAPES, generate
+from smo_gui.data.splits import make_folds
 from smo_gui.data.targets import Target
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.settings import Settings
@@ -122,3 +123,10 @@ def assert_kkt(solution, slack=2.01):
         assert (fit.alpha <= fit.cost).all()
         assert (room[fit.alpha < fit.cost] >= -allowed).all()
         assert (room[fit.alpha > 0] <= allowed).all()
+
+
+def fold_numbers(y, count, seed):
+    """Each row's fold in our random split, so that scikit-learn can be given the same folds."""
+    classes = np.unique(y, return_inverse=True)[1].astype(float)
+    folds = make_folds(Dataset(np.empty((len(y), 0)), classes), count, seed)
+    return np.argmax([fold.test for fold in folds], axis=0)

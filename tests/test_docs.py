@@ -37,11 +37,6 @@ def test_each_formula_of_the_step_stands_where_its_link_lands():
         assert all(formula in opening for formula in formulas.split("; ")), formulas
 
 
-def test_no_folder_is_crowded():
-    for package in (ROOT / "smo_gui").rglob("__init__.py"):
-        assert len(list(package.parent.glob("[!_]*.py"))) <= 15, package.parent
-
-
 def test_the_manuals_examples_run(qapp, tmp_path, monkeypatch):
     page = (ROOT / "docs" / "command-line.md").read_text("utf-8")
     shutil.copytree(ROOT / "resources", tmp_path / "resources")

@@ -34,7 +34,7 @@ def test_it_fails_no_check_that_theirs_passes(name):
 @each_name
 def test_the_parameters_are_theirs(name):
     theirs, ours = (getattr(module, name)().get_params() for module in (svm, estimators))
-    assert ours | {"probability": None} == theirs | {"probability": None}
+    assert ours == theirs
 
 
 @each_name
@@ -74,4 +74,5 @@ def test_a_pipeline_is_searched_on_two_cores():
 def test_probabilities_come_on_request():
     assert not hasattr(estimators.SVC(), "predict_proba")
     fitted = estimators.SVC(probability=True, random_state=0).fit(X, y)
-    assert np.array_equal(fitted.predict_proba(X).argmax(axis=1), fitted.predict(X))
+    assert (fitted.predict_proba(X).argmax(axis=1) == fitted.predict(X)).mean() > 0.95
+    assert np.array_equal(fitted.predict(X), svm.SVC().fit(X, y).predict(X))

@@ -21,7 +21,6 @@ from smo_gui.svm.settings import SOLVERS
 from smo_gui.ui.controls.speech import speak
 from smo_gui.ui.launch import prepare
 from smo_gui.ui.tabs.tabs import TABS
-from smo_gui.ui.window import Window
 from tests.ui.user import User, wait_until
 
 ROOT = Path(__file__).parents[1]
@@ -192,8 +191,8 @@ def test_the_menu_changes_the_language_and_keeps_the_work(qapp, english_afterwar
     user.click(user.points.X.mean(axis=0) + 0.123)
     points = user.document.points
     user.do("language_zh")
-    wait_until(lambda: Window.successors and Window.successors[-1].document.points is points)
-    window = Window.successors.pop()
+    window = user.window
+    wait_until(lambda: language.present_language() == "zh")
     wait_until(lambda: window.session.is_settled)
     assert not user.questions and window.document.is_modified
     assert window.menuBar().actions()[0].text() == "文件(&F)"

@@ -24,9 +24,9 @@ from sklearn.svm import SVC, SVR
 import smo_gui
 from smo_gui.data.generators import generate
 from smo_gui.data.points import Points
-from smo_gui.data.splits import fold_numbers
 from smo_gui.data.targets import Target
 from smo_gui.formats import tables
+from tests.reference import fold_numbers
 
 
 def customers(count=200, seed=0):
@@ -151,7 +151,8 @@ def test_a_few_rows_with_gaps_are_skipped_and_more_are_filled(run, tmp_path, gap
         model = smo_gui.train(frame[["spend", "plan"]], frame.churn, missing=(*words, "auto")[0])
     assert model.support.min() >= 200 - rows
     assert np.array_equal(model.vectors[:, 0], frame.spend[model.support], equal_nan=True)
-    assert list(model.predict(frame)).count(None) == 200 - rows
+    with pytest.warns(UserWarning, match=f"{rows} of 200") if rows < 200 else nullcontext():
+        assert list(model.predict(frame)).count(None) == 200 - rows
 
 
 @pytest.mark.parametrize(("count", "is_used"), [(50, True), (51, False)])

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 from smo_gui.app.events import Event
 from smo_gui.app.origin import Origin
-from smo_gui.data.encoder import resolve_scale
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
 from smo_gui.data.targets import Target
 from smo_gui.formats.files import fingerprint
 from smo_gui.formats.stored.project import Project, is_project_path
 from smo_gui.language import tr
+from smo_gui.svm.defaults import after_new_split, for_task, resolve_settings
 from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import SIGMA_RANGE, Settings
-from smo_gui.svm.tasks import TASKS, for_task
+from smo_gui.svm.tasks import TASKS
 
 _MOST_UNDO_STEPS = 500
 _MOST_UNDO_POINTS = 4_000_000  # over all the steps that are kept: about 100 MB
@@ -77,18 +77,23 @@ class Document:
         old, is_auto = project.settings, project.sigma_is_auto and "sigma" not in changes
         new = old.changed(**changes)
         if new.scale != old.scale and old.sigma and "sigma" not in changes:  # σ is in scaled units
-            sigma = default_sigma(data, new.scale) * (
-                1 if is_auto else old.sigma / default_sigma(data, old.scale)
+            sigma = default_sigma(data, new) * (
+                1 if is_auto else old.sigma / default_sigma(data, old)
             )
             new = replace(new, sigma=min(max(sigma, SIGMA_RANGE[0]), SIGMA_RANGE[1]))
-        if new.seed != old.seed and self.points.held_out_share:
-            project = replace(
-                project, points=self.points.holding_out(self.points.held_out_share, new.seed)
-            )
-        self.edit(title, gesture, settings=new, sigma_is_auto=is_auto, points=project.points)
+        points = self.points
+        if new.seed != old.seed and points.held_out_share:
+            points = points.holding_out(points.held_out_share, new.seed)
+            new = after_new_split(new, data, points.training)
+        self.edit(title, gesture, settings=new, sigma_is_auto=is_auto, points=points)
+
+    def change_test_points(self, title: str, points: Points) -> None:
+        """Take the same points, divided otherwise. Defaults follow the new training rows."""
+        settings = after_new_split(self.project.settings, self.points.training, points.training)
+        self.edit(title, points=points, settings=settings)
 
     def use_auto_sigma(self) -> None:
-        sigma = default_sigma(self.points.training, self.project.settings.scale)
+        sigma = default_sigma(self.points.training, self.project.settings)
         self.edit(
             tr("Auto σ"), settings=replace(self.project.settings, sigma=sigma), sigma_is_auto=True
         )
@@ -105,9 +110,8 @@ class Document:
             raise InputError(
                 tr("This table has no classes. Choose them under Columns and classes.")
             )
-        settings = for_task(self.project.settings, task, points.training)
-        if self.project.sigma_is_auto and len(points.training) > 1:
-            settings = replace(settings, sigma=default_sigma(points.training, settings.scale))
+        project = self.project
+        settings = for_task(project.settings, task, points.training, project.sigma_is_auto)
         self.edit(tr("Change {name}", name=tr("Task")), points=points, settings=settings)
 
     def lock(self, is_locked: bool) -> None:
@@ -120,30 +124,29 @@ class Document:
     def with_new_points(
         self, points: Points, is_related: bool, scale: str | None = None, task: str | None = None
     ) -> Project:
-        """New points in a plane keep the kernel and C, and a σ that the user set.
+        """Bare points in a plane keep the kernel and C, and a σ that the user set.
 
         What was chosen to suit the old data (scaling, weights, a split) stays only if `is_related`.
         """
         old = settings = self.project.settings
         if is_related and self.points.held_out_share:
-            points = points.holding_out(self.points.held_out_share, settings.seed)
-        if not is_related:
-            settings = replace(
-                old, scale=resolve_scale("auto", points.all), class_weight=1.0, nu=None
-            )
-        is_table = not (is_related or points.is_planar)  # it starts as on the command line
-        if is_table:
-            settings = replace(settings, kernel=Settings.kernel, C=Settings.C, probability=False)
-        is_quantity = not points.all.schema.classes  # its C and ε are in its own units
-        if (task := task or old.task) != old.task or (is_quantity and not is_related):
-            settings = for_task(settings, task, points.training)
+            points = points.holding_out(self.points.held_out_share, old.seed)
+        training, task = points.training, task or old.task
+        is_quantity = not points.all.schema.classes  # Its C and ε are in its own units.
+        if task != old.task or (is_quantity and not is_related):
+            settings = for_task(old, task, training, sigma_is_auto=False)
+        elif is_related and scale:  # The same table was read again.
+            settings = after_new_split(old, self.points.training, training)
         if len(points.all.schema.classes) > 2:
             settings = _without_ratio(settings)
-        settings = replace(settings, scale=scale or settings.scale)
+        # A table starts as on the command line. Only bare points keep what is on the screen.
+        is_table = not is_related and (points.all.schema.has_names or not points.is_planar)
+        reset = ["sigma"] if is_related else ["sigma", "scale", "class_weight", "nu"]
+        reset += ["kernel", "C", "probability"] if is_table else []
+        choices = settings.as_choices() | dict.fromkeys(reset) | ({"scale": scale} if scale else {})
+        settings = resolve_settings(training, **choices)
         is_auto = self.project.sigma_is_auto or settings.scale != old.scale or is_table
-        if is_auto:
-            settings = replace(settings, sigma=default_sigma(points.training, settings.scale))
-        return Project(points, settings, is_auto)
+        return Project(points, settings if is_auto else replace(settings, sigma=old.sigma), is_auto)
 
     def load(
         self, project: Project, origin: Origin, is_stored: bool = True, gesture: object = None

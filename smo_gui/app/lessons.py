@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +13,7 @@ from smo_gui.formats.stored.project import Project
 from smo_gui.formats.stored.staging import Staging
 from smo_gui.language import mark, tr
 from smo_gui.picture.scene import HIDDEN_AT_FIRST
-from smo_gui.svm.problem import default_sigma
-from smo_gui.svm.settings import Settings
+from smo_gui.svm.defaults import resolve_settings
 
 
 class Lesson(NamedTuple):
@@ -32,9 +30,8 @@ class Lesson(NamedTuple):
 
 def scene(data: Dataset | Points, note: str = "", **settings: Any) -> Project:
     points = data if isinstance(data, Points) else Points.of(data)
-    chosen = Settings.of(solver="platt", **settings)
-    sigma = chosen.sigma or default_sigma(points.training, chosen.scale)
-    return Project(points, replace(chosen, sigma=sigma), note=note)
+    choices = {"solver": "platt", "scale": "none", "C": 1.0, "epsilon": 0.1} | settings
+    return Project(points, resolve_settings(points.training, **choices), note=note)
 
 
 def _with_outlier() -> Points:

@@ -41,12 +41,16 @@ class Import(NamedTuple):
         return replace(origin, source_path=self.path)
 
 
-def read_any(path: Path, progress: Progress) -> Import | tuple[Project, Origin]:
+def read_any(
+    path: Path, progress: Progress, variables: str | None = None
+) -> Import | tuple[Project, Origin]:
     # Taken before the reading, so that a change during it counts as a change.
     may_be_saved = is_project_path(path) or path.suffix.lower() == ".txt"
     stamp = fingerprint(path) if may_be_saved else None
     if not is_json(path):
-        found = prepare_import(tables.read_table(path, progress=progress), path)
+        found = prepare_import(
+            tables.read_table(path, progress=progress, variables=variables), path
+        )
         return found._replace(fingerprint=stamp) if _is_bare_data_txt(found) else found
     if format_of(path) == MODEL.name:
         return _as_project(path)

@@ -1,8 +1,7 @@
 """The options of each subcommand."""
 
 import argparse
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -46,10 +45,10 @@ def _add_model_options(parser: argparse.ArgumentParser, exact: bool, tuned: bool
     add("--task", choices=TASKS, help=tr("What to learn (default: found from the target)"))
     add("--kernel", choices=KERNELS, help=kernel if exact else _with_default(kernel, _USUAL.kernel))
     cost = tr(
-        "The cost of slack; inf for a hard margin (default: 1, or a numeric target's deviation)"
+        "The cost of slack; inf for a hard margin (default: 1; for regression, from the target)"
     )
     add("-C", "--C", type=float, help=searched if tuned else cost)
-    tube = tr("The half-width of regression's tube (default: a tenth of the target's deviation)")
+    tube = tr("The half-width of regression's tube (default: from the target)")
     add("--epsilon", type=float, help=tube)
     add(
         "--nu",
@@ -108,13 +107,24 @@ def _add_problem_options(
     add("--negative", metavar="CLASS", help=tr("The class that is −1 (default: the rest)"))
     gaps = tr("auto skips rows with gaps if they are few, and else fills them")
     add("--missing", choices=MISSING_RULES, help=_with_default(gaps, "auto"))
+    _add_file_options(add)
+
+
+def _add_file_options(add: Callable[..., object]) -> None:
     add("--encoding", help=tr("The text's encoding (default: detected)"))
+    add("--variables", metavar="X,Y", help=tr("The matrix and the target in a MATLAB file"))
 
 
 def _add_testing_options(parser: argparse.ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group().add_argument
     either("--test", type=Path, metavar="FILE", help=tr("Score the model on this file too"))
     either("--hold-out", type=float, metavar="SHARE", help=tr("Score it on this share of the rows"))
+    add = parser.add_argument
+    add("--test-variables", metavar="X,Y", help=tr("The same as --variables, for the test file"))
+    together = tr("Keep rows with the same value together (default: an ID that repeats; or none)")
+    add("--group", metavar="COLUMN", help=together)
+    later = tr("Test on later rows (default: a date that orders the file; or none)")
+    add("--time", metavar="COLUMN", help=later)
     _add_output(parser, "--model", tr("Write the model: .json, .model (LIBSVM) or .py"))
 
 
@@ -163,7 +173,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     instead = answers.add_argument
     instead("--decision", action="store_true", help=tr("Print f(x) instead"))
     instead("--probability", action="store_true", help=tr("Print each class's probability instead"))
-    predict.add_argument("--encoding", help=tr("The text's encoding (default: detected)"))
+    gaps = tr("fill scores rows with gaps by the training medians (default: as in training)")
+    predict.add_argument("--missing", choices=MISSING_RULES, default="auto", help=gaps)
+    _add_file_options(predict.add_argument)
     _add_output(
         answers, "--out", tr("Write the rows with their answers (.csv), or coded (.libsvm)")
     )
@@ -205,20 +217,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     tune.set_defaults(run=commands.tune)
 
     if argv and (argv[0] in subcommands.choices or argv[0].startswith("-")):
-        arguments = parser.parse_args(_join_negative_numbers(argv))
+        arguments = parser.parse_args(argv)
         if "run" in arguments:
             return arguments
     if len(argv) > 1:
         parser.error(tr("{word!r} is not a command, and the window opens one file", word=argv[0]))
     return argparse.Namespace(run=lambda _: open_window(Path(argv[0]) if argv else None))
-
-
-def _join_negative_numbers(argv: Sequence[str]) -> list[str]:
-    """argparse takes a value like -1e-3 for an option, unless it is written --bias=-1e-3."""
-    joined: list[str] = []
-    for word in argv:
-        if joined and re.fullmatch(r"--?[a-zC][\w-]*", joined[-1]) and re.match(r"-[\d.]", word):
-            joined[-1] += f"={word}"
-        else:
-            joined.append(word)
-    return joined

@@ -34,6 +34,8 @@ from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
 from smo_gui.teach.check import check as check_alphas
 from smo_gui.teach.traces.review import review
+lazy from smo_gui.cli.plots import write_plot, write_tuning_map
+lazy from smo_gui.ui.plot.render import render
 
 DONE, FELL_SHORT = 0, 1
 
@@ -59,7 +61,11 @@ def _check_outputs(paths: list[Path], formats: Collection[str], options: Namespa
 def _write_models(paths: list[Path], solution: Solution, points: Points) -> list[str]:
     if solution.has_failed:
         return [tr("{name} was not written: there is no model.", name=path.name) for path in paths]
-    return [note for path in paths for note in write_model(path, solution.model, points.all)]
+    return [
+        note
+        for path in paths
+        for note in write_model(path, solution.model_with_medians, points.all)
+    ]
 
 
 def _load_for_writing(options: Namespace, plots: Collection[str]) -> Input:
@@ -93,16 +99,13 @@ def train(options: Namespace) -> int:
     scores = solution.scores_on(points.test) if points.test and not solution.has_failed else None
     notes += _write_models(options.model, solution, points)
     for path in options.plot:
-        from smo_gui.cli.plots import write_plot
-
         with progress_bar(tr("Drawing {name}", name=path.name)) as progress:
             write_plot(path, points, solution, options, progress)
     for path in options.worksheet:
-        from smo_gui.ui.plot.render import render
-
         with progress_bar(tr("Writing {name}", name=path.name)) as progress:
             write_worksheet(path, points.training, settings, note, render, progress)
-    reports.show(reports.training(solution, scores, validation), account, notes, options.json)
+    report = reports.training(solution, scores, validation, points.is_held_out)
+    reports.show(report, account, notes, options.json)
     return DONE if solution.status is Status.CONVERGED else FELL_SHORT
 
 
@@ -122,13 +125,17 @@ def predict(options: Namespace) -> int:
     model = read_model(options.model)
     if options.probability and model.sigmoids is None:
         raise InputError(tr("This model has no probabilities: train it with --probability."))
-    found = Prediction.of(model, read_like(options.file, model.schema, options.encoding))
+    table = read_like(options.file, model.schema, options.encoding, options.variables)
+    found = Prediction.of(model, table, options.missing)
     with progress_bar(tr("Predicting")) as progress:
         for path in options.out:
             found.write(path, progress)
         lines = [] if options.out else found.aligned(_lines(found, options, progress))
     sys.stdout.write("".join(f"{line}\n" for line in lines))
-    sys.stderr.writelines(f"smo-gui: {note}\n" for note in found.notes(options.out))
+    notes = found.notes(options.out)
+    if found.could_fill_more and options.missing == "auto":
+        notes.append(tr("To score them with the training medians, give --missing fill."))
+    sys.stderr.writelines(f"smo-gui: {note}\n" for note in notes)
     return DONE
 
 
@@ -172,8 +179,6 @@ def tune(options: Namespace) -> int:
     assert finished.champion is not None
     notes += _write_models(options.model, finished.champion, points)
     for path in options.plot:
-        from smo_gui.cli.plots import write_tuning_map
-
         write_tuning_map(path, finished, options.size)
     reports.show(reports.tuning(finished), account, notes, options.json)
     return DONE

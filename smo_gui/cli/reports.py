@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
+from smo_gui.data.splits import describe_split
 from smo_gui.data.targets import Target
 from smo_gui.data.words import number, short_class_name
 from smo_gui.formats.tables.account import Account
@@ -49,22 +50,31 @@ def _table(rows: dict[str, str]) -> list[str]:
     return [f"  {name}{' ' * (width - widths[name])} {value}" for name, value in rows.items()]
 
 
-def _performance(solution: Solution, test: Scores | None) -> Report:
-    training = solution.scores
-    leading = test or training
-    facts = leading.facts(training) | ({"n_test": len(test)} if test else {})
+def _performance(
+    solution: Solution, test: Scores | None, validation: Validation | None, is_held_out: bool
+) -> Report:
+    """The report leads with rows that the model has not seen, if there are any."""
+    training, split = solution.scores, solution.plan.data.schema.split
+    facts = (test or training).facts(training) | ({"n_test": len(test)} if test else {})
+    facts["split"] = split.kind
     if solution.plan.task.target is not Target.NONE:
-        facts["target"] = leading.data.schema.label
-    figures = leading.figures(training)
+        facts["target"] = training.data.schema.label
+    leading = wording.leading_scores(solution, test, validation)
+    figures = leading.scores.figures(training)
     rows = {each.title: each.value for name, each in figures.items() if name != "training"}
     rows[tr("Training points")] = training.summary
     if test:
         rows[tr("Test")] = test.summary
-    lead = f"{leading.headline}. {wording.basis_of(test)}"
-    lines = [*filter(None, (lead, wording.one_class_warning(solution))), *_table(rows)]
-    if isinstance(leading, ClassScores):
-        lines += _table({tr("AUC"): f"{leading.auc:.3f}"}) if leading.auc is not None else []
-        lines += _confusion(leading)
+    lines = [f"{leading.headline}. {leading.basis}".strip()]
+    lines += [describe_split(split)] if is_held_out or validation else []
+    lines += filter(None, [wording.one_class_warning(solution), leading.warning])
+    lines += _table(rows)
+    if isinstance(scores := leading.scores, ClassScores):
+        has_auc = (test or not validation) and scores.auc is not None
+        lines += _table({tr("AUC"): f"{scores.auc:.3f}"}) if has_auc else []
+        lines += _confusion(scores)
+    if leading.scores is training and solution.plan.task.measures:
+        lines.append(tr("For a score on rows that the model has not seen, give --folds 5."))
     return Report(facts, lines)
 
 
@@ -78,7 +88,7 @@ def _confusion(scores: ClassScores) -> list[str]:
     return ["  " + tr("Confusion: the true class down, and the answer across"), *rows]
 
 
-def _validated(validation: Validation | None) -> Report:
+def _validated(validation: Validation | None, test: Scores | None) -> Report:
     if validation is None:
         return Report({}, [])
     facts = {"folds": len(validation.parts)} | {
@@ -86,16 +96,15 @@ def _validated(validation: Validation | None) -> Report:
         for name, result in validation.results.items()
         for ending, value in zip(("", "_std"), result, strict=True)
     }
+    unseen = validation.pooled
+    facts |= {f"cv_{name}": value for name, value in unseen.further_facts.items()}
     heading = tr(
         "Cross-validated in {folds} folds, with their standard deviation:",
         folds=len(validation.parts),
     )
     rows = _table({each.title: each.value for each in validation.figures.values()})
-    unseen = validation.pooled
-    return Report(
-        facts,
-        ["", heading, *rows, *(_confusion(unseen) if isinstance(unseen, ClassScores) else [])],
-    )
+    confusion = _confusion(unseen) if test and isinstance(unseen, ClassScores) else []
+    return Report(facts, ["", heading, *rows, *confusion])
 
 
 def _machine(solution: Solution) -> Report:
@@ -184,14 +193,16 @@ def _joined(*reports: Report) -> Report:
     return Report(facts, [line for report in reports for line in report.lines])
 
 
-def training(solution: Solution, test: Scores | None, validation: Validation | None) -> Report:
+def training(
+    solution: Solution, test: Scores | None, validation: Validation | None, is_held_out: bool
+) -> Report:
     """How well the model does comes first, and how well it was solved second."""
     if solution.has_failed:
         return _joined(_run(solution), _conflict(solution))
     gap = Report({}, [""])
     return _joined(
-        _performance(solution, test),
-        _validated(validation),
+        _performance(solution, test, validation, is_held_out),
+        _validated(validation, test),
         gap,
         _run(solution),
         _optimum(solution),
@@ -254,6 +265,7 @@ def tuning(result: TuningMap) -> Report:
         "score": result.aim,
         "folds": result.folds,
         "scale": result.settings.scale,
+        "split": result.data.schema.split.kind,
         "grid": result.cells,
     }
     if result.held_out:
@@ -261,5 +273,10 @@ def tuning(result: TuningMap) -> Report:
             "n_test": len(result.held_out),
             f"test_{result.aim}": result.held_out.measure(result.aim),
         }
-    lines += ["", wording.best_of(result), wording.verdict_on_best(result)]
+    lines += [
+        "",
+        wording.best_of(result),
+        describe_split(result.data.schema.split),
+        wording.verdict_on_best(result),
+    ]
     return Report(result.facts(*result.best) | facts, lines)

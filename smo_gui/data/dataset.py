@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,16 @@ class Layout:
     first_index: int | None = None  # of column 0, if the file was in LIBSVM's format
     encoding: str | None = None
     decimal_comma: bool = False
+    thousands_comma: bool = False  # A feature had values such as 2,450,300.
+
+
+@dataclass(frozen=True)
+class Split:
+    """How rows are divided between training and testing."""
+
+    kind: Literal["random", "group", "time"] = "random"
+    column: str = ""  # It holds the groups or the times.
+    is_guessed: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,6 +78,9 @@ class Schema:
     categories: tuple[tuple[str, ...] | None, ...] = ()
     fills_gaps: bool = False  # otherwise a row with a gap is skipped
     id_name: str | None = None  # of the column that names the rows
+    units: tuple[str, ...] = ()  # each feature's % or currency sign; empty if none has one
+    split: Split = Split()
+    former_classes: tuple[ClassName, ...] = ()  # from before the target was made a quantity
 
     def categories_of(self, feature: int) -> tuple[str, ...] | None:
         return self.categories[feature] if self.categories else None
@@ -138,20 +151,24 @@ class Dataset:
     schema: Schema = field(default_factory=Schema)
     weights: Floats | None = None  # each multiplies its row's C; None when all are 1
     ids: NDArray[Any] | None = None  # text
+    # Each row's group or time, as a number, if the split needs that. It is NaN where unknown.
+    split_keys: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.y)
 
     def take(self, rows: Indices | Mask | slice) -> Dataset:
-        weights, ids = (None if each is None else each[rows] for each in (self.weights, self.ids))
-        return Dataset(self.X[rows], self.y[rows], self.schema, weights, ids)
+        optional = (self.weights, self.ids, self.split_keys)
+        taken = (None if each is None else each[rows] for each in optional)
+        return Dataset(self.X[rows], self.y[rows], self.schema, *taken)
 
     def extended(self, X: Floats, y: Floats, ids: NDArray[Any] | None = None) -> Dataset:
         weights = None if self.weights is None else np.append(self.weights, np.ones(len(y)))
         if self.ids is not None:
             ids = np.concatenate([self.ids, np.full(len(y), "") if ids is None else ids])
+        keys = None if self.split_keys is None else np.append(self.split_keys, y * np.nan)
         X, y = np.vstack([self.X, X]), np.append(self.y, y)
-        return Dataset(X, y, self.schema, weights, None if self.ids is None else ids)
+        return Dataset(X, y, self.schema, weights, None if self.ids is None else ids, keys)
 
     def has_points_of(self, other: Dataset) -> bool:
         return self is other or (

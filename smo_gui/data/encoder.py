@@ -7,12 +7,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from smo_gui.data.dataset import MAX_CELLS, Dataset, Floats, Indices, Schema
+from smo_gui.data.dataset import MAX_CELLS, Dataset, Floats, Indices, Mask, Schema
 from smo_gui.data.errors import InputError
+from smo_gui.data.extremes import extreme_values, sample_of_rows, without_extreme_rows
 from smo_gui.language import tr
 
-SCALINGS = ("none", "standard", "range")
+SCALINGS = ("none", "standard", "trimmed", "range")
 _UNEVEN_SPREAD_RATIO = 10
+_SPARSE_SHARE = 0.9  # of zeros
+_DOMINANT_RATIO = 30  # of one feature's deviation to a sparse table's typical value
+_CONSTANT_TOLERANCE = 0.01  # of its value, or absolute for 0
 # Training learns nothing from a constant feature. Divided by this, it is 0 for new points too.
 IGNORING = 1e300
 GAP = -2  # as a category
@@ -70,18 +74,23 @@ class Encoder:
     coding: Coding | None = None  # None for numbers without gaps
 
     @classmethod
-    def fit(cls, method: str, data: Dataset) -> Encoder:
+    def fit(cls, method: str, data: Dataset, ignores_constants: bool = True) -> Encoder:
+        """Fit to the training rows. Novelty detection must not ignore a constant feature."""
         coding = Coding.fit(data) if data.schema.needs_coding and len(data) else None
         X = coding.apply(data.X) if coding else data.X
         if method == "none" or not len(X):
             return cls(method, np.zeros(X.shape[1]), np.ones(X.shape[1]), coding)
         low, high = X.min(axis=0), X.max(axis=0)
-        if method == "standard":
-            shift, divisor = X.mean(axis=0), X.std(axis=0)
-        else:
+        if method == "range":
             shift, divisor = (low + high) / 2, (high - low) / 2
+        elif method == "trimmed" and (extreme := extreme_values(X)) is not None:
+            shift, divisor = X.mean(axis=0, where=~extreme), X.std(axis=0, where=~extreme)
+        else:
+            shift, divisor = X.mean(axis=0), X.std(axis=0)
         varies = (low < high) & (divisor > 0)
-        shift, divisor = np.where(varies, shift, low), np.where(varies, divisor, IGNORING)
+        tolerance = _CONSTANT_TOLERANCE * np.where(np.abs(low) > 1e-100, np.abs(low), 1)
+        shift = np.where(varies, shift, low)
+        divisor = np.where(varies, divisor, IGNORING if ignores_constants else tolerance)
         if coding:
             shift[coding.is_indicator], divisor[coding.is_indicator] = 0, 1
         return cls(method, shift, divisor, coding)
@@ -124,18 +133,50 @@ def _variances(X: Floats) -> Floats:
     return np.einsum("ij,ij->i", offsets, offsets) / len(X)
 
 
-def spread(X: Floats) -> float:
-    """The default σ: the root of the summed variances, or 1 for points that do not spread."""
-    return (float(np.sqrt(_variances(X).sum())) if len(X) else 0.0) or 1.0
+def _ordinary_variances(X: Floats, extreme: Mask | None) -> Floats:
+    return _variances(X) if extreme is None else X.var(axis=0, where=~extreme)
 
 
-def resolve_scale(scale: str, data: Dataset) -> str:
-    """`auto` scales when one feature would drown another in every distance."""
-    if scale != "auto":
-        return scale
-    if data.schema.categories:
-        return "standard"
-    X = Encoder.fit("none", data).apply(data.X) if data.schema.fills_gaps else data.X
-    varying = [variance for variance in _variances(X).tolist() if variance] if len(X) else []
+def spread(X: Floats, is_trimmed: bool = False) -> float:
+    """Return the root of the summed variances of the ordinary rows, or 1 if they do not spread.
+
+    After trimmed scaling, the values that the scaling left out are left out here too.
+    """
+    if not len(X):
+        return 1.0
+    extreme = extreme_values(X) if is_trimmed else None
+    variances = _ordinary_variances(without_extreme_rows(X) if extreme is None else X, extreme)
+    return float(np.sqrt(variances.sum())) or 1.0
+
+
+def automatic_scaling(data: Dataset) -> str:
+    """Return the scaling that `auto` stands for. It scales if one feature would drown another."""
+    if not len(data):
+        return "none"
+    X = data.X
+    if data.schema.needs_coding:
+        coding = Coding.fit(data)
+        X = coding.apply(X)[:, ~coding.is_indicator]
+    if not data.schema.categories and _is_sparse(X):
+        return "none"
+    extreme = extreme_values(X)
+    varying = [variance for variance in _ordinary_variances(X, extreme).tolist() if variance]
     is_uneven = varying and max(varying) > _UNEVEN_SPREAD_RATIO**2 * min(varying)
-    return "standard" if is_uneven else "none"
+    if not (is_uneven or data.schema.categories):
+        return "none"
+    return "standard" if extreme is None else "trimmed"
+
+
+def _is_sparse(X: Floats) -> bool:
+    """Return whether X is like word counts, where standardising would magnify the rare columns.
+
+    An income beside a hundred 0/1 columns is not like that, since it would drown them.
+    """
+    if np.count_nonzero(X) >= (1 - _SPARSE_SHARE) * X.size:
+        return False
+    sample = sample_of_rows(X)
+    is_dense = np.count_nonzero(sample, axis=0) > len(sample) / 2
+    rare = np.abs(sample[:, ~is_dense])
+    if not (is_dense.any() and rare.any()):
+        return True
+    return spread(X[:, is_dense]) <= _DOMINANT_RATIO * float(np.median(rare[rare > 0]))

@@ -14,4 +14,5 @@ def naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+        error.args = (f"{name}: {error}",)
+        raise

@@ -64,6 +64,11 @@ class Points:
         return bool((self.roles == FROM_TEST_FILE).any())
 
     @property
+    def is_held_out(self) -> bool:
+        """Whether the test points were split off from the others."""
+        return bool((self.roles == HELD_OUT).any())
+
+    @property
     def own(self) -> Points:
         """All the points but those of a test file."""
         return self._own if self.has_test_file else self  # caching self would delay freeing it
@@ -112,7 +117,7 @@ class Points:
 
     def holding_out(self, share: float, seed: int) -> Points:
         """A fresh split. Points drawn later are training points, so the split holds still."""
-        roles = np.where(hold_out(self.own.all.strata, share, seed), HELD_OUT, TRAINING)
+        roles = np.where(hold_out(self.own.all, share, seed), HELD_OUT, TRAINING)
         return replace(self.own, roles=roles.astype(np.uint8), held_out_share=share)
 
     def tested_on(self, test: Points) -> Points:

@@ -59,7 +59,10 @@ def curve_as_plane(data: Dataset) -> Dataset:
     if layout and layout.label is not None:
         layout = replace(layout, features=(*layout.features, layout.label), label=None)
     features = (*schema.features, schema.label)
-    schema = replace(schema, features=features, label="label", classes=SIGNED, layout=layout)
+    units = (*schema.units, "") if schema.units else ()
+    schema = replace(
+        schema, features=features, label="label", classes=SIGNED, layout=layout, units=units
+    )
     return replace(data, X=np.column_stack([data.X, data.y]), y=np.ones(len(data)), schema=schema)
 
 
@@ -76,6 +79,7 @@ def plane_as_curve(data: Dataset) -> Dataset:
         against_rest=False,
         others=(),
         layout=layout,
+        units=schema.units[:1],
     )
     return replace(data, X=data.X[:, :1], y=data.X[:, 1].copy(), schema=schema)
 
@@ -90,7 +94,8 @@ def converted(data: Dataset, target: Target) -> tuple[Dataset, bool]:
     values = np.array([each.value for each in schema.classes])
     if values.dtype.kind in "if" and not schema.is_signed:
         quantity = values.astype(float)[class_numbers(data.y)]
-        return replace(data, y=quantity, schema=replace(schema, classes=(), others=())), False
+        schema = replace(schema, classes=(), former_classes=schema.classes)
+        return replace(data, y=quantity, schema=schema), False
     if data.X.shape[1] == 2 and not schema.needs_coding:
         return data, True
     raise InputError(
@@ -102,10 +107,16 @@ def converted(data: Dataset, target: Target) -> tuple[Dataset, bool]:
 
 
 def _classed(data: Dataset) -> Dataset:
-    """A few whole numbers are classes."""
+    """Return to the former classes, or else take two values or a few whole numbers as classes."""
     values, numbers = np.unique(data.y, return_inverse=True)
-    if 2 <= len(values) <= MAX_CLASSES and (values == np.rint(values)).all():
+    classes = data.schema.former_classes
+    former_numbers = {each.value: number for number, each in enumerate(classes)}
+    if classes and former_numbers.keys() >= set(values.tolist()):
+        numbers = np.array([former_numbers[value] for value in values.tolist()], int)[numbers]
+    elif 2 <= len(values) <= MAX_CLASSES and (values == np.rint(values)).all():
         classes = numbered_classes(values)
+    elif len(values) == 2:
+        classes = tuple(ClassName(value, repr(value)) for value in values.tolist())
     elif not len(data):
         classes = SIGNED
     else:
@@ -115,4 +126,5 @@ def _classed(data: Dataset) -> Dataset:
                 name=one_line(data.schema.label, 40),
             )
         )
-    return replace(data, y=class_code(numbers), schema=replace(data.schema, classes=classes))
+    schema = replace(data.schema, classes=classes, former_classes=())
+    return replace(data, y=class_code(numbers), schema=schema)

@@ -108,7 +108,7 @@ class PointReport:
 
 def _outcomes(solution: Solution, scores: Scores) -> Columns:
     """What is known of any row, seen in training or not."""
-    y, (answer, decisions), target = scores.data.y, scores.answers, solution.plan.task.target
+    y, (answer, decisions, _), target = scores.data.y, scores.answers, solution.plan.task.target
     f = decisions.sum(axis=1)  # one machine fills one column
     if target is Target.QUANTITY:
         return {"y": y, "f": f, "f-y": f - y}

@@ -31,9 +31,18 @@ class Prediction:
     remarks: list[str]
 
     @classmethod
-    def of(cls, model: Model, table: tables.Table) -> Prediction:
-        X, answered, notes = tables.features_like(table, model.schema)
-        return cls(model, table, X[answered], answered, notes)
+    def of(cls, model: Model, table: tables.Table, missing: str = "auto") -> Prediction:
+        X, answered, notes = tables.features_like(table, model.schema, missing)
+        if not model.is_optimum:
+            notes.insert(0, tr("This model is not the optimum: its run ended short of that."))
+        return cls(model, table, model.with_gaps_filled(X[answered]), answered, notes)
+
+    @property
+    def could_fill_more(self) -> bool:
+        """Whether rows were skipped for gaps that the model has the medians to fill."""
+        table, model = self.table, self.model
+        has_medians = model.medians is not None or model.machine.encoder.coding is not None
+        return has_medians and bool((~self.answered & ~table.empty_rows).any())
 
     def notes(self, paths: Sequence[Path]) -> list[str]:
         """For answers that went to those files, or to none."""

@@ -4,6 +4,8 @@ import codecs
 import locale
 import re
 
+lazy import chardet
+
 from smo_gui.data.errors import InputError
 from smo_gui.language import system_language, tr
 
@@ -53,8 +55,6 @@ def decode_text(
 
 
 def _detect(data: bytes, likely: str | None) -> str:
-    import chardet
-
     legacy = likely if likely and not is_unicode(likely) else _system_code_page()
     found = chardet.detect(
         data,

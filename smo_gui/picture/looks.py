@@ -93,7 +93,7 @@ def strokes_of(style: Style) -> dict[str, Stroke]:
         "theirs": Stroke(style.other, 2.4, (8, 3)),
         **dict.fromkeys(("margins", "tube", "clear"), dashed),
         "halo": Stroke(style.paper, 5.0),
-        **dict.fromkeys(("boundary", "even", "curve", "frontier", "rival"), solid),
+        **dict.fromkeys(("boundary", "even", "weighted", "curve", "frontier", "rival"), solid),
         "borders": Stroke(style.ink, 1.7),
         "training": Stroke(style.other, 2.0, (8, 3)),
     }

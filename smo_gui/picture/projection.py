@@ -100,8 +100,8 @@ def project(
             own = up[bands == band]
             up[bands == band] = 0.38 * np.tanh((own - own.mean()) / (1.5 * own.std() or 1)) - band
     margin = 1.2 * (final or goal.fits[0]).reading.margin
-    ends = [min(reach.min(), -margin if fit else -0.3), max(reach.max(), margin)]
-    bounds = bounds_around(np.column_stack([ends, [up.min(), up.max()]]))
+    limits = [min(float(reach.min()), -margin if fit else -0.3), max(float(reach.max()), margin)]
+    bounds = bounds_around(np.column_stack([limits, [float(up.min()), float(up.max())]]))
     return Projection(points, np.column_stack([across, up]), bounds, fit, direction, height)
 
 

@@ -149,11 +149,15 @@ def _chances(solution: Solution, grid: Grid) -> Surface:
     assert solution.sigmoids is not None
     [fit], [(slope, offset)] = solution.fits, solution.sigmoids
     f, machine = grid.field(fit.machine), fit.machine
+    model = solution.model
+    odds = 1.0 if model.class_weights is None else model.class_weights[0] / model.class_weights[1]
     lines = {
-        "even": grid.levels(machine, f, -offset / slope),
+        "even" if odds == 1 else "weighted": grid.levels(
+            machine, f, (np.log(odds) - offset) / slope
+        ),
         "margins": grid.levels(machine, f, -1, 1),
     }
-    later = solution.model.merits(f[::3, ::3].reshape(-1, 1))[:, 1].reshape(f[::3, ::3].shape)
+    later = model.probabilities_at(f[::3, ::3].reshape(-1, 1))[:, 1].reshape(f[::3, ::3].shape)
     return Surface(shades_of(later), Scheme.CHANCES, {} if fit.is_flat else lines, fit.problem.pair)
 
 
@@ -222,12 +226,13 @@ def _regions(solution: Solution, grid: Grid) -> Surface:
 def _winners(solution: Solution, fields: np.ndarray) -> tuple[np.ndarray, ...]:
     """For each place: the class, and how deep its shade is."""
     model, count = solution.model, len(solution.plan.classes)
-    merits = model.merits(fields.T).T
+    merits = model.class_scores(fields.T).T
     winner, top = np.zeros(merits.shape[1], np.uint8), merits.max(axis=0)
     for number in reversed(range(count)):  # the first of equals, and quicker than argmax
         winner[merits[number] == top] = number
     if model.sigmoids is None:
         return winner, np.full(len(winner), 0.55, np.float32)
+    top /= merits.sum(axis=0)  # Weighted probabilities do not add up to 1.
     return winner, ((top - 1 / count) / (1 - 1 / count)).clip(0, 1)
 
 
@@ -243,7 +248,7 @@ def _beside_a_change(winner: np.ndarray) -> np.ndarray:
 def _lead(solution: Solution, fields: np.ndarray, winner: np.ndarray) -> np.ndarray:
     """Over the next probability; or the least |f| of a machine that could turn the vote."""
     model, places = solution.model, np.arange(len(winner))
-    merits = model.merits(fields.T).T
+    merits = model.class_scores(fields.T).T
     if model.sigmoids is not None:
         return np.diff(np.sort(merits, axis=0)[-2:], axis=0)[0]
     wins_a_tie = np.arange(len(merits))[:, None] < winner

@@ -17,10 +17,8 @@ class Certificate(NamedTuple):
     alpha_sum: float  # Σ|β|
     sum_error: float  # by how much rounding has moved the fixed sums
     norm: float  # ‖w‖²
-
-    @property
-    def gap(self) -> float:
-        return relative_gap(self.dual, self.primal)
+    duality_gap: float  # primal − dual, summed row by row so that a huge target cancels no digits
+    capped_primal: float  # the primal's size, with no row's residual counted beyond a cap
 
 
 def relative_gap(dual: float, primal: float) -> float:
@@ -28,10 +26,9 @@ def relative_gap(dual: float, primal: float) -> float:
 
 
 @inner
-def _loss(dual: Dual, k: int, f: float) -> float:
-    """What the box charges for missing p. For p = y it is the hinge loss, C·max(0, 1 − y·f)."""
-    residual = dual.p[k] - f
-    return residual * (dual.high[k] if residual > 0 else dual.low[k])
+def _binding_bound(dual: Dual, k: int, residual: float) -> float:
+    """The loss of a residual p − f is this times the residual. For p = y it is the hinge loss."""
+    return dual.high[k] if residual > 0 else dual.low[k]
 
 
 @inner
@@ -52,30 +49,36 @@ def _survey(dual: Dual, group: bool) -> tuple[float, float, float]:
 
 
 @compiled
-def certify(dual: Dual, sums: PerGroup) -> Certificate:
+def certify(dual: Dual, sums: PerGroup, residual_cap: float) -> Certificate:
     """The dual is Σpβ − ½‖w‖², and the primal ½‖w‖² + Σ loss + b·Σβ for each group."""
     beta, grad, p = dual.beta, dual.grad, dual.p
-    violation = sum_error = charge = b = second_b = 0.0
+    violation = sum_error = charge = sum_gap = b = second_b = 0.0
     for group in range(dual.n_groups):
         own_violation, second_b, total = _survey(dual, group == 1)
         violation, b = max(violation, own_violation), b if group else second_b
         sum_error += abs(total - sums[group])
         charge += second_b * sums[group]
+        sum_gap += second_b * (sums[group] - total)
 
     # Any multiple of f bounds the optimum. At large C, the one that lifts every free vector
     # clear of the margin is far tighter than f itself.
-    stretch = 1 + 1.01 * violation + 1e-14 * (1 + abs(b))  # the last for the rounding of b
-    alpha_sum = linear = norm = loss = stretched_loss = 0.0
+    stretch = 1.01 * violation + 1e-14 * (1 + abs(b))  # the last for the rounding of b
+    alpha_sum = linear = norm = gap = stretched_gap = capped_loss = 0.0
     for k in range(len(beta)):
         alpha_sum += abs(beta[k])
         linear += p[k] * beta[k]
         norm += beta[k] * (p[k] - grad[k])  # βᵀKβ = ‖w‖²
-        f = p[k] + ((second_b if dual.group[k] else b) - grad[k])
-        loss += _loss(dual, k, f)
-        stretched_loss += _loss(dual, k, stretch * f)
-    primal = min(
-        norm / 2 + loss + charge,
-        stretch * stretch * abs(norm) / 2 + stretched_loss + stretch * charge,
-    )
+        residual = grad[k] - (second_b if dual.group[k] else b)
+        bound = _binding_bound(dual, k, residual)
+        gap += residual * (bound - beta[k])
+        capped_loss += abs(bound) * min(abs(residual), residual_cap)
+        residual -= stretch * (p[k] - residual)
+        stretched_gap += residual * (_binding_bound(dual, k, residual) - beta[k])
+    stretched_gap += stretch * stretch * abs(norm) / 2 + stretch * sum_gap
+    gap = min(gap, stretched_gap) + sum_gap
     objective = linear - norm / 2
-    return Certificate(violation, (b, second_b), objective, primal, alpha_sum, sum_error, norm)
+    primal = objective + gap
+    capped = min(abs(primal), abs(norm / 2 + capped_loss + charge))
+    return Certificate(
+        violation, (b, second_b), objective, primal, alpha_sum, sum_error, norm, gap, capped
+    )

@@ -30,13 +30,15 @@ class Start(NamedTuple):
 class Goal(NamedTuple):
     sums: PerGroup
     tol: float
-    # The size of f that `tol` is a share of, given G and the thresholds.
-    unit: Callable[[Floats, PerGroup], float]
+    # The size of f that `tol` is a share of, given β, G and the thresholds.
+    unit: Callable[[Floats, Floats, PerGroup], float]
+    # No row adds a larger residual than this to the objective that the duality gap is a share of.
+    residual_cap: float
 
 
 def usual_size(diag: Floats) -> float:
     """Of the points in feature space."""
-    return float(max(middle(diag), 1e-30 * diag.max()) ** 0.5)
+    return max(float(middle(diag)), 1e-30 * float(diag.max())) ** 0.5
 
 
 class Referee:
@@ -49,16 +51,19 @@ class Referee:
         self._largest_p = float(np.abs(dual.p).max())
         self.is_definite = kernel.is_definite
         self._certificate: Certificate | None = None
+        self._unit: float | None = None
 
     @property
     def certificate(self) -> Certificate:
         if self._certificate is None:
-            self._certificate = certify(self.dual, self.goal.sums)
+            self._certificate = certify(self.dual, self.goal.sums, self.goal.residual_cap)
         return self._certificate
 
     @property
     def unit(self) -> float:
-        return self.goal.unit(self.dual.grad, self.certificate.thresholds)
+        if self._unit is None:
+            self._unit = self.goal.unit(self.dual.beta, self.dual.grad, self.certificate.thresholds)
+        return self._unit
 
     @property
     def tol(self) -> float:
@@ -67,11 +72,13 @@ class Referee:
 
     def noise(self, earlier_alpha_sum: float = 0.0) -> float:
         """The rounding error of one sum that makes up G. No smaller violation can be seen."""
-        alpha_sum = max(self.certificate.alpha_sum, earlier_alpha_sum)
-        return _EPSILON * (self._largest_p + alpha_sum * self._largest_value)
+        size = max(self.certificate.alpha_sum, earlier_alpha_sum) * self._largest_value
+        # A p that f cannot come near leaves its variable on a bound, whatever the rounding.
+        within_reach = max(map(abs, self.certificate.thresholds)) + size + self.goal.residual_cap
+        return _EPSILON * (min(self._largest_p, within_reach) + size)
 
     def note_change(self, drift: float) -> None:
-        self._certificate, self.drift = None, drift
+        self._certificate, self._unit, self.drift = None, None, drift
 
     def save(self) -> Start:
         return Start(self.dual.beta.copy(), self.dual.grad.copy(), self.drift)
@@ -156,4 +163,4 @@ class Referee:
         if not self.is_definite:  # the objectives bound nothing
             return True
         doubt = 2 * drift * (dual.high.sum() - dual.low.sum()) if drift else 0.0
-        return found.primal - found.dual + doubt <= slack * self.goal.tol * abs(found.primal)
+        return found.duality_gap + doubt <= slack * self.goal.tol * found.capped_primal

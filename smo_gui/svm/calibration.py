@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from smo_gui.data.dataset import Floats
+from smo_gui.data.dataset import Dataset, Floats
 from smo_gui.data.progress import Progress
-from smo_gui.data.splits import fold_numbers
+from smo_gui.data.splits import make_folds, most_folds
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.run import solve
 
@@ -15,21 +15,24 @@ _LEAST_SLOPE = 1e-3  # probability must never fall as f rises
 
 
 def sigmoid_of(fit: Fit, progress: Progress) -> tuple[float, float]:
-    return fitted_sigmoid(_unseen_decisions(fit, progress), fit.problem.y)
-
-
-def _unseen_decisions(fit: Fit, progress: Progress) -> Floats:
-    """Each row's f from a machine that has not seen it, where there can be such a machine."""
-    problem, f = replace(fit.problem, settings=fit.problem.settings.quick), fit.decisions.copy()
-    if min(np.count_nonzero(problem.y == sign) for sign in (-1, 1)) < _FOLDS:
-        return f
-    fold_of = fold_numbers(problem.y, _FOLDS, problem.settings.seed)
-    for fold in range(_FOLDS):
-        held = fold_of == fold
-        part = solve(replace(problem, some_rows=problem.rows[~held]), fit, progress)
-        if not part.has_failed:
-            f[held] = part.machine.decision(problem.space.data.X[problem.rows[held]])
-    return f
+    """Return the slope and the offset, from out-of-fold values of f wherever there can be any."""
+    problem = replace(fit.problem, settings=fit.problem.settings.quick)
+    data, y = problem.space.data, problem.y
+    keys = None if data.split_keys is None else data.split_keys[problem.rows]
+    pair = Dataset(np.empty((len(y), 0)), y, data.schema, split_keys=keys)
+    count = min(_FOLDS, most_folds(pair))
+    if count < 2 or min(np.count_nonzero(y == sign) for sign in (-1, 1)) < _FOLDS:
+        return fitted_sigmoid(fit.decisions, y)
+    f = np.full(len(y), np.nan)
+    for training, test in make_folds(pair, count, problem.settings.seed):
+        if np.ptp(y[training]):
+            part = solve(replace(problem, some_rows=problem.rows[training]), fit, progress)
+            if not part.has_failed:
+                f[test] = part.machine.decision(data.X[problem.rows[test]])
+    is_tested = ~np.isnan(f)
+    if len(np.unique(y[is_tested])) < 2:
+        return fitted_sigmoid(fit.decisions, y)
+    return fitted_sigmoid(f[is_tested], y[is_tested])
 
 
 def fitted_sigmoid(f: Floats, y: Floats) -> tuple[float, float]:

@@ -5,13 +5,21 @@ from itertools import combinations
 import numpy as np
 
 
-def votes(decisions: np.ndarray, n_classes: int) -> np.ndarray:
-    """For each row and class. A pair's f > 0 is a vote for the later of its classes."""
+def votes(decisions: np.ndarray, n_classes: int, zero_is_later: bool) -> np.ndarray:
+    """Count each row's votes for each class. A pair's f > 0 is a vote for its later class."""
     counts = np.zeros((n_classes, len(decisions)), np.int8)
     for f, (earlier, later) in zip(decisions.T, combinations(range(n_classes), 2), strict=True):
-        counts[later] += f > 0
-        counts[earlier] += f <= 0
+        later_wins = f >= 0 if zero_is_later else f > 0
+        counts[later] += later_wins
+        counts[earlier] += ~later_wins
     return counts.T
+
+
+def one_against_rest(decisions: np.ndarray, n_classes: int) -> np.ndarray:
+    """Return scikit-learn's score for each class: its votes, plus under ⅓ from its sum of f."""
+    earlier, later = np.triu_indices(n_classes, 1)
+    sums = decisions @ (np.eye(n_classes)[later] - np.eye(n_classes)[earlier])
+    return votes(decisions, n_classes, False) + sums / (3 * (np.abs(sums) + 1))
 
 
 def probabilities(decisions: np.ndarray, n_classes: int, sigmoids: np.ndarray) -> np.ndarray:

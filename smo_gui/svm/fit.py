@@ -1,5 +1,6 @@
 """One machine's solver at one moment, and what follows from it for each of its training points."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -34,7 +35,7 @@ class Fit:
     def given(cls, problem: Problem, beta: Floats, progress: Progress = no_progress) -> Fit:
         """For coefficients from elsewhere, with the b that suits them best."""
         grad = problem.gradient(beta, progress)
-        certificate = certify(problem.dual(beta, grad), problem.sums)
+        certificate = certify(problem.dual(beta, grad), problem.sums, math.inf)
         return cls(problem, beta, grad, certificate.thresholds, certificate, Status.GIVEN)
 
     def with_bias(self, b: float) -> Fit:
@@ -117,10 +118,15 @@ class Fit:
     def inside_margin(self) -> Mask:
         return (self.slack > self.problem.settings.tol) & ~self.misclassified
 
+    @cached_property
+    def unit(self) -> float:
+        """The size of f that the tolerance is a share of."""
+        return self.problem.goal.unit(self.beta, self.grad, self.thresholds)
+
     @property
     def tolerance(self) -> float:
         """On E."""
-        return self.problem.settings.tol * self.problem.goal.unit(self.grad, self.thresholds)
+        return self.problem.settings.tol * self.unit
 
     @cached_property
     def violators(self) -> Mask:
@@ -151,7 +157,7 @@ class Fit:
     def _rounding(self, largest_value: float) -> float:
         """Of f, as a share of its unit, for each unit of float64's own."""
         size = self.certificate.alpha_sum * largest_value
-        return size / self.problem.goal.unit(self.grad, self.thresholds)
+        return size / self.unit
 
     @property
     def is_noise(self) -> bool:
@@ -162,7 +168,7 @@ class Fit:
     @cached_property
     def is_flat(self) -> bool:
         """w = 0, as far as rounding or the tolerance can tell: there is no boundary."""
-        unit = self.reading.gain * self.problem.goal.unit(self.grad, self.thresholds)
+        unit = self.reading.gain * self.unit
         rise = float(np.ptp(self.decisions)) / unit
         is_settled = self.status is Status.CONVERGED and abs(self.decisions[0]) > 0.5 * unit
         rounding = self._rounding(self.problem.space.largest_value)

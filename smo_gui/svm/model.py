@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Indices, Schema, class_code, class_numbers
+from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress, in_chunks, no_progress, still_at
 from smo_gui.data.targets import Target
+from smo_gui.language import tr
 from smo_gui.svm import combining
 from smo_gui.svm.machine import Machine, decisions_of
 from smo_gui.svm.settings import Settings
@@ -39,10 +41,20 @@ class Model:
     weights: Floats | None = None  # and its own weight, which multiplies its bound
     margin: float = 1.0  # for regression, ε
     sigmoids: Floats | None = None  # each member's slope and offset, for probabilities
+    # With probabilities, the class with the largest weight × probability is predicted.
+    class_weights: Floats | None = None
+    # Whether f = 0 is a vote for the later class, as it is in LIBSVM for more than two classes.
+    zero_is_later: bool = False
+    medians: Floats | None = None  # of each feature in training, to fill gaps with on request
 
     @property
     def task(self) -> Task:
         return task_of(self.settings)
+
+    @property
+    def is_optimum(self) -> bool:
+        """Whether its run went to the end. Version 1 wrote `given` for a model saved again."""
+        return self.status in ("converged", "given")
 
     @property
     def machine(self) -> Machine:
@@ -101,17 +113,23 @@ class Model:
             found[rows] = f
         return found
 
-    def merits(self, decisions: Floats) -> np.ndarray:
-        """Of each class: its probability if the model has them, and else its votes."""
-        if self.sigmoids is None:
-            return combining.votes(decisions, len(self.schema.classes))
+    def probabilities_at(self, decisions: Floats) -> Floats:
+        """Return each class's probability for these values of f."""
+        assert self.sigmoids is not None
         return combining.probabilities(decisions, len(self.schema.classes), self.sigmoids)
+
+    def class_scores(self, decisions: Floats) -> np.ndarray:
+        """Return each class's votes, or its weighted probability. The largest is predicted."""
+        if self.sigmoids is None:
+            return combining.votes(decisions, len(self.schema.classes), self.zero_is_later)
+        found = self.probabilities_at(decisions)
+        return found if self.class_weights is None else found * self.class_weights
 
     def y_of(self, decisions: Floats) -> Floats:
         """Coded as in a Dataset. A tie goes to the first class."""
         if not self.schema.classes:
             return decisions[:, 0]
-        return class_code(self.merits(decisions).argmax(axis=1))
+        return class_code(self.class_scores(decisions).argmax(axis=1))
 
     def predicted(self, X: Floats, progress: Progress = no_progress) -> Floats:
         return np.concatenate([[], *(self.y_of(f) for _, f in self.in_chunks(X, progress))])
@@ -119,4 +137,14 @@ class Model:
     def probabilities(self, X: Floats, progress: Progress = no_progress) -> Floats:
         """With a column for each class, in the schema's order."""
         none = np.empty((0, len(self.schema.classes)))
-        return np.vstack([none, *(self.merits(f) for _, f in self.in_chunks(X, progress))])
+        return np.vstack(
+            [none, *(self.probabilities_at(f) for _, f in self.in_chunks(X, progress))]
+        )
+
+    def with_gaps_filled(self, X: Floats) -> Floats:
+        """Return X with the training median in each gap of a numeric feature."""
+        if self.machine.encoder.coding or not np.isnan(X).any():  # Coding fills them itself.
+            return X
+        if self.medians is None:
+            raise InputError(tr("This model has no training medians. Train it again to fill gaps."))
+        return np.where(np.isnan(X), self.medians, X)

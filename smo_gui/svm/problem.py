@@ -30,8 +30,14 @@ Pair = tuple[int, int]  # the numbers of the classes that stand as −1 and as +
 _LARGEST_KERNEL_VALUE = 1e220
 
 
-def default_sigma(data: Dataset, scale: str) -> float:
-    return max(spread(Encoder.fit(scale, data).apply(data.X)), SIGMA_RANGE[0])
+def default_sigma(data: Dataset, settings: Settings) -> float:
+    """Return the σ that suits these rows, for the task and the scaling of the settings."""
+    return _sigma_for(Encoder.fit(settings.scale, data).apply(data.X), settings)
+
+
+def _sigma_for(points: Floats, settings: Settings) -> float:
+    found = spread(points, is_trimmed=settings.scale == "trimmed")
+    return max(task_of(settings).sigma_per_spread * found, SIGMA_RANGE[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +56,11 @@ class Space:
     def of(
         cls, data: Dataset, settings: Settings, encoder: Encoder | None = None, centres: bool = True
     ) -> Space:
-        encoder = encoder or Encoder.fit(settings.scale, data)
+        encoder = encoder or Encoder.fit(settings.scale, data, task_of(settings).ignores_constants)
         points = encoder.apply(data.X)
         X, sigma = by_feature(points), 1.0
         if KERNELS[settings.kernel].has_sigma:
-            sigma = float(settings.sigma or max(spread(points), SIGMA_RANGE[0]))
+            sigma = float(settings.sigma or _sigma_for(points, settings))
         kernel = Kernel.named(settings.kernel, sigma**-2, settings.parameters)
         centre = np.zeros(len(X))
         centres &= task_of(settings).is_centred
@@ -146,7 +152,7 @@ class Problem:
         weights = weights * self.rows_each
         if self.settings.class_weight != 1:
             weights = weights * class_weights(data, self.settings)[class_numbers(self._own(data.y))]
-        rows = Rows(self.y, weights, self.space.largest_value, self._own(self.space.diag))
+        rows = Rows(self.y, weights, self._own(self.space.diag))
         return self.task.terms(rows, self.settings)
 
     @cached_property
@@ -157,7 +163,8 @@ class Problem:
 
     @property
     def goal(self) -> Goal:
-        return Goal(self.sums, self.settings.tol, partial(self.task.unit, self.terms))
+        unit = partial(self.task.unit, self.terms)
+        return Goal(self.sums, self.settings.tol, unit, self.terms.residual_cap)
 
     def per_row(self, values: np.ndarray) -> np.ndarray:
         """A line for each of a row's variables."""

@@ -59,8 +59,7 @@ def start_like(sample: Fit, problem: Problem, progress: Progress) -> Start | Non
     restore_sums(problem, beta, grad)  # which rounding has moved
     band = np.concatenate(near)
     if problem.kernel.type.is_linear and 2 * len(band) < len(beta):  # others gain nothing
-        unit = sample.tolerance / sample.problem.settings.tol
-        beta[band] = _solved(problem, beta, band, unit, progress)
+        beta[band] = _solved(problem, beta, band, sample.unit, progress)
     return problem.start_from(beta, progress)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -18,7 +18,7 @@ TASK_NAMES = ("classify", "regress", "novelty")
 NU_RANGE, USUAL_NU = (1e-9, 1.0), 0.1
 C_RANGE = (1e-30, 1e30)
 SIGMA_RANGE = (1e-120, 1e120)
-_DEFAULT_PARAMETERS = {key: parameter.default for key, parameter in PARAMETERS.items()}
+_DEFAULT_PARAMETERS = frozendict({key: each.default for key, each in PARAMETERS.items()})
 
 
 def check_number(name: str, value: Any, low: float, high: float, whole: bool = False) -> None:
@@ -67,7 +67,7 @@ class Settings:
     max_iter: int | None = None
     seed: int = 0
     # Of every kernel, so that a value survives trying another kernel.
-    parameters: Mapping[str, float] = field(default_factory=dict)
+    parameters: Mapping[str, float] = frozendict()
     task: str = "classify"
     epsilon: float = 0.1  # in the target's units
     nu: float | None = None  # it takes the place of C for classes, and of ε for regression
@@ -100,7 +100,7 @@ class Settings:
                 raise InputError(tr("There is no option {name!r}.", name=key))
             parameter = PARAMETERS[key]
             check_number(key, value, parameter.low, parameter.high, parameter.is_whole)
-        object.__setattr__(self, "parameters", {**_DEFAULT_PARAMETERS, **self.parameters})
+        object.__setattr__(self, "parameters", _DEFAULT_PARAMETERS | dict(self.parameters))
 
     def _refuse_what_needs_classes(self) -> None:
         if math.inf == self.C:
@@ -115,6 +115,12 @@ class Settings:
         """From one flat set of names, the kernels' parameters among them."""
         parameters = {key: values.pop(key) for key in list(values) if key not in cls.__match_args__}
         return cls(**values, parameters=parameters)
+
+    def as_choices(self) -> dict[str, Any]:
+        """Return the flat set of names and values that `of` takes."""
+        values = vars(self) | dict(self.parameters)
+        del values["parameters"]
+        return values
 
     @property
     def quick(self) -> Settings:

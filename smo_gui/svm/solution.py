@@ -5,17 +5,20 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from smo_gui.data.dataset import Dataset, Floats, Indices, Mask, class_code, class_numbers
+from smo_gui.data.dataset import Dataset, Floats, Indices, Mask, Split, class_code, class_numbers
 from smo_gui.data.progress import Progress, no_progress
 from smo_gui.data.targets import Target
 from smo_gui.smo.certificate import relative_gap
 from smo_gui.smo.steppers.stepper import Counts, Status
+from smo_gui.svm import combining
 from smo_gui.svm.fit import Fit
 from smo_gui.svm.model import Member, Model
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Pair
+from smo_gui.svm.tasks.classification import class_weights
 from smo_gui.svm.tasks.scores import Answers, Scores
 
+_MOST_FOR_MEDIANS = 50_000  # rows. More are sampled evenly.
 _WORST_FIRST = (
     *(Status.RUNNING, Status.NOT_SEPARABLE, Status.NO_MARGIN),
     *(Status.STALLED, Status.LIMIT, Status.ENDED, Status.GIVEN, Status.CONVERGED),
@@ -102,9 +105,10 @@ class Solution:
             return self.given
         plan, data = self.plan, self.plan.data
         schema, y = (
-            plan.task.model_schema(plan.space.encoder.seen(data.schema)),
+            plan.task.model_schema(replace(plan.space.encoder.seen(data.schema), split=Split())),
             data.y[self.support],
         )
+        is_weighted = self.sigmoids is not None and plan.settings.class_weight != 1
         if plan.task.target is Target.CLASSES:
             schema = replace(schema, classes=tuple(schema.classes[k] for k in plan.classes))
             y = class_code(np.searchsorted(plan.classes, class_numbers(y)))
@@ -117,7 +121,18 @@ class Solution:
             None if data.weights is None else data.weights[self.support],
             self.fits[0].reading.margin,
             self.sigmoids,
+            class_weights(data, plan.settings)[plan.classes] if is_weighted else None,
+            zero_is_later=len(self.fits) > 1,
         )
+
+    @cached_property
+    def model_with_medians(self) -> Model:
+        """The model to save or hand to the user. Live fits and folds are spared the medians."""
+        X = self.plan.data.X
+        if self.given or self.plan.space.encoder.coding:
+            return self.model
+        rows = np.sort(X[:: len(X) // _MOST_FOR_MEDIANS + 1], axis=0)  # This beats np.median.
+        return replace(self.model, medians=(rows[(len(rows) - 1) // 2] + rows[len(rows) // 2]) / 2)
 
     @cached_property
     def scores(self) -> Scores:
@@ -143,12 +158,25 @@ class Solution:
     def _answers(self, data: Dataset, decisions: Floats) -> Answers:
         y, count = self.y_of(decisions), len(data.schema.classes)
         if self.plan.task.target is not Target.CLASSES:
-            return Answers(y, decisions)
+            return Answers(y, decisions, decisions)
         columns = np.full((count, count), len(self.fits))  # a last column of zeros, for no machine
         for column, fit in enumerate(self.fits):
             columns[fit.problem.pair] = columns[fit.problem.pair[::-1]] = column
         padded = np.column_stack([decisions, np.zeros(len(y))])
-        return Answers(y, np.take_along_axis(padded, columns[class_numbers(data.y)], axis=1))
+        against_own = np.take_along_axis(padded, columns[class_numbers(data.y)], axis=1)
+        return Answers(y, against_own, self._rankings(decisions, count))
+
+    def _rankings(self, decisions: Floats, count: int) -> Floats:
+        """Return the score by which ROC curves rank the rows, for each of `count` classes."""
+        classes = self.plan.classes
+        found = np.full((len(decisions), count), -1.0)
+        if len(classes) == 2:
+            found[:, classes] = decisions * [-1, 1]
+        elif self.sigmoids is None:
+            found[:, classes] = combining.one_against_rest(decisions, len(classes))
+        else:
+            found[:, classes] = self.model.probabilities_at(decisions)
+        return found
 
 
 def _member(fit: Fit) -> Member:

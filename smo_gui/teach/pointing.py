@@ -18,12 +18,13 @@ def answer_at(x: Floats, solution: Solution, fit: Fit | None) -> str:
     parts = [f"f = {number(fit.machine.decision(x[None])[0], 3)}"] if fit else []
     model = solution.model
     if not fit or (model.sigmoids is not None and len(solution.fits) == 1):
-        [merits] = model.merits(model.decisions(x[None]))
-        name = short_class_name(model.schema, int(merits.argmax()))
+        f = model.decisions(x[None])
+        [scores] = model.class_scores(f)
+        name = short_class_name(model.schema, winner := int(scores.argmax()))
         if model.sigmoids is None:
-            parts.append(tr("{name}, with {votes} of the votes", name=name, votes=merits.max()))
+            parts.append(tr("{name}, with {votes} of the votes", name=name, votes=scores[winner]))
         else:
-            parts.append(f"p({name}) = {percent(merits.max())}")
+            parts.append(f"p({name}) = {percent(model.probabilities_at(f)[0, winner])}")
     return "   ".join(parts)
 
 

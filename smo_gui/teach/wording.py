@@ -1,11 +1,14 @@
 """Results in words, the same in the window, the reports and the figures."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from smo_gui.data.words import class_name, number
 from smo_gui.language import mark, tr, trn
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.assessment.tuning import Cell, TuningMap
+from smo_gui.svm.assessment.validation import Validation
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.tasks.class_scores import ClassScores
@@ -13,8 +16,17 @@ from smo_gui.svm.tasks.scores import Scores
 from smo_gui.teach.check import Verdict
 
 SYMBOLS = {"C": "C", "nu": "ν", "epsilon": "ε", "sigma": "σ"}
-SCALING_TITLES = {"none": mark("None"), "standard": mark("Standard"), "range": mark("Range")}
-_SCALED = {"standard": mark("standard scaling"), "range": mark("range scaling")}
+SCALING_TITLES = {
+    "none": mark("None"),
+    "standard": mark("Standard"),
+    "trimmed": mark("Trimmed"),
+    "range": mark("Range"),
+}
+_SCALED = {
+    "standard": mark("standard scaling"),
+    "trimmed": mark("trimmed scaling"),
+    "range": mark("range scaling"),
+}
 STATUS_TITLES = {
     Status.RUNNING: mark("Stopped"),
     Status.CONVERGED: mark("Converged"),
@@ -74,8 +86,38 @@ def caption_of(solution: Solution, test: Scores | None) -> str:
     return " · ".join(filter(None, parts))
 
 
-def basis_of(test: Scores | None) -> str:
-    return tr("On the test points.") if test else tr("On the training points.")
+class LeadingScores(NamedTuple):
+    """The scores that a report leads with, and how to present them."""
+
+    scores: Scores
+    headline: str
+    basis: str  # a sentence that says which rows they come from
+    beats_baseline: bool | None = None  # None where that says nothing, as on the training rows
+
+    @property
+    def warning(self) -> str:
+        if self.beats_baseline is not False:
+            return ""
+        return tr("This is not clearly better than the baseline.")
+
+
+def leading_scores(
+    solution: Solution, test: Scores | None, validation: Validation | None
+) -> LeadingScores:
+    """Return the scores on the test rows, or else the folds', or else the training rows'."""
+    if test:
+        unseen, basis = test, tr("On the test points.")
+    elif validation:
+        unseen = validation.pooled
+        basis = tr("Cross-validated in {folds} folds.", folds=len(validation.parts))
+    else:
+        training = solution.scores
+        is_named = training.training_headline != training.headline
+        basis = "" if is_named else tr("On the training points.")
+        return LeadingScores(training, training.training_headline, basis)
+    # A loaded model has only its support vectors to take a baseline from.
+    beats_baseline = unseen.beats_baseline(unseen if solution.given else solution.scores)
+    return LeadingScores(unseen, unseen.headline, basis, beats_baseline)
 
 
 def one_class_warning(solution: Solution) -> str:

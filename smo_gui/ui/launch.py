@@ -16,7 +16,7 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.generators import generate
 from smo_gui.language import LANGUAGES, is_language_asked, present_language
 from smo_gui.smo.fast.subproblem import solve_subproblem
-from smo_gui.smo.native.compiled import first_compile, is_cached
+from smo_gui.smo.native.compiled import IS_JIT_DISABLED, first_compile, is_cached
 from smo_gui.svm.problem import Problem
 from smo_gui.svm.run import solve
 from smo_gui.svm.settings import Settings
@@ -60,6 +60,8 @@ def _front_window() -> Window | None:
 
 def warm_up() -> None:
     """Load what the first Train, or the first large file, would otherwise wait for."""
+    if IS_JIT_DISABLED:
+        return first_compile.clear()
     try:
         solve(Problem.of(generate("xor", 20), Settings("poly", solver="fast")))
     finally:

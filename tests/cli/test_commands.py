@@ -118,7 +118,7 @@ def test_the_report_leads_with_the_baseline_and_owns_up_to_one_class(run, tmp_pa
     (tmp_path / "loans.csv").write_text("\n".join(["a,b,status", *rows]))
     words = ("train", tmp_path / "loans.csv", "-C", 0.01)
     first, second, third, *_ = run(*words).splitlines()
-    assert first == "72.0% right. On the training points."
+    assert first == "Training accuracy 72.0%."
     assert third.split() == ["Always", "answering", "“good”", "72.0%"]
     assert second.startswith("Every point is called “good”: try balanced class weights")
     report = run(*words, "--json")

@@ -9,7 +9,7 @@ from sklearn.svm import SVR
 
 import smo_gui
 from smo_gui.data.generators import generate
-from smo_gui.data.splits import fold_numbers
+from tests.reference import fold_numbers
 
 
 def written(folder, shape, count=90):

@@ -5,12 +5,13 @@ import pytest
 
 import smo_gui
 from smo_gui.data.dataset import Dataset
-from smo_gui.data.encoder import Encoder, resolve_scale, spread
+from smo_gui.data.encoder import Encoder, automatic_scaling, spread
 from smo_gui.data.generators import SHAPES, generate
 from smo_gui.data.points import Points
-from smo_gui.data.splits import fold_numbers, hold_out
+from smo_gui.data.splits import hold_out
 from smo_gui.data.targets import Target
 from smo_gui.formats.points import data_txt
+from tests.reference import fold_numbers
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -49,15 +50,16 @@ def test_scalings_leave_a_constant_feature_alone():
     assert Encoder.fit("standard", data).apply(X).std(axis=0) == pytest.approx([1, 0])
     assert spread(X) == pytest.approx(X[:, 0].std())
     assert spread(X[:, 1:]) == 1
-    assert resolve_scale("auto", data) == "none"
-    assert resolve_scale("auto", Dataset(np.array([[0.0, 0], [1, 11]]), np.ones(2))) == "standard"
+    assert automatic_scaling(data) == "none"
+    assert automatic_scaling(Dataset(np.array([[0.0, 0], [1, 11]]), np.ones(2))) == "standard"
 
 
 def test_splits_are_stratified():
     y = np.where(np.arange(200) < 40, 1.0, -1.0)
-    held = hold_out(y, 0.25, seed=1)
+    data = Dataset(np.zeros((200, 1)), y)
+    held = hold_out(data, 0.25, seed=1)
     assert (held[:40].sum(), held[40:].sum()) == (10, 40)
-    assert not np.array_equal(held, hold_out(y, 0.25, seed=2))
+    assert not np.array_equal(held, hold_out(data, 0.25, seed=2))
     assert np.bincount(fold_numbers(y, 5, 0)[:40]).tolist() == [8] * 5
 
 

@@ -115,11 +115,10 @@ def test_a_data_frame_is_matched_by_name(run, tmp_path, source, consumer):
     assert f(frame[["kind", "height", "mass"]]) == pytest.approx(model.decision_function(MOONS.X))
     with pytest.raises(ValueError, match=r"lacks columns.*mass"):
         f(frame[["kind", "height"]])
-    if consumer == "model":
+    with pytest.warns(UserWarning, match="'mass'"):
         assert np.isnan(f(frame.assign(mass=np.nan))).all()
-    else:
-        with pytest.raises(ValueError, match="finite"):
-            f(frame.assign(mass=np.nan))
+    with pytest.raises(ValueError, match="finite"):
+        f(frame.assign(mass=np.inf))
 
 
 def test_plain_names_are_names_too():

@@ -25,6 +25,8 @@ MODEL, PROJECT = (
 )
 FIRST = MODEL.parent / "released-1"
 RELEASED = json.loads((FIRST / "expected.json").read_bytes())
+SECOND = MODEL.parent / "released-2"
+RELEASED_2 = json.loads((SECOND / "expected.json").read_bytes())
 
 
 def test_a_version_1_model_means_what_the_manual_says():
@@ -67,7 +69,7 @@ def test_a_version_1_project_opens_whole_and_saves_the_same(tmp_path):
 def test_released_models_give_their_answers_also_when_saved_again(name, run, tmp_path):
     smo_gui.load_model(FIRST / name).save(tmp_path / name)
     old, new = (json.loads((folder / name).read_bytes()) for folder in (FIRST, tmp_path))
-    assert new["version"] == 2
+    assert new["version"] == 3
     assert all(new[key] == old[key] for key in old.keys() - {"version", "schema", "settings"})
     assert old["settings"].items() <= new["settings"].items()
     for folder in (FIRST, tmp_path):
@@ -95,6 +97,40 @@ def test_released_projects_give_their_fits(name):
     assert project.settings.scale == stored["settings"]["scale"]
 
 
+@pytest.mark.parametrize("name", RELEASED_2["models"])
+def test_models_of_release_2_give_their_answers_also_when_saved_again(name, run, tmp_path):
+    def numbers(lines):
+        return np.array([line.replace("NA", "nan").split() for line in lines], float)
+
+    smo_gui.load_model(SECOND / name).save(tmp_path / name)
+    for folder in (SECOND, tmp_path):
+        for kind, expected in RELEASED_2["models"][name].items():
+            option = [] if kind == "predict" else [f"--{kind}"]
+            found = run("predict", folder / name, SECOND / "new_plots.csv", *option).splitlines()
+            if kind == "predict" and not name.startswith("regression"):
+                assert found == expected
+            else:
+                assert numbers(found) == pytest.approx(numbers(expected), rel=1e-12, nan_ok=True)
+
+
+def test_a_weighted_model_of_release_2_still_predicts_its_most_probable_class(tmp_path):
+    stored = json.loads((SECOND / "classes-probability.json").read_bytes())
+    stored["settings"]["class_weight"] = "balanced"
+    (tmp_path / "m.json").write_text(json.dumps(stored))
+    assert read_model(tmp_path / "m.json").class_weights is None
+
+
+@pytest.mark.parametrize("name", RELEASED_2["projects"])
+def test_projects_of_release_2_keep_their_settings_also_when_saved_again(name, run, tmp_path):
+    write_project(tmp_path / name, *read_project(SECOND / name))
+    old, new = (json.loads((folder / name).read_bytes()) for folder in (SECOND, tmp_path))
+    assert all(new[key] == old[key] for key in old.keys() - {"version", "schema"})
+    for folder in (SECOND, tmp_path):
+        report, expected = run("train", folder / name, "--json"), RELEASED_2["projects"][name]
+        for key, value in expected.items():
+            assert report[key] == (value if key == "task" else pytest.approx(value, rel=2e-4))
+
+
 def test_a_version_1_model_of_a_libsvm_file_gets_its_indices_back(tmp_path):
     file = json.loads(MODEL.read_bytes())
     file["schema"] |= {"features": ["feature 0", "feature 2"]}
@@ -105,9 +141,9 @@ def test_a_version_1_model_of_a_libsvm_file_gets_its_indices_back(tmp_path):
 
 @pytest.mark.parametrize(("path", "read"), [(MODEL, read_model), (PROJECT, read_project)])
 def test_a_newer_version_is_refused_by_name(path, read, tmp_path):
-    newer = json.loads(path.read_bytes()) | {"version": 3, "settings": "of another shape"}
+    newer = json.loads(path.read_bytes()) | {"version": 4, "settings": "of another shape"}
     (tmp_path / "newer").write_text(json.dumps(newer))
-    with pytest.raises(InputError, match=r"version 3 of the smo-gui .* up to version 2"):
+    with pytest.raises(InputError, match=r"version 4 of the smo-gui .* up to version 3"):
         read(tmp_path / "newer")
 
 

@@ -20,6 +20,7 @@ from smo_gui.formats.models import write_model
 from smo_gui.formats.stored.model import read_model
 from smo_gui.formats.stored.project import Project, write_project
 from smo_gui.formats.stored.staging import Staging
+from smo_gui.formats.tables import choose, extract, read_table
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.relay import Course, Relay
 from smo_gui.svm.settings import Settings
@@ -41,17 +42,24 @@ def originals(tmp_path_factory):
     folder, table = tmp_path_factory.mktemp("originals"), customers(24)
     text, numbers = table.select_dtypes(exclude="number"), np.arange(24.0)
     for name, y, options in (
-        ("classes", numbers % 3, {"probability": True, "kernel": "fourier"}),
+        (
+            "classes",
+            numbers % 3,
+            {"probability": True, "class_weight": "balanced", "kernel": "fourier"},
+        ),
         ("quantity", numbers, {"task": "regress", "nu": 0.5, "kernel": "linear"}),
         ("novelty", None, {"task": "novelty"}),
     ):
-        X = text.iloc[:, -2:].assign(size=np.where(numbers % 5, numbers, np.nan))
+        X = text.iloc[:, -2:].assign(size=np.where(numbers % 5, numbers / 2, np.nan))
         smo_gui.train(X, y, missing="fill", **options).save(folder / f"{name}.json")
         project, _ = read_any(folder / f"{name}.json", no_progress)
         write_project(folder / f"{name}.smo", project, Staging(rival=(0, 0, 1, 1)))
     curve = Project(Points.of(generate("wave", 12)), Settings(task="regress", sigma=1.0))
     write_project(folder / "curve.smo", curve, Staging())
     released = Path(__file__).parent.glob("stored/*-1.*")
+    table = read_table(Path(__file__).parents[1] / "faults" / "files" / "repeated_patients.csv")
+    grouped = Points.of(extract(table, choose(table)).dataset.take(slice(0, 240, 20)))
+    write_project(folder / "grouped.smo", Project(grouped, Settings(sigma=1.0)), Staging())
     return [path.read_text("utf-8") for path in (*sorted(folder.iterdir()), *sorted(released))]
 
 

@@ -38,8 +38,9 @@ def schema_of(text, **options):
         (".5,.1,a\n.6,.2,b\n.7,.3,c\n.8,.4,a", 2),
         ("a,类别,b\n.1,5,0\n.2,6,1\n.3,5,1", 1),
         ("0,.1,5\n1,.2,6\n1,.3,6", 2),
-        ("0,.1,5\n1,.2,6\n1,.3,7\n0,.4,8", 0),
-        (".5,.1,5\n.6,.2,6\n.7,.3,7\n.8,.4,5", 2),
+        ("-1,.1,5\n1,.2,6\n1,.3,7\n-1,.4,8", 0),
+        (".5,.1,5\n.6,.2,6\n.7,.3,7\n.8,.4,5\n.9,.5,6", 2),
+        ("sex,x,y,grade\nF,.1,.2,1\nM,.2,.1,2\nF,.4,.1,3\nM,.5,.2,1", 3),
     ],
 )
 def test_the_class_column(text, label):
@@ -95,10 +96,12 @@ def test_one_class_against_another():
         (PETS, {"features": "a,a", "positive": "cat"}, "different columns"),
         (PETS + "5,1,1,1,Cat", {"positive": "cat"}, "line 6 has 'Cat'.*another way"),
         (
-            "sex,x,y,grade\nF,.1,.2,1\nM,.2,.1,2\nF,.4,.1,3\nM,.5,.2,1",
+            "sex,x,y,days\nF,.1,.2,3\nM,.2,.1,7\nF,.4,.1,28\nM,.5,.2,3\nM,.6,.2,7",
             {},
-            "could hold the classes: sex, y, grade",
+            "It could be: days, sex, y, x",
         ),
+        ("0,.1,5\n1,.2,6\n1,.3,7\n0,.4,8", {}, "not evident which column is the target"),
+        ("x,year\n.1,2007\n.2,2008\n.3,2007\n.4,2008", {}, "not evident"),
         (
             "sex,x,kind\nF,.1,cat\nM,.2,dog\nF,.4,Cat\nM,.5,cat\nM,.6,dog",
             {},
@@ -106,7 +109,7 @@ def test_one_class_against_another():
         ),
         ("x,target\n1,2.5\n2,3.5\n3,25.0", {"target": Target.CLASSES}, "measurements"),
         (PETS, {"target": Target.QUANTITY}, "regression needs a target of numbers.*cat, dog"),
-        (REGIONS, {}, "could hold the classes: kids, region"),
+        (REGIONS, {}, "'region' holds only EU and NA"),
         (REGIONS, {"label": "region"}, "only EU and NA, which marks a gap"),
         (".1,.2\n.3,.4\n.5,.6", {}, "--label"),
         ("1\t2\t1\n3\t4\t1", {}, "only the class '1'"),
@@ -135,7 +138,7 @@ def test_data_txt_with_one_class_keeps_its_sign(sign, n):
 def test_best_guess():
     assert not is_plain(table(PETS))
     assert best_guess(table(PETS)) == Choice((1, 2, 3), 4, id_column=0)
-    assert best_guess(table("sex,x,y,n\nF,.1,.2,1\nM,.2,.1,2\nF,.4,.1,3\nM,.5,.2,1")).label is None
+    assert best_guess(table("sex,x,y,n\nF,.1,.2,1\nM,.2,.1,2\nF,.4,.1,9\nM,.5,.2,1")).label is None
     assert best_guess(table("a,b,target\n1,1,2.5\n2,1,3.5\n3,2,25")) == Choice(
         (0, 1), 2, target=Target.QUANTITY
     )

@@ -63,7 +63,7 @@ def test_public_files(run, public_data, name, rows, n_features, errors):
 
 
 def test_public_files_that_must_not_train_unasked(run, public_data):
-    assert "species, island, sex, year" in run("train", public_data / "penguins.csv", status=2)
+    assert "species, island, sex" in run("train", public_data / "penguins.csv", status=2)
     assert "measurements" in run("train", public_data / "housing", "--task", "classify", status=2)
     colic = ("train", public_data / "horse-colic.data", "--label", 24)
     assert run(*colic, "--json")["n_points"] == 300
@@ -289,7 +289,7 @@ def test_a_prediction_file_that_would_be_misread_is_refused(predict, training, n
 @pytest.mark.parametrize("kinds", [["n", "p", "n", "p", "", "", "", ""], ["n"] * 8])
 def test_a_poor_last_column_does_not_hand_the_target_to_another(kinds):
     rows = [f"{'FM'[k % 2]},{row[:-1]}{kinds[k]}" for k, row in enumerate(EIGHT.split())]
-    with pytest.raises(InputError, match="sex, kind"):
+    with pytest.raises(InputError, match=r"sex, kind|'kind' holds only"):
         load("\n".join(["sex,h,w,kind", *rows]))
 
 
@@ -305,7 +305,7 @@ def test_the_only_vector_beside_a_matlab_matrix_holds_the_classes(tmp_path):
     scipy.io.savemat(tmp_path / "a.mat", variables)
     assert choose(read_table(tmp_path / "a.mat"))[:4] == ((0, 1), 2, "b", "a")
     scipy.io.savemat(tmp_path / "a.mat", variables | {"site": np.arange(3)})
-    with pytest.raises(InputError, match="any of species, site"):
+    with pytest.raises(InputError, match="meas,species; meas,site"):
         read_table(tmp_path / "a.mat")
 
 

@@ -27,8 +27,8 @@ def test_every_expected_case_has_its_points_and_features(public_data):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("R15_unlabelled.txt", "no column clearly holds the classes.*--label"),
-        ("R_satdata.csv", "no column clearly holds the classes.*expend.*--label"),
+        ("R15_unlabelled.txt", "not evident which column is the target.*--label"),
+        ("R_satdata.csv", "not evident which column is the target.*--label.*expend"),
     ],
 )
 def test_ambiguous_files_name_the_option(public_data, name, message):
@@ -54,5 +54,7 @@ def test_ambiguous_files_name_the_option(public_data, name, message):
 )
 def test_best_guess(public_data, name, features, positive):
     table = read_table(public_data / name)
-    schema = extract(table, best_guess(table)).dataset.schema
+    choice = best_guess(table)
+    assert (choice.label is None) == (name == "wdbc.data")  # Its classes are in a side column.
+    schema = extract(table, best_guess(table, choice.label or 1)).dataset.schema
     assert (schema.features, schema.classes[1].text) == (features, positive)

@@ -138,7 +138,7 @@ def test_decimal_marks(text, first_row):
         ("1,2,1\n3,4,1\n5,6,l", "line 3 has 'l'"),
         ("x,y,label\n1,5,2,5,1\n3,5,4,5,0", "line 1 names 3 columns.*5 values"),
         ('1,2,"a\n3,4,b\n5,6,"a\n7,8,b', "line 1 has an unclosed quote"),
-        ("x,y,c\n$5,1,a\n$6,2,b\n$7,3,a", r"line 2 has '\$5'"),
+        ("x,y,c\n$5,1,a\n€6,2,b\n$7,3,a", r"line 2 has '\$5'"),
         ("19,000\t1.5\t1\n20,000\t2.5\t0", "line 1 has '19,000'.*decimals or thousands"),
         ("1.234;1,5;1\n17;2,5;0", "line 1 has '1.234'.*decimals or thousands"),
         ("1 1:2 2:3\n-1 1:2 2:x", "line 2 .*'2:x'"),
@@ -239,7 +239,7 @@ def test_a_huge_matrix_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("variables", "message"),
     [
-        ({"a": np.eye(2), "b": np.eye(2)}, "named X and y, but holds a, b"),
+        ({"a": np.eye(2), "b": np.eye(2)}, "several tables.*: a; b"),
         ({"X": np.eye(3), "y": np.ones(2)}, "one class for each row"),
     ],
 )

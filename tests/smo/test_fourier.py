@@ -9,10 +9,9 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 import smo_gui
-from smo_gui.data.splits import fold_numbers
 from smo_gui.svm.run import solve
 from smo_gui.svm.settings import SOLVERS
-from tests.reference import assert_optimal, dual_objective, gram, gram_of, problem_of
+from tests.reference import assert_optimal, dual_objective, fold_numbers, gram, gram_of, problem_of
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "resources" / "Data.txt"

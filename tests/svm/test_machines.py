@@ -258,7 +258,7 @@ def test_a_tied_vote_goes_to_the_first_class():
     data = generate("clusters", 100, noise=1)
     X = np.random.default_rng(0).uniform(-6, 6, (20_000, 2))
     model = smo_gui.train(data.X, data.y, "linear", tol=1e-9)
-    votes = model.merits(model.decision_function(X))
+    votes = model.class_scores(model.decision_function(X))
     is_tied = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
     peer = svm.SVC(kernel="linear", tol=1e-9).fit(data.X, data.y)
     assert is_tied.sum() > 20

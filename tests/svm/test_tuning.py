@@ -11,11 +11,11 @@ from sklearn.svm import SVC
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.generators import generate
 from smo_gui.data.progress import Cancelled
-from smo_gui.data.splits import fold_numbers
 from smo_gui.svm.assessment.tuning import tune
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.tasks.class_scores import ClassScores
 from smo_gui.svm.tasks.scores import Answers
+from tests.reference import fold_numbers
 
 MOONS = generate("moons", 90, 0.7)
 STRETCHED = Dataset(MOONS.X * [1, 500], MOONS.y)
@@ -69,7 +69,8 @@ def test_scores_match_scikit_learn_with_ties(seed):
     y = rng.choice([-1.0, 1.0], 200)
     f = np.round(y + 2 * rng.normal(size=200))
     scores = ClassScores(
-        Dataset(np.zeros((200, 1)), y), Answers(np.where(f > 0, 1.0, -1.0), np.column_stack([f, f]))
+        Dataset(np.zeros((200, 1)), y),
+        Answers(np.where(f > 0, 1.0, -1.0), np.column_stack([f, f]), np.column_stack([-f, f])),
     )
     assert scores.auc == pytest.approx(metrics.roc_auc_score(y, f))
     expected = metrics.confusion_matrix(y, np.where(f > 0, 1, -1))

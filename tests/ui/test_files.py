@@ -168,7 +168,7 @@ def test_every_picture_matches_the_screen(user, tmp_path):
     assert '<script>&"x"' in [(text.text or "").strip() for text in svg.findall(".//{*}text")]
     assert len(svg.findall(".//{*}circle")) + len(svg.findall(".//{*}ellipse")) > 60
     with pypdfium2.PdfDocument(tmp_path / "plot.pdf") as pdf:
-        assert "RBF kernel, C = 0.6" in pdf[0].get_textpage().get_text_bounded()
+        assert "RBF kernel, C = 1," in pdf[0].get_textpage().get_text_bounded()
         assert (
             sum(each.type == pypdfium2.raw.FPDF_PAGEOBJ_PATH for each in pdf[0].get_objects()) > 120
         )

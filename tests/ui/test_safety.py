@@ -65,7 +65,7 @@ def test_weights_survive_edits_and_a_project(user, tmp_path):
     user.click((2.5, 4))
     user.do("save_as", tmp_path / "w.smo")
     user.do("new")
-    assert user.open(tmp_path / "w.smo").cost == pytest.approx(0.6 * np.array([*range(1, 9), 1]))
+    assert user.open(tmp_path / "w.smo").cost == pytest.approx(np.array([*range(1, 9), 1]))
 
 
 def test_a_range_file_passes_the_same_question_as_the_model(user, tmp_path):
@@ -192,6 +192,8 @@ def test_the_dialog_waits_for_an_unclear_target_and_the_window_names_it(user, tm
     user.dialog_steps.append(choose)
     user.open(tmp_path / "loans.csv")
     tab = user.tab("result")
+    wait_until(lambda: tab.appraisal.validation)
+    user.settle()
     assert "Target: status" in tab.headline.basis.text()
     assert "Every point is called “good”: try balanced" in user.status
     assert user.window.work.theme.style.alert in tab.headline.accuracy.text()
@@ -199,6 +201,7 @@ def test_the_dialog_waits_for_an_unclear_target_and_the_window_names_it(user, tm
         "baseline": "75.0%",
         "recall 1": "100.0%",
         "recall 0": "0.0%",
+        "training": "75.0%",
     }
 
 

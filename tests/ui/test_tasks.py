@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 import smo_gui
 from smo_gui.data.generators import generate
+from smo_gui.data.targets import Target
 from tests.reference import assert_kkt
 
 SCENES = ["classes", "regression", "novelty", "nu", "hard", "probabilities"]
@@ -113,7 +114,10 @@ def test_switching_the_task_keeps_the_points_and_is_one_undo_step(user):
     before, X, y = user.document.project, user.points.X, user.points.y
     fit = choose_task(user, "regress")
     assert np.array_equal(np.column_stack([fit.problem.points, fit.problem.y]), X)
-    assert pytest.approx(X[:, 1].std()) == user.document.project.settings.C
+    assert (
+        pytest.approx(X[:, 1].clip(*np.sort(X[:, 1])[[1, -2]]).std())
+        == user.document.project.settings.C
+    )
     user.do("undo")
     assert user.document.project is before
     user.do("redo")
@@ -169,6 +173,12 @@ def test_a_table_without_a_target_opens_for_novelty_and_scores_test_rows(user, t
     np.savetxt(
         tmp_path / "new.csv", [[1.5, 2.5], [40, 40]], delimiter=",", header="v,u", comments=""
     )
+
+    def choose_novelty(dialog):
+        assert not dialog.can_accept
+        user.choose(dialog.task, Target.NONE)
+
+    user.dialog_steps.append(choose_novelty)
     fit = user.open(tmp_path / "a.csv")
     assert fit.decisions == pytest.approx(smo_gui.train(X, task="novelty").decision_function(X))
     user.do("test", tmp_path / "new.csv")
@@ -181,6 +191,6 @@ def test_measurements_are_no_classes_and_the_points_stay(user, tmp_path):
     table = np.column_stack([data.X, data.y])
     np.savetxt(tmp_path / "a.csv", table, delimiter=",", header="u,v,target", comments="")
     fit = user.open(tmp_path / "a.csv")
-    assert fit.decisions == pytest.approx(smo_gui.train(data.X, data.y, "linear").predict(data.X))
+    assert fit.decisions == pytest.approx(smo_gui.train(data.X, data.y).predict(data.X))
     assert choose_task(user, "classify") is fit
     assert "holds measurements" in user.window.task_panel.fault.text()

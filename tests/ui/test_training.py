@@ -197,7 +197,7 @@ def test_held_out_scores_describe_the_drawn_boundary(user):
     fit, test, tab = user.settle(), user.document.points.test, user.tab("result")
     right = np.sign(test.X @ fit.machine.w + fit.machine.b) == test.y
     assert (len(fit.beta), tab.headline.basis.text()) == (70, "On the test points.")
-    assert f"{right.mean():.1%} right" in tab.headline.accuracy.text()
+    assert f"Accuracy {right.mean():.1%}" in tab.headline.accuracy.text()
     assert tab.test.confusion.picture.layers["counts"].texts[2] == str(np.sum(right & (test.y > 0)))
 
 

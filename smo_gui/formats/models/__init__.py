@@ -58,6 +58,6 @@ def write_model(
     if not may_replace:
         check_writable(path, model.schema, model.settings)
     notes = MODEL_FORMATS[by_extension(path, MODEL_FORMATS)].write(path, model, rows) or []
-    if model.status not in ("converged", "given"):
+    if not model.is_optimum:
         notes.append(tr("This model is not the optimum: its run ended short of that."))
     return notes

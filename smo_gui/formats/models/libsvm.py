@@ -54,6 +54,22 @@ def write_model(path: Path, model: Model, rows: Dataset | None) -> list[str]:
         notes.append(tr("LIBSVM needs numbers for the classes: {names}.", names=names))
     if model.sigmoids is not None:
         notes.append(tr("Give svm-predict -b 1, so that it answers with the most probable class."))
+    if model.class_weights is not None:
+        notes.append(
+            tr(
+                "svm-predict -b 1 ignores the class weights, so its answers differ from this "
+                "model's. Take the class with the largest weight × probability: {weights}.",
+                weights=listing(
+                    [
+                        f"{label}: {weight:.6g}"
+                        for label, weight in zip(
+                            libsvm_labels(schema), model.class_weights, strict=True
+                        )
+                    ],
+                    MAX_CLASSES,
+                ),
+            )
+        )
     needs_ranges, owned_ranges = _needs_ranges(schema, model.settings), _owns_ranges(path)
     machines, indices = [member.machine for member in model.members], _indices(model)
     if schema.needs_coding:
@@ -175,7 +191,7 @@ def _range_lines(machine: Machine, schema: Schema, indices: Sequence[int]) -> st
 def _cancels(machine: Machine) -> bool:
     """Far from the origin, LIBSVM's own sum for a linear machine would be mostly rounding."""
     size = np.abs(machine.coefficients) @ (machine.scaled_vectors**2).sum(axis=1)
-    return machine.is_linear and np.finfo(float).eps * size > _ACCEPTABLE_ROUNDING
+    return machine.is_linear and bool(np.finfo(float).eps * size > _ACCEPTABLE_ROUNDING)
 
 
 def _vector_table(

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from smo_gui.data.encoder import GAP
+from smo_gui.formats.arrays import category_lost_by_pandas
 from smo_gui.formats.files import write_atomically
 from smo_gui.formats.tables.cells import MISSING_MARKS
 from smo_gui.svm import combining
@@ -14,6 +15,7 @@ from smo_gui.svm.model import Model
 # The user's names reach the module only through `!a`, which writes them as string literals.
 _MODULE = '''"""A support vector machine trained with SMO Visualiser."""
 
+import warnings
 from itertools import combinations
 
 import numpy as np
@@ -38,18 +40,30 @@ def _by_name(X):
     return X if absent else X[[columns[name] for name in FEATURES]]
 
 
+def _has_gap(X, sources):
+    """Tell the rows that lack a value, and name the first in a warning."""
+    if np.isinf(X).any():
+        row, column = np.argwhere(np.isinf(X))[0]
+        raise ValueError(f"Row {{row}} of X is infinite in {{FEATURES[sources[column]]!r}}.")
+    for row, column in np.argwhere(np.isnan(X))[:1]:
+        name = FEATURES[sources[column]]
+        warnings.warn(f"Rows with a gap get no answer, such as row {{row}} in {{name!r}}.")
+    return np.isnan(X).any(axis=1)
+
+
 def decision_function(X):
     """f(x) for each row of X, whose columns are FEATURES in their original units.
 
     With more than two classes there is a column for each pair, positive for its later class.
+    A row with a gap that the model does not fill gets NaN, and a warning.
     """
-    X = np.asarray(_by_name(X), dtype={kind})
+{origin}    X = np.asarray(_by_name(X), dtype={kind})
     if X.ndim != 2 or X.shape[1] != len(FEATURES):
         raise ValueError(f"X must have the shape (points, {{len(FEATURES)}}), not {{X.shape}}")
-{code}    if not np.isfinite(X).all():
-        raise ValueError(f"Row {{np.argwhere(~np.isfinite(X))[0, 0]}} of X lacks a finite value")
-    X = (X - SHIFT) / DIVISOR
+{code}    has_gap = _has_gap(X, {sources})
+    X = (np.nan_to_num(X) - SHIFT) / DIVISOR
 {body}
+    f[has_gap] = np.nan
     return f if len(B) > 1 else f[:, 0]
 
 
@@ -65,6 +79,8 @@ FILLS_GAPS = {fills_gaps}
 GAP_MARKS = {marks}
 # Each coded column: its feature; and the category that it indicates, or the value that fills it.
 CODING = {columns!a}
+# For each feature, the training file's category that pandas reads as NaN, or the empty text.
+READ_AS_NAN = {lost!a}
 
 
 def _spelled(value, known):
@@ -77,32 +93,42 @@ def _spelled(value, known):
     return alike[0] if alike else "" if text.lower() in GAP_MARKS else text
 
 
-def _coded(X):
+def _coded(X, is_from_pandas):
     columns = []
     for feature in range(len(FEATURES)):
         meanings = [meaning for source, meaning in CODING if source == feature]
         known = [meaning for meaning in meanings if isinstance(meaning, str)]
         cells = [_spelled(value, known) for value in X[:, feature]]
-        if not FILLS_GAPS and "" in cells:
-            raise ValueError(f"Row {{cells.index('')}} of X lacks a value")
+        if is_from_pandas:
+            cells = [cell or READ_AS_NAN[feature] for cell in cells]
         for meaning in meanings:
-            columns.append([float(cell == meaning if known else cell or meaning) for cell in cells])
+            column = [float(cell == meaning if known else cell or meaning) for cell in cells]
+            columns.append(np.where([FILLS_GAPS or cell != "" for cell in cells], column, np.nan))
     return np.transpose(columns)"""
 
 _QUANTITY = """def predict(X):
     return decision_function(X)
 """
+_BEST_CLASS = """def _best_class(scores, has_gap):
+    answers = np.array(CLASSES)[scores.argmax(axis=1)]
+    if not has_gap.any():
+        return answers
+    return np.where(has_gap, np.nan if answers.dtype.kind == "f" else None, answers)
+"""
 _VOTE = """def predict(X):
     f = decision_function(X).reshape(-1, len(B))
-    return np.array(CLASSES)[votes(f, len(CLASSES)).argmax(axis=1)]
+    return _best_class(votes(f, len(CLASSES), {zero_is_later}), np.isnan(f[:, 0]))
 """
 _MOST_PROBABLE = """def predict_proba(X):
     \"""With a column for each of CLASSES.\"""
-    return probabilities(decision_function(X).reshape(-1, len(B)), len(CLASSES), {sigmoids})
+    f = decision_function(X).reshape(-1, len(B))
+    return np.where(np.isnan(f[:, :1]), np.nan, probabilities(f, len(CLASSES), {sigmoids}))
 
 
 def predict(X):
-    return np.array(CLASSES)[predict_proba(X).argmax(axis=1)]
+    \"""The class with the largest weight times probability.\"""
+    p = predict_proba(X)
+    return _best_class(p * {weights}, np.isnan(p[:, 0]))
 """
 
 
@@ -119,8 +145,12 @@ def _coding_source(model: Model) -> str:
     columns = list(
         zip(sources, map(meaning, sources, coding.values.tolist(), strict=True), strict=True)
     )
+    lost = [
+        (schema.layout and category_lost_by_pandas(schema.categories_of(k))) or ""
+        for k in range(len(schema.features))
+    ]
     return _CODING.format(
-        fills_gaps=schema.fills_gaps, marks=sorted(MISSING_MARKS), columns=columns
+        lost=lost, fills_gaps=schema.fills_gaps, marks=sorted(MISSING_MARKS), columns=columns
     )
 
 
@@ -128,9 +158,11 @@ def _answers(model: Model) -> str:
     if not model.schema.classes:
         return _QUANTITY
     if model.sigmoids is None:
-        return f"{inspect.getsource(combining.votes)}\n\n{_VOTE}"
-    answers = _MOST_PROBABLE.format(sigmoids=model.sigmoids.tolist())
-    return f"{inspect.getsource(combining.probabilities)}\n\n{answers}"
+        answers = _VOTE.format(zero_is_later=model.zero_is_later)
+        return f"{inspect.getsource(combining.votes)}\n\n{_BEST_CLASS}\n\n{answers}"
+    weights = 1 if model.class_weights is None else model.class_weights.tolist()
+    answers = _MOST_PROBABLE.format(sigmoids=model.sigmoids.tolist(), weights=weights)
+    return f"{inspect.getsource(combining.probabilities)}\n\n{_BEST_CLASS}\n\n{answers}"
 
 
 def _vector_lines(model: Model) -> str:
@@ -168,7 +200,11 @@ def write_python_model(path: Path, model: Model, _: object = None) -> None:
         biases=[each.bias for each in machines],
         constants=constants + _coding_source(model),
         kind="object" if schema.needs_coding else "float",
-        code="    X = _coded(X)\n" * schema.needs_coding,
+        origin='    is_from_pandas = hasattr(X, "iloc")\n' if schema.needs_coding else "",
+        code="    X = _coded(X, is_from_pandas)\n" if schema.needs_coding else "",
+        sources="[source for source, _ in CODING]"
+        if schema.needs_coding
+        else "range(len(FEATURES))",
         body=body,
         answers=_answers(model),
     )

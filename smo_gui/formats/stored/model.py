@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
-from smo_gui.data.dataset import MAX_MAGNITUDE, MAX_ROWS, Schema
+from smo_gui.data.dataset import MAX_MAGNITUDE, MAX_ROWS, Floats, Schema
 from smo_gui.data.encoder import GAP, IGNORING, Coding, Encoder
 from smo_gui.data.targets import Target
 from smo_gui.formats.stored import parts
@@ -57,8 +57,18 @@ class Model2(Model1):
     sigmoids: list[tuple[float, float]] | None = None
     pairs: list[Member2] | None = None  # in place of the one machine's fields
 
+    def upgraded(self) -> Model3:
+        return carried_into(Model3, self, schema=self.schema.upgraded())
 
-MODEL = Format("smo-gui model", (Model1, Model2))
+
+class Model3(Model2):
+    schema: parts.Schema3
+    class_weights: list[_Positive] | None = None
+    zero_is_later: bool = False
+    medians: list[float] | None = None
+
+
+MODEL = Format("smo-gui model", (Model1, Model2, Model3))
 
 
 def write_json_model(path: Path, model: Model, _: object = None) -> None:
@@ -93,6 +103,9 @@ def write_json_model(path: Path, model: Model, _: object = None) -> None:
         margin=model.margin,
         sigmoids=model.sigmoids,
         pairs=members if len(members) > 1 else None,
+        class_weights=model.class_weights,
+        zero_is_later=model.zero_is_later,
+        medians=model.medians,
     )
 
 
@@ -115,15 +128,21 @@ def _restored_coding(
 
 
 def read_model(path: Path) -> Model:
-    file: Model2 = MODEL.read(path)
+    file: Model3 = MODEL.read(path)
     settings = parts.restored_settings(path, file.settings)
     schema, task = parts.restored_schema(path, file.schema), task_of(settings)
+    require(path, schema.split.kind == "random", "split")  # A model has no rows to split.
     vectors = parts.restored_rows(path, "vectors", file.vectors, schema)
     coding = _restored_coding(path, file.coding or [], schema)
     count, width = len(vectors), len(coding.sources if coding else schema.features)
     [shift] = as_table(path, "shift", [file.shift], width)
     [divisor] = as_table(path, "divisor", [file.divisor], width, IGNORING)
-    weights = None if file.weights is None else as_table(path, "weights", [file.weights], count)[0]
+
+    def optional_row(field: str, length: int) -> Floats | None:
+        stored = getattr(file, field)
+        return None if stored is None else as_table(path, field, [stored], length)[0]
+
+    weights = optional_row("weights", count)
     support = np.array(file.support, np.intp)
     require(path, (divisor > 0).all(), "divisor")
     require(path, len(support) == count and (np.diff(support) > 0).all(), "support")
@@ -148,7 +167,19 @@ def read_model(path: Path) -> Model:
     stored_targets = signs if file.targets is None else file.targets
     targets = parts.restored_targets(path, "targets", stored_targets, count, schema)
     sigmoids = None if file.sigmoids is None else as_table(path, "sigmoids", file.sigmoids, 2)
-    model = Model(members, schema, settings, file.status, targets, weights, file.margin, sigmoids)
+    model = Model(
+        members,
+        schema,
+        settings,
+        file.status,
+        targets,
+        weights,
+        file.margin,
+        sigmoids,
+        optional_row("class_weights", len(schema.classes)),
+        file.zero_is_later,
+        optional_row("medians", len(schema.features)),
+    )
     require(path, len(members) == len(model.pairs) and len(model.support) == count, "pairs")
     require(
         path, sigmoids is None or (schema.classes and len(sigmoids) == len(members)), "sigmoids"

@@ -19,6 +19,7 @@ from smo_gui.data.dataset import (
     Floats,
     Layout,
     Schema,
+    Split,
     class_code,
 )
 from smo_gui.data.errors import naming
@@ -105,6 +106,27 @@ class Schema2(Schema1):
     fills_gaps: bool = False
     id_name: str | None = None
 
+    def upgraded(self) -> Schema3:
+        layout = carried_into(Layout3, self.layout) if self.layout else None
+        return carried_into(Schema3, self, layout=layout)
+
+
+class Layout3(Layout2):
+    thousands_comma: bool = False
+
+
+class Split3(msgspec.Struct):
+    kind: Literal["random", "group", "time"] = "random"
+    column: str = ""
+    is_guessed: bool = False
+
+
+class Schema3(Schema2):
+    layout: Layout3 | None
+    units: tuple[str, ...] = ()
+    split: Split3 = msgspec.field(default_factory=Split3)
+    former_classes: tuple[Class1, ...] = ()
+
 
 def stored_settings(settings: Settings) -> Settings2:
     further = dict(settings.parameters)
@@ -121,11 +143,11 @@ def restored_settings(path: Path, stored: Settings2) -> Settings:
         return Settings(**values)
 
 
-def stored_schema(schema: Schema) -> Schema2:
+def stored_schema(schema: Schema) -> Schema3:
     classes = [Class1(each.value, each.text) for each in schema.classes]
     negative, positive = classes[:2] or (None, None)
-    layout = Layout2(**vars(schema.layout)) if schema.layout else None
-    return Schema2(
+    layout = Layout3(**vars(schema.layout)) if schema.layout else None
+    return Schema3(
         schema.features,
         schema.label,
         negative,
@@ -138,10 +160,13 @@ def stored_schema(schema: Schema) -> Schema2:
         schema.categories,
         schema.fills_gaps,
         schema.id_name,
+        schema.units,
+        Split3(**vars(schema.split)),
+        tuple(Class1(each.value, each.text) for each in schema.former_classes),
     )
 
 
-def restored_schema(path: Path, stored: Schema2) -> Schema:
+def restored_schema(path: Path, stored: Schema3) -> Schema:
     require(path, stored.features, "features")
     if layout := stored.layout:
         columns = [*layout.features, *([] if layout.label is None else [layout.label])]
@@ -157,6 +182,10 @@ def restored_schema(path: Path, stored: Schema2) -> Schema:
     require(
         path, is_few and len(stored.categories) == len(stored.features) * bool(sizes), "categories"
     )
+    require(path, len(stored.units) in (0, len(stored.features)), "units")
+    former = [each.value for each in stored.former_classes]
+    are_numbers = not any(isinstance(value, str) for value in former)
+    require(path, are_numbers and len(former) != 1 and len(former) <= MAX_CLASSES, "former_classes")
     return Schema(
         stored.features,
         stored.label,
@@ -168,6 +197,9 @@ def restored_schema(path: Path, stored: Schema2) -> Schema:
         stored.categories,
         stored.fills_gaps,
         stored.id_name,
+        stored.units,
+        Split(**asdict(stored.split)),
+        tuple(ClassName(each.value, each.text) for each in stored.former_classes),
     )
 
 

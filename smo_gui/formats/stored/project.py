@@ -73,8 +73,16 @@ class Project2(Project1):
     is_locked: bool = False
     staging: Staging2 | None = None
 
+    def upgraded(self) -> Project3:
+        return carried_into(Project3, self, schema=self.schema.upgraded())
 
-PROJECT = Format("smo-gui project", (Project1, Project2))
+
+class Project3(Project2):
+    schema: parts.Schema3
+    split_keys: list[float | None] | None = None
+
+
+PROJECT = Format("smo-gui project", (Project1, Project2, Project3))
 
 
 def is_project_path(path: Path) -> bool:
@@ -97,6 +105,7 @@ def write_project(path: Path, project: Project, staging: Staging) -> None:
         weights=data.weights,
         is_curve=points.is_curve,
         ids=data.ids,
+        split_keys=data.split_keys,
         is_locked=project.is_locked,
         staging={
             **{name: getattr(staging, name) for name in ("view", "tab", "hides_answer", "turn")},
@@ -108,7 +117,7 @@ def write_project(path: Path, project: Project, staging: Staging) -> None:
 
 
 def read_project(path: Path) -> tuple[Project, Staging]:
-    file: Project2 = PROJECT.read(path)
+    file: Project3 = PROJECT.read(path)
     settings = parts.restored_settings(path, file.settings)
     schema = parts.restored_schema(path, file.schema)
     X = parts.restored_rows(path, "points", file.points, schema)
@@ -127,13 +136,16 @@ def read_project(path: Path) -> tuple[Project, Staging]:
     require(path, file.ids is None or len(file.ids) == len(X), "ids")
     ids = None if file.ids is None else np.array(file.ids, np.dtypes.StringDType())
     require(path, settings.sigma, "sigma")
-    data = Dataset(X, y, schema, weights, ids)
+    keys = None if file.split_keys is None else np.array(file.split_keys, float)
+    require(path, (keys is None) == (schema.split.kind == "random"), "split")
+    require(path, keys is None or len(keys) == len(X), "split_keys")
+    data = Dataset(X, y, schema, weights, ids, keys)
     points = Points(data, np.array(file.roles, np.uint8), file.held_out_share, file.is_curve)
     project = Project(points, settings, file.sigma_is_auto, file.note, file.is_locked)
     return project, _restored_staging(path, file)
 
 
-def _restored_staging(path: Path, file: Project2) -> Staging:
+def _restored_staging(path: Path, file: Project3) -> Staging:
     view, stored = file.view and Bounds(*file.view), file.staging
     if view:
         in_range = max(map(abs, view)) <= 100 * MAX_MAGNITUDE

@@ -4,24 +4,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smo_gui.data.dataset import Split
 from smo_gui.data.errors import InputError
 from smo_gui.data.targets import Target
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.classes import check_labels, folded
 from smo_gui.formats.tables.column import Column, Role, Type
 from smo_gui.formats.tables.lookup import column_named, column_names, columns_named
+from smo_gui.formats.tables.splitting import choose_split
 from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.formats.tables.target import (
-    class_candidates,
     find_label,
     holds_measurements,
     idle_label,
     is_signed_points,
+    may_be_either,
     named_label,
+    target_candidates,
 )
 from smo_gui.language import tr
 
 MISSING_RULES = ("auto", "skip", "fill")
+_AXES = ("x", "y", "x1", "x2")
 _FEW_ROWS = 0.05  # the share that may be skipped without a second look
 
 
@@ -34,6 +38,7 @@ class Choice(NamedTuple):
     categorical: tuple[int, ...] = ()  # those of the features that are categories
     missing: str = "auto"
     id_column: int | None = None
+    split: Split = Split()
 
     def fills_gaps(self, table: Table) -> bool:
         return self.missing == "fill" or (self.missing == "auto" and _loses_many_rows(table, self))
@@ -49,6 +54,8 @@ def choose(
     target: Target | None = None,
     exclude: str | None = None,
     categorical: str | None = None,
+    group: str | None = None,
+    time: str | None = None,
 ) -> Choice:
     """Apply the command line's options, as typed, and its defaults."""
     chosen = columns_named(table, features, "--features")
@@ -60,11 +67,14 @@ def choose(
         at = column_named(table, label, "--label")
     names_a_class = positive is not None or negative is not None
     if target is None:
-        is_quantity = at is not None and holds_measurements(table.columns[at]) and not names_a_class
-        target = Target.QUANTITY if is_quantity else Target.CLASSES
+        target = Target.CLASSES if at is None or names_a_class else _kind_of_target(table, at)
+        if at is not None and table.named and target is Target.CLASSES and not names_a_class:
+            _require_evident_classes(table, table.columns[at])
     elif target is not Target.CLASSES and names_a_class:
         raise InputError(tr("--positive and --negative apply to classification alone."))
-    choice = Choice(chosen, at, target=target, missing=missing)
+    choice = Choice(
+        chosen, at, target=target, missing=missing, split=choose_split(table, at, group, time)
+    )
     if at is not None and target is Target.CLASSES:
         check_labels(table, table.columns[at])
         positive, negative = _sides(table, table.columns[at], positive, negative)
@@ -77,7 +87,14 @@ def with_usual_features(
 ) -> Choice:
     """Unless it has some, its features are all the columns of numbers or of a few categories."""
     columns, are_given = table.columns, bool(choice.features)
-    usable = [i for i, column in enumerate(columns) if column.can_be_feature and not column.role]
+    group = choice.split.column if choice.split.kind == "group" else None
+    usable = [
+        i
+        for i, column in enumerate(columns)
+        if column.can_be_feature and not column.role and column.name != group and i != choice.label
+    ]
+    measured = [i for i in usable if not counts_the_rows(table, columns[i])]
+    usable = measured if {*measured} - {*excluded} else usable
     features = choice.features or [i for i in sorted({*usable, *categorical}) if i != choice.label]
     choice = choice._replace(features=tuple(i for i in features if i not in excluded))
     if not are_given and choice.missing == "auto" and _loses_many_rows(table, choice):
@@ -86,6 +103,7 @@ def with_usual_features(
     used = {*choice.features, choice.label}
     spare = [i for i in range(len(columns)) if i not in used]
     names = [i for i in spare if columns[i].role is Role.ID and columns[i].is_mostly_distinct]
+    names += [i for i in spare if columns[i].name == group]
     names += [i for i in spare if columns[i].type is Type.TEXT]
     return choice._replace(
         categorical=tuple(
@@ -103,10 +121,11 @@ def best_guess(table: Table, label: int | None = None, target: Target | None = N
     if label is None:
         label = find_label(table) if target in (None, Target.CLASSES) else _label(table, (), target)
     if target is None and label is None:
-        target = Target.CLASSES if class_candidates(table) else Target.NONE
+        target = Target.CLASSES
     elif target is None:
-        target = Target.QUANTITY if holds_measurements(columns[label or 0]) else Target.CLASSES
-    choice = with_usual_features(table, Choice((), label, target=target))
+        target = _kind_of_target(table, label or 0)
+    split = choose_split(table, label)
+    choice = with_usual_features(table, Choice((), label, target=target, split=split))
     if label is not None and target is Target.CLASSES and columns[label].n_classes == 2:
         negative, positive = columns[label].classes()
         return choice._replace(positive=positive, negative=negative)
@@ -121,13 +140,41 @@ def is_plain(table: Table) -> bool:
         choice = choose(table)
     except InputError:
         return False
-    return len(choice.features) == 2 and choice.target is Target.CLASSES and not choice.categorical
+    return (
+        len(choice.features) == 2
+        and choice.target is Target.CLASSES
+        and not choice.categorical
+        and choice.split.kind == "random"
+    )
 
 
 def feature_columns(table: Table, label: int | None) -> tuple[int, ...]:
     """Those that hold numbers."""
     columns = enumerate(table.columns)
     return tuple(i for i, column in columns if column.is_numeric and not column.role and i != label)
+
+
+def counts_the_rows(table: Table, column: Column) -> bool:
+    """Return whether a column is a row counter. In typed points, 1, 2, 3 … may be a coordinate."""
+    is_coordinate = len(table.columns) <= 3 and (not table.named or column.name.lower() in _AXES)
+    return not (table.is_sparse or is_coordinate) and column.is_counter
+
+
+def _kind_of_target(table: Table, label: int) -> Target:
+    is_quantity = holds_measurements(table.columns[label], is_name_given=table.named)
+    return Target.QUANTITY if is_quantity else Target.CLASSES
+
+
+def _require_evident_classes(table: Table, column: Column) -> None:
+    if may_be_either(column):
+        raise table.error(
+            tr(
+                "the {count} whole numbers in {column} could be classes or amounts. Give "
+                "--task classify or --task regress.",
+                count=column.n_classes,
+                column=quoted(column.name),
+            )
+        )
 
 
 def is_half_empty(table: Table, column: Column) -> bool:
@@ -163,18 +210,12 @@ def _label(table: Table, features: tuple[int, ...], target: Target | None) -> in
         return idle_label(table, features)
     if (label := find_label(table, features)) is not None:
         return label
-    if candidates := class_candidates(table, features):
-        raise table.error(
-            tr(
-                "several columns could hold the classes: {names}. Name one with --label.",
-                names=listing([table.columns[i].name for i in candidates], 30),
-            )
-        )
+    names = [table.columns[i].name for i in target_candidates(table, features)]
     raise table.error(
         tr(
-            "no column clearly holds the classes. Name one of {names} with --label, "
-            "or give --task regress or --task novelty.",
-            names=column_names(table),
+            "it is not evident which column is the target. Name it with --label, or give "
+            "--task novelty if there is none. It could be: {names}.",
+            names=listing(names, 30) or column_names(table),
         )
     )
 

@@ -11,11 +11,41 @@ import numpy as np
 
 from smo_gui.data.dataset import MAX_CATEGORIES, Floats, Mask
 from smo_gui.formats.tables import cells
+from smo_gui.formats.tables.dates import look_like_dates
 
 _ID_NAME = re.compile(
     r"(?i:id|idx|index|no\.?|nr\.?|#|row|row[ _.]?(names?|num|number)|unnamed: 0|编号|序号"
     r"|.*[ _.-]id|id[ _.-].*)|.*[a-z]I[dD]"
 )
+# Names of things that are measured several times. A column of them holds IDs if it has many.
+_SUBJECT = (
+    r"subject|u?subj|patient|participant|person|individual|respondent|child|animal|speaker"
+    r"|rat|mouse|chick|cow|pig|dog|bird|患者|病人|受试者"
+)
+_CLUSTER = (
+    r"customer|client|user|student|teacher|employee|player|family|household|litter|brood|cluster"
+    r"|school|hospital|clinic|firm|company|store|device|machine"
+)
+_SUBJECT_NAME = re.compile(_SUBJECT, re.IGNORECASE)
+_CLUSTER_NAME = re.compile(_CLUSTER, re.IGNORECASE)
+_NUMBERED_NAME = re.compile(
+    rf"({_SUBJECT}|{_CLUSTER}|id)[ _.-]?(id|no|nr|num|number|code|编号)\.?|(p|pt|pat|s|u|hh|fam)id",
+    re.IGNORECASE,
+)
+# Such as distid or PMID, but not such words as lipid and paid.
+_JOINED_ID_NAME = re.compile(
+    r"(?!.*(ac|lip|pa|aa|[ao]l|[gb]r|flu|qu|hum|rap|o|cov|b)id$)[a-z]{2,}id", re.IGNORECASE
+)
+_FEWEST_SUBJECTS, _FEWEST_CLUSTERS = 5, 30  # A "school" with fewer may be years of schooling.
+_FEWEST_COUNTED, _FEWEST_SHUFFLED = 10, 20  # rows
+_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|[-–] ?\d+)")  # as in answers 0, 1, 2, 3-5 and 6+
+_MOST_RANGES = 12
+# A designed table may have one row for each age or dose.
+_QUANTITY_NAME = re.compile(
+    r"year|age|dose|depth|distance|temp(erature)?|size|length|width|height|weight|speed|angle|年龄",
+    re.IGNORECASE,
+)
+YEARS = range(1800, 2100)
 # These may also name a count, so the values have a say.
 _SERIAL_NAME = re.compile(
     r"(?i:(.*[ _.-])?(no|nr|num|number|serial|code)\.?|.*#|.*号)|.*[a-z](No|Nr|Num|Number|Code)"
@@ -38,7 +68,7 @@ class Role(Enum):
 
 
 def is_id_name(name: str) -> bool:
-    return bool(_ID_NAME.fullmatch(name))
+    return bool(_ID_NAME.fullmatch(name) or _NUMBERED_NAME.fullmatch(name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +79,7 @@ class Column:
     texts: cells.Texts | None = None  # None when the format stores numbers
     declared: Type | None = None  # what the format says. It stands, whatever the cells look like
     given_role: Role | None = None
+    unit: str = ""  # the % or currency sign that every value has
 
     @classmethod
     def of_numbers(cls, name: str, numbers: Floats) -> Column:
@@ -60,6 +91,13 @@ class Column:
         """Mostly numbers make numbers. The odd word is then a fault to report."""
         if self.declared:
             return self.declared
+        n_plain = np.count_nonzero(self.kinds <= cells.UNCLEAR)
+        if 2 * n_plain < self.n_present and look_like_dates(self.words):
+            return Type.DATE
+        if n_plain < self.n_present and self.n_classes <= min(MAX_CATEGORIES, self.n_present / 3):
+            has_ranges = self.n_classes <= _MOST_RANGES and any(map(_RANGE.fullmatch, self.words))
+            if has_ranges or not n_plain:
+                return Type.CATEGORY
         n_numbers = np.count_nonzero(self.kinds <= cells.GARBLED)
         n_words = np.count_nonzero(self.kinds == cells.WORD)
         # The second case is a column of measurements that says "unknown" in most rows.
@@ -81,12 +119,69 @@ class Column:
     def role(self) -> Role | None:
         if self.given_role:
             return self.given_role
-        if is_id_name(self.name):
-            is_id = not self.declared or self.is_mostly_distinct
+        if self.name.lower() == "row":  # It may be a row of a field or of a theatre.
+            is_id = self.is_mostly_distinct
+        elif is_id_name(self.name):
+            is_id = self.declared is not Type.NUMBER or self.is_mostly_distinct
+        elif self.has_subject_name:
+            is_id = self.n_classes >= _FEWEST_SUBJECTS
+        elif _JOINED_ID_NAME.fullmatch(self.name):
+            is_id = self.n_classes >= _FEWEST_CLUSTERS
+        elif self.has_cluster_name:
+            is_id = self.n_classes >= _FEWEST_CLUSTERS and (
+                not self.is_numeric or self._fills_its_range or self.comes_in_runs
+            )
         else:
             is_id = self.has_serial_name and self.is_mostly_distinct and self._only_rises
         # Fractions tell measurements, such as a refractive "index", from identifiers.
         return Role.ID if is_id and self.is_whole else None
+
+    @property
+    def has_subject_name(self) -> bool:
+        """Whether it is named for a subject of a study, such as `Patient` or `subject_id`."""
+        match = _NUMBERED_NAME.fullmatch(self.name)
+        return bool(_SUBJECT_NAME.fullmatch(match[1] or "" if match else self.name))
+
+    @property
+    def has_cluster_name(self) -> bool:
+        """Whether it is named for something that often has several rows, such as `firm`."""
+        return bool(_CLUSTER_NAME.fullmatch(self.name))
+
+    @cached_property
+    def is_counter(self) -> bool:
+        """Whether it numbers the rows, even if some were later deleted or all were sorted anew."""
+        if self.n_present < _FEWEST_COUNTED or not (self.is_numeric and self._fills_its_range):
+            return False
+        values = self.numbers[np.isfinite(self.numbers)]
+        if (
+            self.holds_years
+            or _QUANTITY_NAME.fullmatch(self.name)
+            or self.n_classes < self.n_present
+        ):
+            return False
+        return self.n_present >= _FEWEST_SHUFFLED or abs(np.sign(np.diff(values)).mean()) == 1
+
+    @property
+    def comes_in_runs(self) -> bool:
+        """Whether its values repeat, and the rows of each value stand together."""
+        values = (self.texts if self.words and self.texts is not None else self.numbers)[
+            ~self.missing
+        ]
+        n_runs = np.count_nonzero(values[1:] != values[:-1]) + 1
+        return bool(n_runs < 1.1 * self.n_classes <= 0.75 * self.n_present)
+
+    @property
+    def holds_years(self) -> bool:
+        """Whether it has numbers, and all of them could be years."""
+        values = self.numbers[~np.isnan(self.numbers)]
+        return bool(len(values) and YEARS.start <= values.min() and values.max() < YEARS.stop)
+
+    @property
+    def _fills_its_range(self) -> bool:
+        values = self.numbers[np.isfinite(self.numbers)]
+        if not (len(values) and self.is_whole and values.max() < values.min() + 1.5 * len(values)):
+            return False
+        return bool(np.ptp(values) < 1.5 * self.n_classes)
 
     @property
     def has_serial_name(self) -> bool:
@@ -126,7 +221,7 @@ class Column:
         """The numbers that are written with a point."""
         if self.texts is None:
             return np.zeros(len(self.kinds), bool)
-        return (self.kinds == cells.NUMBER) & (np.strings.find(self.texts, ".") >= 0)
+        return (self.kinds == cells.NUMBER) & (np.strings.count(self.texts, ".") == 1)
 
     @property
     def has_decimal_point(self) -> bool:
@@ -159,7 +254,7 @@ class Column:
 
     def rows_of(self, *class_names: str) -> Mask:
         rows = np.isin(self.numbers, [cells.read_cell(name)[0] for name in class_names])
-        return rows | self._spelled(class_names, self.not_numbers)
+        return rows | self._spelled(class_names, self.not_numbers | bool(self.unit))
 
     def cell(self, row: int) -> str:
         if self.texts is None:

@@ -14,16 +14,18 @@ from smo_gui.data.dataset import (
     class_code,
     class_numbers,
 )
+from smo_gui.data.extremes import extreme_values
 from smo_gui.data.targets import Target
 from smo_gui.data.words import number
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.account import Account
 from smo_gui.formats.tables.categories import category_codes, unseen_note
-from smo_gui.formats.tables.choice import Choice, is_half_empty
+from smo_gui.formats.tables.choice import Choice, counts_the_rows, is_half_empty
 from smo_gui.formats.tables.classes import NO_CLASS, Classed, testing_classes, training_classes
 from smo_gui.formats.tables.column import Column, Role, Type
 from smo_gui.formats.tables.matching import matching_columns
 from smo_gui.formats.tables.naming import schema_of
+from smo_gui.formats.tables.splitting import doubt_about_random_split, split_keys
 from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.language import mark, tr
 
@@ -35,6 +37,11 @@ _LEFT_OUT_AS: dict[Role | Type, str] = {
     Type.TEXT: mark("{name} (text)"),
     Type.DATE: mark("{name} (dates)"),
 }
+_MOST_MISTAKABLE = 20  # whole numbers, which could be classes as well as amounts
+_NOT_A_NUMBER = mark(
+    "line {line} has {cell} in {column}, which is not a number. Correct it, or read the column as "
+    "categories (--categorical), or leave it out (--exclude)."
+)
 
 
 @dataclass(frozen=True)
@@ -53,21 +60,25 @@ def extract(table: Table, choice: Choice) -> Extraction:
     features = [table.columns[i] for i in choice.features]
     label = None if choice.label is None else table.columns[choice.label]
     if not features:
-        raise table.error(tr("it has no column of numbers or of categories to use as a feature."))
+        cause = tr("it has no column of numbers or of categories to use as a feature.")
+        raise table.error(" ".join([cause, *_about_unused(table, {label}, choice)]))
     if len({*features, label}) <= len(features):
         raise table.error(tr("the features and the target must all be different columns."))
     schema, classed = schema_of(table, choice), None
+    for column in (table.columns[i] for i in choice.features if i not in choice.categorical):
+        table.refuse(column, column.not_numbers & (column.kinds != cells.UNCLEAR), _NOT_A_NUMBER)
     if choice.target is Target.NONE:
         label = None
     elif label and schema.classes:
         classed = training_classes(label, schema)
     found = _extract(table, features, label, schema, classed, table.weights, choice.id_column)
-    used = {*features, label}
-    if unused := [column for column in table.columns if column not in used]:
-        names = listing([_with_reason(table, column) for column in unused])
-        left_out = tr("Columns left out: {names}.", names=names)
-        return replace(found, summary=(*found.summary, left_out))
-    return found
+    if (keys := split_keys(table, choice.split)) is not None:
+        found = replace(found, dataset=replace(found.dataset, split_keys=keys[found.account.kept]))
+    doubt = doubt_about_random_split(table, label) if label and keys is None else ""
+    remarks = (*found.remarks, *_about_extremes(found), *filter(None, [doubt]))
+    found = replace(found, remarks=remarks)
+    left_out = _about_unused(table, {*features, label}, choice)
+    return replace(found, summary=(*found.summary, *left_out))
 
 
 def extract_like(table: Table, schema: Schema, target: Target = Target.CLASSES) -> Extraction:
@@ -84,8 +95,14 @@ def extract_like(table: Table, schema: Schema, target: Target = Target.CLASSES) 
     return replace(found, remarks=(*notes, *found.remarks))
 
 
-def features_like(table: Table, schema: Schema) -> tuple[Floats, Mask, list[str]]:
-    """The features of every row, which of the rows can be answered, and notes on the reading."""
+def features_like(
+    table: Table, schema: Schema, missing: str = "auto"
+) -> tuple[Floats, Mask, list[str]]:
+    """Return the features of every row, which rows can be answered, and notes on the reading.
+
+    Gaps are filled or skipped as in training, unless `missing` says which.
+    """
+    schema = schema if missing == "auto" else replace(schema, fills_gaps=missing == "fill")
     features, _, notes = matching_columns(table, schema)
     (X, unseen), account = _matrix(table, features, schema), Account(table)
     filled = _deal_with_gaps(account, features, schema)
@@ -193,12 +210,23 @@ def _about_target(data: Dataset) -> list[str]:
     schema, column = data.schema, listing([data.schema.label])
     if not schema.classes:
         low, high = number(data.y.min()), number(data.y.max())
-        return [tr("Target: {column}, from {low} to {high}.", column=column, low=low, high=high)]
+        lines = [tr("Target: {column}, from {low} to {high}.", column=column, low=low, high=high)]
+        if not (data.y % 1).any() and 1 < len(np.unique(data.y)) <= _MOST_MISTAKABLE:
+            lines.append(
+                tr("If these numbers are classes, choose classification (--task classify).")
+            )
+        return lines
     counts = np.bincount(class_numbers(data.y), minlength=len(schema.classes)).tolist()
     names = [listing([each.text]) for each in schema.classes]
     if len(names) > 2:
         sizes = listing([f"{name} ({n:,})" for name, n in zip(names, counts, strict=True)], 12)
-        return [tr("Target: {column}. Its classes: {names}.", column=column, names=sizes)]
+        lines = [tr("Target: {column}. Its classes: {names}.", column=column, names=sizes)]
+        if (
+            not isinstance(schema.classes[0].value, str)
+            and schema.label.lower() not in cells.CLASS_COLUMN_NAMES
+        ):
+            lines.append(tr("If these numbers are amounts, choose regression (--task regress)."))
+        return lines
     lines = [
         tr(
             "Target: {column}. +1 is {positive} ({positives:,} of the rows), "
@@ -217,8 +245,40 @@ def _about_target(data: Dataset) -> list[str]:
     return lines
 
 
-def _with_reason(table: Table, column: Column) -> str:
+def _about_extremes(found: Extraction) -> list[str]:
+    """Return a note that names the first extreme value of each column, which may be mistyped."""
+    data, lines = found.dataset, found.account.table.lines[found.account.kept]
+    schema = data.schema
+    columns = {
+        name: x
+        for k, (name, x) in enumerate(zip(schema.features, data.X.T, strict=True))
+        if not (schema.categories_of(k) or schema.is_sparse)
+    } | ({} if schema.classes else {schema.label: data.y})
+    places = []
+    for name, x in columns.items():
+        present = np.flatnonzero(~np.isnan(x))
+        if (extreme := extreme_values(x[present, None])) is not None:
+            row = present[extreme.argmax()]
+            about = {"value": cells.spell(x[row]), "name": name, "line": lines[row]}
+            places.append(tr("{value} in {name} (line {line})", **about))
+    note = tr(
+        "Check these extreme values, which are used as they stand: {places}.",
+        places=listing(places, 4),
+    )
+    return [note] if places else []
+
+
+def _about_unused(table: Table, used: set[Column | None], choice: Choice) -> list[str]:
+    names = [_with_reason(table, column, choice) for column in table.columns if column not in used]
+    return [tr("Columns left out: {names}.", names=listing(names))] if names else []
+
+
+def _with_reason(table: Table, column: Column, choice: Choice) -> str:
     name = column.name[:40]
+    if column.name == choice.split.column and choice.split.kind == "group":
+        return tr("{name} (the groups)", name=name)
+    if not column.role and counts_the_rows(table, column):
+        return tr("{name} (a row counter)", name=name)
     if not column.role and is_half_empty(table, column):
         return tr("{name} (mostly empty)", name=name)
     reason = column.role or (None if column.can_be_feature else column.type)

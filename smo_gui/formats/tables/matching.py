@@ -8,9 +8,10 @@ from smo_gui.data.dataset import Layout, Schema
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.choice import feature_columns
 from smo_gui.formats.tables.column import Column, is_id_name
+from smo_gui.formats.tables.notation import with_thousands_commas
 from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.formats.tables.target import find_label, named_label
-from smo_gui.language import tr
+from smo_gui.language import mark, tr
 
 Places = tuple[tuple[int, ...], int | None]  # of the features, and of the class
 
@@ -31,7 +32,25 @@ def matching_columns(table: Table, schema: Schema) -> Match:
     expects_commas = schema.layout is not None and schema.layout.decimal_comma
     if expects_commas and not any(column.has_decimal_point for column in columns):
         columns = [column.doubting(column.with_point) for column in columns]
+    if schema.layout and schema.layout.thousands_comma and not expects_commas:
+        columns = list(map(with_thousands_commas, columns))
+    for k, column in enumerate(columns):
+        if not schema.categories_of(k):
+            _require_same_unit(table, column, schema.units[k] if schema.units else "")
     return Match(columns, None if label is None else table.columns[label])
+
+
+def _require_same_unit(table: Table, column: Column, unit: str) -> None:
+    """A bare 11 may stand for 11%, but so may 0.11."""
+    if column.unit not in ("", unit):
+        message = mark("line {line} has {cell} in {column}, but the training file had no {sign}.")
+        table.refuse(column, ~column.missing, message, sign=column.unit)
+    if unit == "%" and not column.unit and not (np.abs(column.numbers) > 1).any():
+        message = mark(
+            "line {line} has {cell} in {column}, which may be a fraction or a percentage. Write "
+            "it with %, as the training file did."
+        )
+        table.refuse(column, np.abs(column.numbers) > 0, message)
 
 
 def _places(table: Table, schema: Schema) -> Places:

@@ -12,8 +12,9 @@ from smo_gui.formats.tables.categories import categories_of
 from smo_gui.formats.tables.choice import Choice
 from smo_gui.formats.tables.classes import check_labels, check_spellings, commonest_spellings
 from smo_gui.formats.tables.column import Column
+from smo_gui.formats.tables.notation import has_thousands_commas
 from smo_gui.formats.tables.table import Table, listing, quoted
-from smo_gui.formats.tables.target import holds_measurements, is_signed_points
+from smo_gui.formats.tables.target import is_signed_points
 from smo_gui.language import tr
 
 _MOST_KEPT_CLASSES = 1000
@@ -21,9 +22,16 @@ _MOST_KEPT_CLASSES = 1000
 
 def schema_of(table: Table, choice: Choice) -> Schema:
     has_commas = any(column.has_decimal_comma for column in table.columns)
+    numbers = [table.columns[i] for i in choice.features if i not in choice.categorical]
+    has_thousands = any(map(has_thousands_commas, numbers))
+    units = tuple("" if i in choice.categorical else table.columns[i].unit for i in choice.features)
     places = choice.features, choice.label, len(table.columns)
     schema = Schema(
-        layout=Layout(*places, table.named, table.first_index, table.encoding, has_commas)
+        layout=Layout(
+            *places, table.named, table.first_index, table.encoding, has_commas, has_thousands
+        ),
+        units=units if any(units) else (),
+        split=choice.split,
     )
     kinds = tuple(
         categories_of(table, table.columns[i]) if i in choice.categorical else None
@@ -81,11 +89,11 @@ def _with_classes(schema: Schema, table: Table, label: Column, choice: Choice) -
 
 def _require_a_few(table: Table, label: Column) -> None:
     about = {"column": quoted(label.name), "count": label.n_classes}
-    if holds_measurements(label) and not (label.is_whole and label.n_classes <= MAX_CLASSES):
+    if label.is_numeric and label.n_classes > (MAX_CLASSES if label.is_whole else 2):
         raise table.error(
             tr(
-                "{column} holds {count:,} different numbers, which look like measurements and not "
-                "classes (at most {limit}). Choose regression, or another target.",
+                "{column} holds {count:,} different numbers, and classes are at most {limit} whole "
+                "numbers. For measurements choose regression (--task regress).",
                 limit=MAX_CLASSES,
                 **about,
             )

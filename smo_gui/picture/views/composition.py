@@ -37,6 +37,7 @@ _MOST_KEYS = 10  # classes in the legend
 _LINES = {  # the part that hides each, and its title
     "boundary": ("boundary", "f = 0"),
     "even": ("boundary", "p = ½"),
+    "weighted": ("boundary", mark("weighted boundary")),
     "curve": ("boundary", "f"),
     "frontier": ("boundary", mark("frontier")),
     "borders": ("boundary", ""),

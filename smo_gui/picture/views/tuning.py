@@ -49,7 +49,7 @@ def tuning_view(
     page = replace(page, bounds=Bounds(-0.5, columns - 0.5, low, high), equal_scales=False)
     zoom, area, legend = page.style.zoom, page.area, []
     if sigmas is None:
-        curve = np.column_stack([np.arange(columns), scores[0]])
+        curve = np.column_stack([np.arange(columns, dtype=float), scores[0]])
         layers["curve"] = Lines([curve], Stroke(page.style.accent, 2))
         up = round_axis(f"{title}, %" if is_share else title, low, high, 6)
     else:

@@ -28,17 +28,24 @@ def slope_within_group(dual: Dual, free: Indices, size: int, k: int) -> float:
 
 
 @inner
-def _factorise(U: Floats, size: int, groups: Floats) -> None:
-    """In place, so that UᵀU = K + εI + ρ11ᵀ, the last within each group.
+def _typical_diagonal(dual: Dual, free: Indices) -> float:
+    """The geometric mean of the positive K(x, x), which one far point hardly moves."""
+    total = count = 0.0
+    for k in free:
+        if dual.diag[k] > 0:
+            total, count = total + math.log(dual.diag[k]), count + 1
+    return math.exp(total / count) if count else 1e-300
+
+
+@inner
+def _factorise(U: Floats, size: int, groups: Floats, rho: float) -> None:
+    """In place, so that UᵀU = K + ρ11ᵀ within each group, with a tiny share added to its diagonal.
 
     The ρ term changes nothing where Σd = 0, and keeps the solve for λ well conditioned.
     """
-    rho = 1e-300
-    for k in range(size):
-        rho = max(rho, U[k, k])
-    ridge = _RIDGE * size * rho
     for k in range(size):
         row = U[k][k : size + EXTRA_COLUMNS]
+        ridge = _RIDGE * size * max(row[0], rho)
         for j in range(size - k):
             row[j] += rho if groups[k + j] == groups[k] else 0.0
         for above in range(0, k - 3, 4):  # four rows a pass spare three loads and stores
@@ -78,15 +85,15 @@ def _make_orthogonal(vector: Floats, other: Floats) -> None:
 
 
 @inner
-def _level(dual: Dual, free: Indices, U: Floats, d: Floats, group: bool) -> None:
-    """Σd = 0 in the group, despite rounding."""
+def _level(dual: Dual, free: Indices, U: Floats, d: Floats, group: bool, rho: float) -> None:
+    """Σd = 0 in the group, despite rounding. A far point takes little, since its G would jump."""
     total = count = 0.0
     for k in range(len(d)):
         if U[k, k] and dual.group[free[k]] == group:
-            total, count = total + d[k], count + 1
+            total, count = total + d[k], count + rho / max(dual.diag[free[k]], rho)
     for k in range(len(d)):
         if U[k, k] and dual.group[free[k]] == group:
-            d[k] -= total / count
+            d[k] -= total / count * rho / max(dual.diag[free[k]], rho)
 
 
 @inner
@@ -104,7 +111,8 @@ def newton_target(dual: Dual, free: Indices, U: Floats, vectors: Floats, budget:
         in_second[k] = d[k] = dual.group[free[k]]
         in_first[k] = 1 - in_second[k]
         n_second += dual.group[free[k]]
-    _factorise(U, size, d)
+    rho = _typical_diagonal(dual, free)
+    _factorise(U, size, d, rho)
     work = 0.0
     for remaining in range(size, 1, -1):
         if n_second < remaining:  # this finds λ
@@ -116,7 +124,7 @@ def newton_target(dual: Dual, free: Indices, U: Floats, vectors: Floats, budget:
         for k in range(size - 1, -1, -1):  # solve with U
             d[k] = (slope[k] - dot(d[k + 1 :], U[k][k + 1 :])) / U[k, k] if U[k, k] else 0.0
         for group in range(dual.n_groups):
-            _level(dual, free, U, d, group == 1)
+            _level(dual, free, U, d, group == 1, rho)
 
         reach, blocker, bound = 1.0, size, 0.0
         for k in range(size):

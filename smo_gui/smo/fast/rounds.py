@@ -108,7 +108,7 @@ class FastSolver:
         """Until the violation is within `tol`, where no referee needs to certify that."""
         for _ in range(most_rounds):
             self._progress(0.0)
-            state = certify(self._dual, sums)
+            state = certify(self._dual, sums, math.inf)
             if state.violation <= tol or not self.improve(state, tol, False).pair_steps:
                 return
 

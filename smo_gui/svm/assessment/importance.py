@@ -1,5 +1,6 @@
 """Which features matter: to a trained model, and by themselves."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,14 @@ import numpy as np
 from smo_gui.data.dataset import Dataset, Floats
 from smo_gui.data.encoder import Encoder
 from smo_gui.data.progress import Progress, no_progress, still_at
+from smo_gui.data.splits import most_folds
 from smo_gui.data.targets import Target
 from smo_gui.data.words import feature_titles, one_line
 from smo_gui.language import mark
+from smo_gui.svm.assessment.validation import Validation, cross_validate, why_not_scorable
 from smo_gui.svm.solution import Solution
 
+_FOLDS = 5
 MOST_PERMUTED = 1000  # features
 _VISITS = 5e9  # to feature values, which set how many rows are tried
 _ROWS = (100, 2000)
@@ -34,11 +38,40 @@ def _sample(data: Dataset, count: int) -> Dataset:
     return data.take(np.resize(np.random.default_rng(0).permutation(len(data)), count))
 
 
-def ranking_of(
+def assess(
     solution: Solution, test: Dataset | None, progress: Progress = no_progress
-) -> Ranking:
-    if not solution.plan.space.kernel.type.is_linear:
-        return _by_shuffling(solution, test or solution.plan.data, progress)
+) -> Iterator[Validation | Ranking]:
+    """Yield the cross-validated scores, and then the features' ranks if there are more than two.
+
+    Features are shuffled in rows that the model has not seen: the test rows, or else the folds'.
+    """
+    plan, width = solution.plan, solution.plan.data.X.shape[1]
+    is_linear, has_folds = plan.space.kernel.type.is_linear, not why_not_scorable(plan.settings)
+    shuffles = 2 < width <= MOST_PERMUTED and not is_linear
+    folds, trials = max(min(_FOLDS, most_folds(plan.data)), 2), list[Floats]()
+
+    def shuffle_in_fold(fitted: Solution, unseen: Dataset, report: Progress) -> None:
+        trials.append(_shuffling_costs(fitted, unseen, folds, report))
+
+    if has_folds:
+        inspect = shuffle_in_fold if shuffles and not test else None
+        yield cross_validate(plan.data, plan.settings, folds, progress, inspect)
+    if shuffles and (test or not has_folds):
+        trials.append(_shuffling_costs(solution, test or plan.data, 1, still_at(progress, 1.0)))
+    if trials:
+        (gains, moves), names = np.mean(trials, axis=0), feature_titles(plan.data.schema)
+        order, target = np.lexsort([-moves, -gains]), plan.task.target
+        are_shares = target is not Target.QUANTITY
+        yield Ranking(_MEANINGS[target], [names[k] for k in order], gains[order], are_shares)
+    elif width > 2 and is_linear:
+        yield _by_weights(solution)
+    elif width > MOST_PERMUTED:
+        yield Ranking(
+            mark("Too many to rank by shuffling: try the linear kernel."), [], np.zeros(0)
+        )
+
+
+def _by_weights(solution: Solution) -> Ranking:
     w = np.array([fit.machine.scaled_w for fit in solution.fits])
     values = w[0] if len(w) == 1 else np.sqrt(np.mean(w**2, axis=0))
     names = solution.plan.space.encoder.names(solution.plan.data.schema)
@@ -52,16 +85,15 @@ def ranking_of(
     )
 
 
-def _by_shuffling(solution: Solution, data: Dataset, progress: Progress) -> Ranking:
-    """Permutation importance (Breiman, 2001). Ties go to the feature that moves f most."""
+def _shuffling_costs(solution: Solution, data: Dataset, trials: int, progress: Progress) -> Floats:
+    """Return each feature's permutation importance (Breiman, 2001), and how far it moves f.
+
+    The second settles ties. The work is shared between this many `trials`.
+    """
     model, target, width = solution.model, solution.plan.task.target, data.X.shape[1]
-    if width > MOST_PERMUTED:
-        return Ranking(
-            mark("Too many to rank by shuffling: try the linear kernel."), [], np.zeros(0)
-        )
     cost = width * sum(member.machine.scaled_vectors.size for member in model.members)
-    data = _sample(data, int(np.clip(_VISITS / max(cost, 1), *_ROWS)))
-    f, rng = model.decisions(data.X, still_at(progress, 0.0)), np.random.default_rng(0)
+    data = _sample(data, int(np.clip(_VISITS / max(cost, 1), *_ROWS)) // trials)
+    f, rng = model.decisions(data.X, progress), np.random.default_rng(0)
     truth = solution.y_of(f) if target is Target.NONE else data.y
 
     def loss(f: Floats) -> float:
@@ -70,16 +102,13 @@ def _by_shuffling(solution: Solution, data: Dataset, progress: Progress) -> Rank
             np.mean((y - truth) ** 2) ** 0.5 if target is Target.QUANTITY else np.mean(y != truth)
         )
 
-    gains, moves = np.zeros(width), np.zeros(width)
+    costs = np.zeros((2, width))
     for feature in range(width):
         X = data.X.copy()
         X[:, feature] = rng.permutation(X[:, feature])
-        shuffled = model.decisions(X, still_at(progress, feature / width))
-        gains[feature], moves[feature] = loss(shuffled) - loss(f), np.abs(shuffled - f).mean()
-    order, names = np.lexsort([-moves, -gains]), feature_titles(data.schema)
-    return Ranking(
-        _MEANINGS[target], [names[k] for k in order], gains[order], target is not Target.QUANTITY
-    )
+        shuffled = model.decisions(X, progress)
+        costs[:, feature] = loss(shuffled) - loss(f), np.abs(shuffled - f).mean()
+    return costs
 
 
 def most_telling(data: Dataset) -> list[int]:

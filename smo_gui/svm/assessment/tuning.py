@@ -9,12 +9,17 @@ import numpy as np
 from smo_gui.data.dataset import Dataset, Floats
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Cancelled, Progress, no_progress
-from smo_gui.data.splits import fold_numbers
+from smo_gui.data.splits import Fold, make_folds
 from smo_gui.language import tr
 from smo_gui.smo.fast.workspace import Workspace
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.smo.native.threads import busy_pool
-from smo_gui.svm.assessment.validation import fold_plan, measured, why_not_scorable
+from smo_gui.svm.assessment.validation import (
+    fold_plan,
+    measured,
+    only_class_scores,
+    why_not_scorable,
+)
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import default_sigma
 from smo_gui.svm.settings import C_RANGE, Settings, check_choice
@@ -91,7 +96,7 @@ class TuningMap:
 
     def describes(self, data: Dataset, settings: Settings) -> bool:
         """Whether it is up to date: nothing has changed but what it searches, and the playback."""
-        free = (self.dial, "sigma", "solver", "max_iter", "probability")
+        free = (self.dial, "sigma", "solver", "max_iter")
         is_alike = data is self.data and settings.task == self.settings.task
         if not is_alike or task_of(settings).dials != task_of(self.settings).dials:
             return False
@@ -130,9 +135,9 @@ def tune(
         raise InputError(reason)
     task, aim = task_of(settings), aim or usual_aim(data, settings)
     check_choice(tr("the score"), aim, task.measures)
-    fold_of = fold_numbers(data.strata, folds, settings.seed)
+    all_folds = make_folds(data, folds, settings.seed)
     scale, values = (
-        default_sigma(data, settings.scale),
+        default_sigma(data, settings),
         task.tuning_values(data, settings, GRID_SIZE),
     )
     sigmas = None
@@ -142,7 +147,7 @@ def tune(
         values = values / scale**2
     scores = np.full((1 if sigmas is None else len(sigmas), len(values)), np.nan)
     blank = TuningMap(data, settings, folds, aim, _rounded(values).clip(*C_RANGE), sigmas, scores)
-    first = settings.changed(**blank.setting(0, 0), probability=False)
+    first = settings.changed(**blank.setting(0, 0))
     task_of(first).check(data, first)
     finished: list[None] = []  # an entry for each fit; appending is thread-safe
     abandoned = False
@@ -152,10 +157,13 @@ def tune(
             raise Cancelled
         progress(len(finished) / (scores.size * folds))
 
-    def along_the_dial(row: int, fold: int) -> list[Scores]:
+    def along_the_dial(row: int, fold: Fold) -> list[Scores]:
         report(0)
-        held, solution, found = data.take(fold_of == fold), None, []
-        plan = fold_plan(data.take(fold_of != fold), first.changed(**blank.setting(row, 0)))
+        training, held = data.take(fold.training), data.take(fold.test)
+        if (constant := only_class_scores(training, held)) is not None:
+            return [constant] * len(blank.values)
+        solution, found = None, []
+        plan = fold_plan(training, first.changed(**blank.setting(row, 0)))
         space, is_one = plan.space, len(plan.problems) == 1
         shared = Workspace(space.kernel, space.X, plan.task.copies) if is_one else None
         for value in blank.values.tolist():
@@ -169,7 +177,7 @@ def tune(
     with busy_pool() as pool:
         try:
             jobs = {
-                row: [pool.submit(along_the_dial, row, fold) for fold in range(folds)]
+                row: [pool.submit(along_the_dial, row, fold) for fold in all_folds]
                 for row in _coarse_first(len(scores))
             }
             for row in list(jobs):

@@ -1,5 +1,6 @@
 """Cross-validation: each fold is scored by a model that was fitted on the others alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,14 +9,17 @@ import numpy as np
 from smo_gui.data.dataset import Dataset
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress, no_progress
-from smo_gui.data.splits import fold_numbers
+from smo_gui.data.splits import make_folds
 from smo_gui.data.words import Figure
 from smo_gui.language import tr
+from smo_gui.svm.defaults import after_new_split
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Space
 from smo_gui.svm.settings import Settings
+from smo_gui.svm.solution import Solution
 from smo_gui.svm.solve import solve_all
 from smo_gui.svm.tasks import task_of
+from smo_gui.svm.tasks.class_scores import ClassScores
 from smo_gui.svm.tasks.scores import Answers, Scores
 
 
@@ -28,6 +32,15 @@ def why_not_scorable(settings: Settings) -> str:
 def fold_plan(data: Dataset, settings: Settings) -> Plan:
     """The coding and the scaling are fitted on the fold's own training rows."""
     return Plan(Space.of(data, settings), settings.quick)
+
+
+def only_class_scores(training: Dataset, test: Dataset) -> Scores | None:
+    """If a fold has only one class to train on, return the scores of always predicting that."""
+    if not training.schema.classes or len(training.present_classes) > 1:
+        return None
+    no_preference = np.zeros((len(test), len(test.schema.classes)))
+    answers = Answers(np.full(len(test), training.y[0]), no_preference, no_preference)
+    return ClassScores(test, answers)
 
 
 def measured(parts: list[Scores], aim: str) -> float:
@@ -76,17 +89,32 @@ class Validation:
 
 
 def cross_validate(
-    data: Dataset, settings: Settings, folds: int = 5, progress: Progress = no_progress
+    data: Dataset,
+    settings: Settings,
+    folds: int = 5,
+    progress: Progress = no_progress,
+    inspect: Callable[[Solution, Dataset, Progress], None] | None = None,
 ) -> Validation:
+    """Return the scores of each fold. `inspect` is shown each fold's solution and test rows.
+
+    Settings that have their defaults are worked out again from each fold's own training rows.
+    """
     if reason := why_not_scorable(settings):
         raise InputError(reason)
-    fold_of, parts = fold_numbers(data.strata, folds, settings.seed), list[Scores]()
+    parts: list[Scores] = []
 
     def report(done: float) -> None:
         progress((len(parts) + done) / folds)
 
-    for fold in range(folds):
+    for fold in make_folds(data, folds, settings.seed):
         report(0.0)
-        solution = solve_all(fold_plan(data.take(fold_of != fold), settings), progress=report)
-        parts.append(solution.scores_on(data.take(fold_of == fold), lambda _: report(1.0)))
+        training, test, solution = data.take(fold.training), data.take(fold.test), None
+        if (scores := only_class_scores(training, test)) is None:
+            solution = solve_all(
+                fold_plan(training, after_new_split(settings, data, training)), progress=report
+            )
+            scores = solution.scores_on(test, lambda _: report(1.0))
+        if inspect and solution:
+            inspect(solution, test, lambda _: report(1.0))
+        parts.append(scores)
     return Validation(settings, parts)

@@ -6,10 +6,8 @@ The definitions are LIBSVM's (Chang and Lin, 2011), and so is the scale of f.
 import math
 from collections.abc import Mapping
 
-from smo_gui.data.dataset import Dataset
 from smo_gui.data.errors import InputError
 from smo_gui.language import tr
-from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.tasks.classification import Classification, HardMargin, NuClassification
 from smo_gui.svm.tasks.novelty import Novelty
@@ -36,11 +34,3 @@ def refuse_unused(settings: Settings, given: Mapping[str, object]) -> None:
         )
     if given.get("C") is not None and "C" not in task_of(settings).dials:
         raise InputError(tr("This machine has ν in place of C."))
-
-
-def for_task(settings: Settings, name: str, training: Dataset) -> Settings:
-    """Only the kernel carries over; but a linear frontier would enclose nothing."""
-    task = TASKS[name]
-    kernel = settings.kernel if task.is_centred or KERNELS[settings.kernel].is_stationary else "rbf"
-    own = {"task": name, "kernel": kernel, "nu": None, "probability": False, "class_weight": 1.0}
-    return settings.changed(**own, **task.defaults(training))

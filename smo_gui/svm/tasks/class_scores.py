@@ -1,7 +1,7 @@
 """How well predicted classes match the true ones."""
 
 from functools import cached_property
-from itertools import combinations
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -50,24 +50,21 @@ class ClassScores(Scores):
     def balanced(self) -> float:
         return float(np.mean([recall for recall in self.recalls if recall is not None]))
 
-    @cached_property
-    def rocs(self) -> list[Floats]:
-        """One for each pair of classes that both have points."""
-        f = {
-            k: self.answers.decisions[self.data.y == class_code(k)]
-            for k in self.data.present_classes
-        }
-        return [
-            roc_curve(
-                np.arange(len(f[a]) + len(f[b])) >= len(f[a]), np.append(f[a][:, b], f[b][:, a])
-            )
-            for a, b in combinations(f, 2)
-        ]
+    def roc(self, positive: int, negative: int) -> Floats:
+        """Return the ROC curve of one class against another, on the rows of those two."""
+        rows = np.concatenate([self._rows_of[negative], self._rows_of[positive]])
+        is_positive = np.arange(len(rows)) >= len(self._rows_of[negative])
+        return roc_curve(is_positive, self.answers.rankings[rows, positive])
 
-    @property
+    @cached_property
+    def _rows_of(self) -> dict[int, Indices]:
+        return {k: np.flatnonzero(self.data.y == class_code(k)) for k in self.data.present_classes}
+
+    @cached_property
     def auc(self) -> float | None:
-        """The mean over the pairs (Hand and Till, 2001)."""
-        areas = [np.trapezoid(found, false) for false, found in self.rocs]
+        """The one-against-one AUC of Hand and Till (2001): the mean over the ordered pairs."""
+        curves = (self.roc(*pair) for pair in permutations(self.data.present_classes, 2))
+        areas = [np.trapezoid(true_rate, false_rate) for false_rate, true_rate in curves]
         return float(np.mean(areas)) if areas else None
 
     @property
@@ -85,14 +82,20 @@ class ClassScores(Scores):
 
     @property
     def headline(self) -> str:
-        return tr("{share} right", share=percent(self.accuracy))
+        return tr("Accuracy {share}", share=percent(self.accuracy))
+
+    @property
+    def training_headline(self) -> str:
+        return tr("Training accuracy {share}", share=percent(self.accuracy))
 
     @property
     def summary(self) -> str:
         return tr("{errors:,} of {count:,} wrong", errors=self.errors, count=len(self))
 
-    def is_useful(self, training: Any) -> bool:
-        return training.only_answer is None and self.accuracy > self.baseline(training) + 1e-12
+    def beats_baseline(self, training: Any) -> bool:
+        """It must do so by three standard errors, since cross-validated noise can reach two."""
+        baseline = max(self.baseline(training), self.baseline(self))
+        return self.accuracy > baseline + 3 * (baseline * (1 - baseline) / len(self)) ** 0.5
 
     def figures(self, training: Any) -> dict[str, Figure]:
         schema, recalls = self.data.schema, self.recalls
@@ -123,12 +126,16 @@ class ClassScores(Scores):
             )
         return figures
 
+    @property
+    def further_facts(self) -> dict[str, Any]:
+        return {"recall": [self.recalls[k] for k in self.data.schema.sorted_order]}
+
     def facts(self, training: Any) -> dict[str, Any]:
         classes, order = self.data.schema.classes, self.data.schema.sorted_order
         facts = {
             "classes": [classes[k].text for k in order],
             "confusion": self.confusion[np.ix_(order, order)].tolist(),
-            "recall": [self.recalls[k] for k in order],
+            **self.further_facts,
             "baseline": self.baseline(training),
             "train_errors": training.errors,
         }

@@ -154,9 +154,11 @@ class NuClassification(Classification):
         half = min(settings.nu * rows.weights.sum() / 2, *(rows.weights[s].sum() for s in sides))
         for side in sides:
             terms.start[side] = rows.y[side] * filled(rows.weights[side], half)
-        return terms._replace(p=0 * rows.y, group=is_negative, unit=rows.largest_value)
+        return terms._replace(
+            p=0 * rows.y, group=is_negative, unit=usual_size(np.abs(rows.diag)) ** 2
+        )
 
-    def unit(self, terms: Terms, grad: Floats, thresholds: PerGroup) -> float:
+    def unit(self, terms: Terms, beta: Floats, grad: Floats, thresholds: PerGroup) -> float:
         return abs(_rho(thresholds)) or terms.unit
 
     def reading(self, terms: Terms, state: State, settings: Settings) -> Reading:

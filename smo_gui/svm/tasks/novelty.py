@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from smo_gui.data.dataset import SIGNED, Dataset, Floats, Mask, Schema
+from smo_gui.data.extremes import extreme_values
 from smo_gui.data.targets import Target
 from smo_gui.data.words import Figure, percent
 from smo_gui.language import mark, tr
 from smo_gui.smo.certificate import PerGroup
+from smo_gui.smo.referee import usual_size
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.settings import Settings
 from smo_gui.svm.tasks.scores import Answers, Scores
@@ -31,9 +33,6 @@ class OutlierScores(Scores):
     @property
     def summary(self) -> str:
         return tr("{outliers:,} of {count:,} outside", outliers=self.errors, count=len(self))
-
-    def is_useful(self, training: Scores) -> bool:
-        return training.errors < len(training)
 
     def figures(self, training: Scores) -> dict[str, Figure]:
         figures = {
@@ -61,6 +60,8 @@ class Novelty(Task):
     name, title, target = "novelty", mark("Novelty detection"), Target.NONE
     libsvm_type, dials = "one_class", ("nu",)
     is_centred = False  # the plane parts the points from the origin itself
+    ignores_constants = False  # A change in a feature that never changed is a novelty.
+    sigma_per_spread = 2.0  # A narrower kernel leaves holes in the middle of the points.
     without_margin = Status.NO_MARGIN
     advice_without_margin = mark(
         "With this kernel the points surround the origin, so nothing can part them from it and "
@@ -79,17 +80,24 @@ class Novelty(Task):
         assert settings.nu is not None
         zeros, bounds = np.zeros(len(rows.y)), rows.weights
         start = filled(bounds, settings.nu * bounds.sum())
-        return Terms(zeros, zeros, bounds, start, zeros > 0, unit=rows.largest_value)
+        return Terms(
+            zeros, zeros, bounds, start, zeros > 0, unit=usual_size(np.abs(rows.diag)) ** 2
+        )
 
-    def unit(self, terms: Terms, grad: Floats, thresholds: PerGroup) -> float:
-        """Under a wide kernel, f hardly varies."""
-        return min(terms.unit, max(float(np.ptp(grad)), 1e-6 * abs(thresholds[0]))) or 1.0
+    def unit(self, terms: Terms, beta: Floats, grad: Floats, thresholds: PerGroup) -> float:
+        """Return the range of f over the ordinary rows, which is tiny under a wide kernel."""
+        b = abs(thresholds[0])
+        if 2 * np.count_nonzero((beta > 0) & (beta < terms.high)) > len(beta):
+            return min(terms.unit, max(float(np.ptp(grad)), 1e-6 * b)) or 1.0  # Most have f = 0.
+        extreme = extreme_values(grad[:, None])
+        ordinary = grad if extreme is None else grad[~extreme[:, 0]]
+        return min(terms.unit, max(float(np.ptp(ordinary)), 1e-10 * b)) or 1.0
 
     def reading(self, terms: Terms, state: State, settings: Settings) -> Reading:
         """Free vectors lie at f = 0, give or take the tolerance. Lifting b keeps them inside."""
         b, inside = state.thresholds[0], state.grad[state.beta < terms.high]
         if state.status not in (Status.RUNNING, Status.GIVEN) and len(inside):
-            clearance = settings.tol / 4 * self.unit(terms, state.grad, state.thresholds)
+            clearance = settings.tol / 4 * self.unit(terms, *state[:3])
             b = max(b, float(inside.max()) + clearance + 1e-13 * abs(b))
         return Reading(1.0, b, 0.0)
 

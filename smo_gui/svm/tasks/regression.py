@@ -9,13 +9,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats
-from smo_gui.data.encoder import spread
+from smo_gui.data.extremes import extreme_values
 from smo_gui.data.targets import Target
 from smo_gui.data.words import Figure, number
 from smo_gui.language import mark, tr
 from smo_gui.svm.settings import C_RANGE, Settings
 from smo_gui.svm.tasks.scores import Answers, Measure, Scores
 from smo_gui.svm.tasks.task import Notation, Reading, Rows, State, Task, Terms, filled
+
+_FEWEST_CLIPPED = 10  # rows
+_CAP_IN_DEVIATIONS = 3
 
 
 def _root_mean_square(values: Floats) -> float:
@@ -52,7 +55,11 @@ class QuantityScores(Scores):
     def summary(self) -> str:
         return self.headline
 
-    def is_useful(self, training: Scores) -> bool:
+    @property
+    def training_headline(self) -> str:
+        return tr("Training RMSE {value}", value=number(self.rmse))
+
+    def beats_baseline(self, training: Scores) -> bool:
         return self.rmse < 0.99 * self.baseline(training)
 
     def figures(self, training: Any) -> dict[str, Figure]:
@@ -76,6 +83,10 @@ class QuantityScores(Scores):
             )
         return figures
 
+    @property
+    def further_facts(self) -> dict[str, Any]:
+        return {"mae": self.mae, "r2": self.r2}
+
     def facts(self, training: Any) -> dict[str, Any]:
         parts = {"train": training} | ({} if training is self else {"test": self})
         return {"baseline": self.baseline(training)} | {
@@ -83,6 +94,25 @@ class QuantityScores(Scores):
             for part, scores in parts.items()
             for name in ("rmse", "mae", "r2")
         }
+
+
+def _target_scales(y: Floats) -> tuple[float, float]:
+    """Return the target's clipped deviation, and the lesser of that and IQR/1.349.
+
+    Both estimate a normal target's deviation. The second also suits the bulk of a skewed one.
+    """
+    if not len(y):
+        return 1.0, 1.0
+    y = np.sort(y)
+    extreme = extreme_values(y[:, None])
+    ordinary = y if extreme is None else y[~extreme[:, 0]]
+    ends = max(len(y) // 100, 1) if len(y) >= _FEWEST_CLIPPED else 0
+    low, high = max(y[ends], ordinary[0]), min(y[-1 - ends], ordinary[-1])
+    # If all but the clipped values are equal, those few may make the scale small but not large.
+    deviation = float(y.clip(low, high).std()) if low < high else min(float(y.std()), 1.0)
+    first, third = np.interp(np.array([0.25, 0.75]) * (len(y) - 1), np.arange(len(y)), y)
+    deviation = deviation if y[0] < y[-1] and deviation else 1.0
+    return deviation, min(deviation, float(third - first) / 1.349) or deviation
 
 
 def _doubled(rows: Rows, C: float, epsilon: float) -> Terms:
@@ -94,9 +124,9 @@ def _doubled(rows: Rows, C: float, epsilon: float) -> Terms:
         np.append(zeros, -bounds),
         np.append(bounds, zeros),
     )
-    return Terms(
-        p, low, high, np.zeros(len(p)), np.zeros(len(p), bool), C, origin, spread(y[:, None])
-    )
+    deviation, unit = _target_scales(y)
+    start, group = np.zeros(len(p)), np.zeros(len(p), bool)
+    return Terms(p, low, high, start, group, C, origin, unit, _CAP_IN_DEVIATIONS * deviation)
 
 
 class Regression(Task):
@@ -131,8 +161,8 @@ class Regression(Task):
 
     def defaults(self, data: Dataset) -> dict[str, Any]:
         """C = 1 would predict a constant for a target in thousands."""
-        deviation = spread(data.y[:, None])
-        return {"C": float(np.clip(deviation, *C_RANGE)), "epsilon": deviation / 10}
+        deviation, bulk = _target_scales(data.y)
+        return {"C": float(np.clip(deviation, *C_RANGE)), "epsilon": bulk / 10}
 
 
 class NuRegression(Regression):

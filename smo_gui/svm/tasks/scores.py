@@ -15,6 +15,7 @@ class Answers(NamedTuple):
     y: Floats  # coded as in a Dataset
     # For classes, a column for each: the f of the machine that sets it against the row's own.
     decisions: Floats
+    rankings: Floats  # For classes, a column for each: the higher, the likelier that class is.
 
     @classmethod
     def joined(cls, parts: list[Answers]) -> Answers:
@@ -65,8 +66,19 @@ class Scores(ABC):
     def facts(self, training: Scores) -> dict[str, Any]:
         """The same, for programs."""
 
-    @abstractmethod
-    def is_useful(self, training: Scores) -> bool: ...
+    def beats_baseline(self, training: Scores) -> bool | None:
+        """Return whether these scores clearly beat the baseline, or None if there is none."""
+        return None
+
+    @property
+    def training_headline(self) -> str:
+        """The headline for scores on the rows that the model was trained on."""
+        return self.headline
+
+    @property
+    def further_facts(self) -> dict[str, Any]:
+        """What a report of cross-validation gives beside the measures that tuning can aim at."""
+        return {}
 
     def measure(self, name: str) -> float:
         return getattr(self, name)

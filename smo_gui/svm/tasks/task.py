@@ -1,5 +1,6 @@
 """What every task offers."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
@@ -19,7 +20,6 @@ class Rows(NamedTuple):
 
     y: Floats  # ±1 for a pair of classes
     weights: Floats  # each multiplies its row's bound
-    largest_value: float  # of the kernel
     diag: Floats  # K(x, x)
 
 
@@ -33,7 +33,8 @@ class Terms(NamedTuple):
     group: Mask
     size: float = 1.0  # the box grows with it: C
     origin: float = 0.0  # taken from p, and added to b, so that a far target loses no digits
-    unit: float = 1.0  # about the size of f
+    unit: float = 1.0  # about the size of f on ordinary rows
+    residual_cap: float = math.inf  # see `Goal`
 
 
 class Reading(NamedTuple):
@@ -70,6 +71,8 @@ class Task(ABC):
     copies = 1  # variables for each row
     n_groups = 1
     is_centred = True  # Σβ = 0, so a linear machine may move the origin
+    ignores_constants = True  # A feature that is constant in training tells nothing of a target.
+    sigma_per_spread = 1.0  # The default σ is this times the spread of the points.
     is_textbook = False  # two classes with C, which the teaching features are about
     may_be_flat = False  # whether a constant f leaves nothing to draw
     without_margin: Status | None = None  # how a run ends that finds w = 0, if that is a failure
@@ -100,7 +103,7 @@ class Task(ABC):
         """Of the first dial."""
         return self.defaults(data)["C"] * np.logspace(-2.0, 3.6, count)
 
-    def unit(self, terms: Terms, grad: Floats, thresholds: PerGroup) -> float:
+    def unit(self, terms: Terms, beta: Floats, grad: Floats, thresholds: PerGroup) -> float:
         """The size of f that the tolerance is a share of."""
         return terms.unit
 

@@ -7,15 +7,19 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from smo_gui.app.loading import Import
-from smo_gui.data.encoder import resolve_scale
+from smo_gui.data.dataset import Split
+from smo_gui.data.encoder import automatic_scaling
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
+from smo_gui.data.splits import describe_split
 from smo_gui.data.targets import Target
+from smo_gui.data.words import one_line
 from smo_gui.formats import tables
 from smo_gui.formats.tables import Choice
 from smo_gui.formats.tables.column import Type
+from smo_gui.formats.tables.splitting import choose_split
 from smo_gui.formats.tables.table import listing
-from smo_gui.formats.tables.target import class_candidates
+from smo_gui.formats.tables.target import target_candidates
 from smo_gui.formats.text import is_unicode
 from smo_gui.language import mark, tr
 from smo_gui.svm.tasks import TASKS
@@ -43,6 +47,7 @@ _GAP_RULES = {
     "skip": mark("Skip those rows"),
     "fill": mark("Fill them"),
 }
+_SPLITS = {"random": mark("At random"), "group": mark("By group"), "time": mark("By time")}
 _ENCODINGS = (
     *("utf-8", "utf-16", "gb18030", "big5", "cp932", "cp949"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "latin-1", "mac-roman"),
@@ -58,11 +63,18 @@ class ImportDialog(QDialog):
         self._reading: Job | None = None
         self._left_out: set[int] = set()  # by the user
         self._scaling_is_chosen = False
+        self._split_is_chosen = found.choice.split != choose_split(table, found.choice.label)
         self.task = Choices(tr("Task"), {task.target: tr(task.title) for task in TASKS.values()})
         self.class_column = Choices(tr("Target"), {}, tr("The column that is to be predicted"))
         self.class_column.setPlaceholderText(tr("Choose…"))
         self.positive, self.negative = Choices(tr("Class +1"), {}), Choices(tr("Class −1"), {})
         self.gaps = Choices(tr("Gaps"), translated(_GAP_RULES))
+        about_split = tr("How rows are divided for hold-out, cross-validation and tuning")
+        self.split = Choices(tr("Split"), translated(_SPLITS), about_split)
+        self.split_column = Choices(tr("Column of the split"), {})
+        self.split_column.setPlaceholderText(tr("Choose…"))
+        self.suggestion = button("", tr("Take this column as the target"), self._take_suggestion)
+        self.suggestion.setAutoDefault(False)
         self.scaling = Choices(tr("Scaling"), translated(SCALING_TITLES))
         names = dict.fromkeys([(table.encoding or "").lower(), *_ENCODINGS])
         self.encoding = Choices(tr("Encoding"), {name: name for name in names})
@@ -76,6 +88,8 @@ class ImportDialog(QDialog):
         self.positive.chosen.connect(self._choose_sides)
         self.negative.chosen.connect(self._choose_sides)
         self.gaps.chosen.connect(lambda rule: self._change(missing=rule))
+        self.split.chosen.connect(lambda kind: self._choose_split(kind, self._likely_column(kind)))
+        self.split_column.chosen.connect(lambda name: self._choose_split(self.split.value, name))
         self.scaling.chosen.connect(self.keep_scaling)
         self.encoding.chosen.connect(self._read_again)
         self.columns.cast.connect(self._cast)
@@ -92,6 +106,8 @@ class ImportDialog(QDialog):
                 tr("&+1 is"): self.positive,
                 tr("−1 is"): self.negative,
                 tr("&Gaps"): self.gaps,
+                tr("S&plit"): self.split,
+                tr("Co&lumn"): self.split_column,
                 tr("&Scaling"): self.scaling,
                 tr("&Encoding"): self.encoding,
             }
@@ -100,7 +116,9 @@ class ImportDialog(QDialog):
         doubt = label(
             tr("The encoding is a guess. If the text looks wrong, choose another."), "card"
         )
-        side = scrolling(holder(column(self._fields, doubt, self.fault, self._notes, None)))
+        side = scrolling(
+            holder(column(self._fields, doubt, self.fault, self.suggestion, self._notes, None))
+        )
         doubt.setVisible(not is_unicode(table.encoding or "utf-8"))
         none = button(tr("Leave all out"), tr("Then choose a few features"), self._leave_all_out)
         none.setAutoDefault(False)
@@ -116,6 +134,11 @@ class ImportDialog(QDialog):
     def can_accept(self) -> bool:
         return self._buttons.button(QDialogButtonBox.StandardButton.Ok).isEnabled()
 
+    @property
+    def chosen_scaling(self) -> str:
+        """The user's own choice, or else "auto", which is settled on the training rows."""
+        return self.scaling.value if self._scaling_is_chosen else "auto"
+
     def keep_scaling(self, scale: str) -> None:
         self._scaling_is_chosen = True
         self.scaling.show_value(scale)
@@ -124,6 +147,7 @@ class ImportDialog(QDialog):
         self.found = found
         self.columns.show_table(found.table)
         self.class_column.offer({at: each.name for at, each in enumerate(found.table.columns)})
+        self.split_column.offer({each.name: each.name for each in found.table.columns})
         self._fields.setRowVisible(
             self.gaps, any(each.missing.any() for each in found.table.columns)
         )
@@ -132,7 +156,8 @@ class ImportDialog(QDialog):
     def _guess(self, label: int | None, target: Target | None) -> None:
         """What the user has said of the other columns stands."""
         old, new = self.found.choice, tables.best_guess(self.found.table, label, target)
-        freed = {i for i in new.features if i == old.label} - self._left_out
+        freed = {i for i in new.features if i == old.label or not {*old.features} - {new.label}}
+        freed -= self._left_out
         features = tuple(i for i in sorted({*old.features, *freed}) if i != new.label)
         categorical = tuple(i for i in features if i in (new if i in freed else old).categorical)
         id_column = None if old.id_column == new.label else old.id_column
@@ -141,8 +166,31 @@ class ImportDialog(QDialog):
             "categorical": categorical,
             "id_column": id_column,
             "missing": old.missing,
+            "split": old.split if self._split_is_chosen else new.split,
         }
         self._change(**new._asdict() | changes)
+
+    def _take_suggestion(self) -> None:
+        self._guess(target_candidates(self.found.table)[0], None)
+
+    def _likely_column(self, kind: str) -> str:
+        other_guess_off = {"time" if kind == "group" else "group": "none"}
+        found = choose_split(self.found.table, self.found.choice.label, **other_guess_off)
+        return found.column if found.kind == kind else ""
+
+    def _choose_split(self, kind: Any, name: str) -> None:
+        """The column of groups is no feature, as on the command line."""
+        table, choice, self._split_is_chosen = self.found.table, self.found.choice, True
+        split = Split(kind, name)
+        usual = tables.with_usual_features(table, choice._replace(features=(), split=split))
+        groups = [each.column for each in (choice.split, split) if each.kind == "group"]
+        moved = {i for i, each in enumerate(table.columns) if each.name in groups}
+        returning = (moved & {*usual.features}) - self._left_out
+        features = tuple(sorted({*choice.features} - moved | returning))
+        categorical = tuple(
+            i for i in features if i in (usual if i in returning else choice).categorical
+        )
+        self._change(features=features, categorical=categorical, split=split)
 
     def _choose_task(self, target: Target) -> None:
         at, columns = self.class_column.value, self.found.table.columns
@@ -186,12 +234,20 @@ class ImportDialog(QDialog):
         table, choice = self.found.table, self.found.choice._replace(**changes)
         self.found = self.found._replace(choice=choice)
         self._show_choice(choice)
-        if choice.label is None and choice.target is not Target.NONE:
-            return self._show(None, self._question())
+        lacks_target = choice.label is None and choice.target is not Target.NONE
+        candidates = target_candidates(table) if lacks_target else []
+        self.suggestion.setVisible(bool(candidates))
+        if candidates:
+            name = one_line(table.columns[candidates[0]].name, 24).replace("&", "&&")
+            self.suggestion.setText(tr("Predict “{name}”", name=name))
+        if lacks_target:
+            return self._show(None, self._question(candidates))
+        if choice.split.kind != "random" and not choice.split.column:
+            return self._show(None, tr("Choose the column to split by."))
         try:
             extraction = tables.extract(table, choice)
             if not self._scaling_is_chosen:
-                self.scaling.show_value(resolve_scale("auto", extraction.dataset))
+                self.scaling.show_value(automatic_scaling(extraction.dataset))
         except InputError as error:
             return self._show(None, error)
         self._show(extraction)
@@ -212,20 +268,24 @@ class ImportDialog(QDialog):
         values = (choice.target, choice.label, choice.positive, choice.negative, choice.missing)
         for box, value in zip(boxes, values, strict=True):
             box.show_value(value)
+        self.split.show_value(choice.split.kind)
+        self.split_column.show_value(choice.split.column)
+        self._fields.setRowVisible(self.split_column, choice.split.kind != "random")
         self._fields.setRowVisible(self.class_column, has_target)
         self._fields.setRowVisible(self.positive, has_classes)
         self._fields.setRowVisible(self.negative, has_classes and choice.positive is not None)
 
-    def _question(self) -> str:
-        table = self.found.table
-        if names := [table.columns[i].name for i in class_candidates(table)]:
-            return tr("Which column is the target? It could be: {names}.", names=listing(names, 30))
-        return tr("No column looks as if it held classes. Choose the target.")
+    def _question(self, candidates: list[int]) -> str:
+        names = listing([self.found.table.columns[i].name for i in candidates], 12)
+        if not names:
+            return tr("No column looks like a target. Choose one, or choose novelty detection.")
+        return tr("Which column is the target? It could be: {names}.", names=names)
 
     def _show(self, extraction: tables.Extraction | None, fault: object = "") -> None:
         self.found = self.found._replace(extraction=extraction)
         show_text(self.fault, str(fault))
-        show_text(self._notes, "\n".join(extraction.notes) if extraction else "")
+        notes = [*extraction.notes, describe_split(self.found.choice.split)] if extraction else []
+        show_text(self._notes, "\n".join(notes))
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(extraction is not None)
 
     def _read_again(self, encoding: str) -> None:

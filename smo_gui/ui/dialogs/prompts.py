@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, Q
 from smo_gui.data.errors import InputError
 from smo_gui.language import tr
 from smo_gui.ui.controls.preferences import Preferences
-from smo_gui.ui.controls.widgets import column, configured
+from smo_gui.ui.controls.widgets import Choices, column, configured, label
 
 TITLE = "SMO Visualiser"
 _MOST_BOXES = 3
@@ -79,6 +79,13 @@ class Prompts:
         layout.setSpacing(12)
         dialog.setLayout(layout)
         return self.confirm(dialog)
+
+    def matlab_variables(self, choices: list[str]) -> str | None:
+        """Ask which of a MATLAB file's tables to read. Return None if the user cancels."""
+        titles = {each: each.replace(",", ", ") for each in choices}
+        picker = Choices(tr("Variables"), titles)
+        question = label(tr("This file holds several tables. Which one do you want to read?"))
+        return picker.value if self.fill_in(tr("Variables"), column(question, picker)) else None
 
     def file_to_open(self, title: str) -> Path | None:
         name, _ = QFileDialog.getOpenFileName(self.window, title, self._folder())

@@ -5,6 +5,7 @@ import html
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider
 
+from smo_gui.data.errors import InputError
 from smo_gui.data.generators import SHAPES, Example
 from smo_gui.data.targets import Target
 from smo_gui.data.words import one_line
@@ -150,7 +151,9 @@ class DataPanel(Panel):
             self._opening.choose_test_file()
         else:
             seed = self.document.project.settings.seed
-            self.document.edit(
-                tr("Hold out"), points=self.document.points.holding_out(choice, seed)
-            )
+            try:
+                points = self.document.points.holding_out(choice, seed)
+                self.document.change_test_points(tr("Hold out"), points)
+            except InputError as error:
+                self.session.failed.emit(error)
         self.refresh()

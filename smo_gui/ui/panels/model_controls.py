@@ -145,7 +145,7 @@ class ModelControls(Panel):
         wanted = (self.document.origin, settings.scale, settings.task, may_be_hard)
         if self._spanned_for == wanted:
             return
-        self._spanned_for, spread = wanted, default_sigma(data, settings.scale)
+        self._spanned_for, spread = wanted, default_sigma(data, settings)
         sliders["sigma"].span(
             max(spread / _SIGMA_REACH, 10 * SIGMA_RANGE[0]), spread * _SIGMA_REACH
         )

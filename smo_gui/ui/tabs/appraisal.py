@@ -12,8 +12,8 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.words import Figure, number, one_line
 from smo_gui.language import tr
 from smo_gui.smo.steppers.stepper import Status
-from smo_gui.svm.assessment.importance import Ranking, ranking_of
-from smo_gui.svm.assessment.validation import Validation, cross_validate, why_not_scorable
+from smo_gui.svm.assessment.importance import Ranking, assess
+from smo_gui.svm.assessment.validation import Validation, why_not_scorable
 from smo_gui.svm.solution import Solution
 from smo_gui.ui.controls.widgets import (
     Figures,
@@ -32,6 +32,10 @@ _UNASKED = 400_000  # rows × features, up to which it begins by itself
 _MOST_RANKED = 30
 
 
+def _are_comparable(one: Solution, other: Solution) -> bool:
+    return one.plan.data is other.plan.data and one.plan.task.target is other.plan.task.target
+
+
 class Appraisal(QWidget):
     """`follow` is told of each solution. The owner lays out the two parts."""
 
@@ -40,8 +44,10 @@ class Appraisal(QWidget):
         self._session, self._changed = session, changed
         self._solution: Solution | None = None
         self._test: Dataset | None = None
-        self._jobs: list[Job] = []
+        self._job: Job | None = None
         self.validation: Validation | None = None
+        # The newest scores for these rows, which stand greyed while a slider moves.
+        self.last_validation: Validation | None = None
         self.ranking: Ranking | None = None
         self.scores, self.ranks = Figures(), Figures()
         self._fault, self._meaning = label(role="muted"), label(role="muted")
@@ -76,11 +82,13 @@ class Appraisal(QWidget):
         is_final = solution is not None and solution.status not in (Status.RUNNING, Status.ENDED)
         final = solution if applies and is_final else None
         if final is not self._solution:
+            if not (final and self._solution and _are_comparable(final, self._solution)):
+                self.last_validation = None
             self._solution = final
-            for job in self._jobs:
-                job.cancel()
+            if self._job:
+                self._job.cancel()
             self.calm.stop()
-            self._jobs, self.validation, self.ranking = [], None, None
+            self._job, self.validation, self.ranking = None, None, None
             self._fault.hide()
             if final and final.plan.data.X.size <= _UNASKED:
                 self.calm.start()
@@ -88,7 +96,7 @@ class Appraisal(QWidget):
         is_wide = applies and data is not None and data.X.shape[1] > 2
         is_large = data is not None and data.X.size > _UNASKED
         self.start_button.setVisible(
-            applies and is_large and all(job.is_cancelled for job in self._jobs)
+            applies and is_large and (self._job is None or self._job.is_cancelled)
         )
         self.start_button.setEnabled(final is not None)
         self.setVisible(applies)
@@ -108,25 +116,20 @@ class Appraisal(QWidget):
     def start(self) -> None:
         if not (solution := self._solution):
             return
-        plan, jobs, test = solution.plan, self._session.jobs, self._test
         self.calm.stop()
-        self._jobs = []
-        if not why_not_scorable(plan.settings):
-            work = partial(cross_validate, plan.data, plan.settings, min(5, len(plan.data)))
-            self._jobs.append(jobs.start(tr("Cross-validating"), work, self._take, self._fail))
-        if plan.data.X.shape[1] > 2:
-            rank = partial(ranking_of, solution, test)
-            self._jobs.append(jobs.start(tr("Ranking the features"), rank, self._take, self._fail))
+        is_scorable = not why_not_scorable(solution.plan.settings)
+        title = tr("Cross-validating") if is_scorable else tr("Ranking the features")
+        work = partial(assess, solution, self._test)
+        self._job = self._session.jobs.start(title, work, self._take, self._fail)
         self._changed()
 
     def take_over(self, earlier: Self) -> None:
         """Carry on with its jobs and its results, which can take minutes for a large table."""
-        if not earlier._jobs:
+        if not earlier._job:
             return
         self.calm.stop()
-        self._solution, self._test, self._jobs = earlier._solution, earlier._test, earlier._jobs
-        for job in self._jobs:
-            job.done, job.failed = self._take, self._fail
+        self._solution, self._test, self._job = earlier._solution, earlier._test, earlier._job
+        self._job.done, self._job.failed = self._take, self._fail
         if not earlier._fault.isHidden():
             show_text(self._fault, earlier._fault.text())
         if earlier.validation:
@@ -141,7 +144,7 @@ class Appraisal(QWidget):
             self._take_validation(result)
 
     def _take_validation(self, validation: Validation) -> None:
-        self.validation = validation
+        self.validation = self.last_validation = validation
         self.scores.show_figures(validation.figures)
         self._changed()
 
@@ -164,5 +167,6 @@ class Appraisal(QWidget):
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, InputError):
             return self._session.failed.emit(error)
+        self.last_validation = None
         show_text(self._fault, str(error))
         self._changed()

@@ -6,6 +6,7 @@ from typing import Self
 from smo_gui.smo.steppers.stepper import Status
 from smo_gui.svm.tasks.class_scores import ClassScores
 from smo_gui.teach.anatomy import figures_of
+from smo_gui.teach.wording import leading_scores
 from smo_gui.ui.controls.widgets import Figures, column, configured, holder, label, show_text
 from smo_gui.ui.panels.panel import Panel
 from smo_gui.ui.tabs.appraisal import Appraisal
@@ -66,10 +67,15 @@ class ResultPanel(Panel):
             part.setEnabled(not self.session.is_out_of_date)
         if not solution:
             return
-        is_final = solution.status is not Status.RUNNING and self.headline.isEnabled()
-        is_useful = (test or solution.scores).is_useful(solution.scores)
-        colour = (style.good if is_useful else style.alert) if is_final else style.muted
-        self.headline.show_scores(solution, test, colour)
+        # The folds are solved to their optimum, so they do not describe a run that fell short.
+        folds = self.appraisal.last_validation if solution.status is Status.CONVERGED else None
+        leading = leading_scores(solution, test, folds)
+        is_old = not self.headline.isEnabled() or (not test and folds not in (None, validation))
+        colours = {True: style.good, False: style.alert, None: style.ink}
+        is_final = solution.status is not Status.RUNNING and not is_old
+        colour = colours[leading.beats_baseline] if is_final else style.muted
+        is_split = self.document.points.is_held_out if test else folds is not None
+        self.headline.show_scores(solution, leading, colour, is_split)
         self.figures.show_figures(figures_of(solution, self.session.fit))
         if isinstance(unseen, ClassScores):
             self.test.show_scores(unseen, style, is_test=test is not None)

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from smo_gui.data.splits import describe_split
 from smo_gui.data.targets import Target
 from smo_gui.data.words import one_line
 from smo_gui.language import tr
@@ -12,9 +13,8 @@ from smo_gui.picture.style import Style
 from smo_gui.picture.views.confusion import confusion_view
 from smo_gui.svm.solution import Solution
 from smo_gui.svm.tasks.class_scores import ClassScores
-from smo_gui.svm.tasks.scores import Scores
-from smo_gui.teach.wording import basis_of
-from smo_gui.ui.controls.widgets import Figures, column, configured, label
+from smo_gui.teach.wording import LeadingScores
+from smo_gui.ui.controls.widgets import Figures, column, configured, label, show_text
 from smo_gui.ui.plot.chart import Chart
 from smo_gui.ui.plot.picture_box import PictureBox
 
@@ -28,18 +28,24 @@ class Headline(QWidget):
         self.figures = Figures()
         self.setLayout(configured(column(self.accuracy, self.basis, self.figures), spacing=3))
 
-    def show_scores(self, solution: Solution, test: Scores | None, colour: str) -> None:
-        leading, schema = test or solution.scores, solution.plan.data.schema
+    def show_scores(
+        self, solution: Solution, leading: LeadingScores, colour: str, is_split: bool
+    ) -> None:
+        """`is_split` says that the scores come from rows that were split off from the others."""
+        schema = solution.plan.data.schema
         title = f"<b>{leading.headline}</b>"
         self.accuracy.setText(f"<span style='font-size:x-large; color:{colour}'>{title}</span>")
         is_named = schema.has_source and solution.plan.task.target is not Target.NONE
         target = tr("Target: {name}", name=one_line(schema.label, 30)) * is_named
-        figures = leading.figures(solution.scores)
+        figures = leading.scores.figures(solution.scores)
         if solution.given:  # of its training points, an opened model has only the hardest
             figures = {
                 name: figures[name] for name in figures if name not in ("baseline", "training")
             }
-        self.basis.setText(f"{basis_of(test)} {target}".strip())
+        split = describe_split(schema.split) if is_split and schema.has_source else ""
+        show_text(
+            self.basis, " ".join(filter(None, (leading.basis, split, leading.warning, target)))
+        )
         self.figures.show_figures(figures)
 
 
@@ -67,18 +73,17 @@ class TestScores(QWidget):
             self._layout.addWidget(self._roc)
         self.confusion.setFixedHeight(min(54 + 24 * len(test.confusion), 280))
         self.confusion.show_view(partial(confusion_view, test), style)
-        self._roc.setVisible(is_test and len(test.rocs) == 1)
+        present = test.data.present_classes
+        self._roc.setVisible(is_test and len(present) == 2)
         self.area.setVisible(is_test)
         if not is_test:
             return
-        if not test.rocs:
+        if len(present) < 2:
             return self.area.setText(tr("An ROC curve needs test points of two classes."))
-        if len(test.rocs) > 1:
-            return self.area.setText(
-                tr("Mean AUC of the pairs of classes: {area:.3f}", area=test.auc)
-            )
+        if len(present) > 2:
+            return self.area.setText(tr("One-against-one AUC: {area:.3f}", area=test.auc))
         self.area.setText(tr("Area under the ROC curve: {area:.3f}", area=test.auc))
-        [roc], present = test.rocs, test.data.present_classes
+        roc = test.roc(present[1], present[0])
         kept = np.linspace(0, roc.shape[1] - 1, _ROC_POINTS).round().astype(int)
         rates = test.confusion[present, present[1]] / test.confusion[present].sum(axis=1)
         self._roc.begin(style)

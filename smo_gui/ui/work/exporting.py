@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ from smo_gui.ui.plot.picture_box import PictureBox
 from smo_gui.ui.plot.renderer import child_renderer
 from smo_gui.ui.session import NO_ROWS, Session
 from smo_gui.ui.threads.jobs import Job
+from smo_gui.ui.work.file_reader import FileReader
 from smo_gui.ui.work.saving import Saving
 
 _USUAL_RATIO = 2.0  # pixels of a still picture for each of the screen's
@@ -70,10 +72,11 @@ class Exporting(QObject):
         self.on_white = True  # whatever the theme, as a paper needs
         self._session, self._canvas, self._prompts, self._saving = session, canvas, prompts, saving
         self._writing: list[Job] = []
+        self._reader = FileReader(session, prompts)
 
     @property
     def is_writing(self) -> bool:
-        return any(not job.is_over for job in self._writing)
+        return self._reader.is_busy or any(not job.is_over for job in self._writing)
 
     def plot(self) -> None:
         self._save_still(tr("Export plot"), self._plot())
@@ -157,7 +160,7 @@ class Exporting(QObject):
         titles = {extension: each.title for extension, each in MODEL_FORMATS.items()}
         if not (path := self._saving.choose_target(tr("Export model"), titles)):
             return
-        model, rows = solution.model, self._session.document.points.all
+        model, rows = solution.model_with_medians, self._session.document.points.all
         try:
             other = file_in_the_way(path, model.schema, model.settings)
         except InputError as error:
@@ -178,23 +181,39 @@ class Exporting(QObject):
             path := self._saving.choose_target(tr("Save the predictions"), PREDICTION_FORMATS, stem)
         ):
             return
+        if is_among(path, [source]):
+            message = tr("{path} is an input file, and would be overwritten.", path=path)
+            return self._prompts.report(InputError(message))
+        model = solution.model_with_medians
+        remark = tr("The predictions come from the optimum, not from the run on the plot.")
+
+        def read(progress: Progress, variables: str | None) -> Prediction:
+            table = tables.read_like(source, model.schema, None, progress, variables)
+            return Prediction.of(model, table)
+
+        take = partial(self._write_predictions, path, [remark] if is_unfinished else [])
+        self._reader.start(source.name, read, take)
+
+    def _write_predictions(self, path: Path, remarks: list[str], found: Prediction) -> None:
+        answer = Answer.DISCARD
+        if found.could_fill_more:
+            answer = self._prompts.ask(
+                tr("Some rows have gaps. Fill them with the training medians, or skip those rows?"),
+                {
+                    Answer.DISCARD: tr("Skip those rows"),
+                    Answer.ACCEPT: tr("Fill them"),
+                    Answer.CANCEL: tr("Cancel"),
+                },
+            )
 
         def write(progress: Progress) -> list[str]:
-            if is_among(path, [source]):
-                raise InputError(
-                    tr("{path} is an input file, and would be overwritten.", path=path)
-                )
-            model = solution.model
-            found = Prediction.of(model, tables.read_like(source, model.schema, progress=progress))
-            found.write(path, progress)
-            notes = found.notes([path])
-            if is_unfinished:
-                notes.append(
-                    tr("The predictions come from the optimum, not from the run on the plot.")
-                )
-            return notes
+            fills = answer is Answer.ACCEPT
+            final = Prediction.of(found.model, found.table, "fill") if fills else found
+            final.write(path, progress)
+            return [*final.notes([path]), *remarks]
 
-        self._write(path, write)
+        if answer is not Answer.CANCEL:
+            self._write(path, write)
 
     def points(self) -> None:
         titles = {extension: title for extension, (title, _) in POINT_FORMATS.items()}

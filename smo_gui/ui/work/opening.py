@@ -1,8 +1,8 @@
 """Getting data in: files, pasted cells, examples and lessons. Reading is a background job."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from smo_gui.app.loading import Import, prepare_import, read_any
 from smo_gui.app.origin import Origin
 from smo_gui.app.state import SessionState
 from smo_gui.data.dataset import Dataset
-from smo_gui.data.encoder import resolve_scale
+from smo_gui.data.encoder import automatic_scaling
 from smo_gui.data.generators import SHAPES, Example, generate
 from smo_gui.data.points import Points
 from smo_gui.data.progress import Progress
@@ -28,7 +28,7 @@ from smo_gui.ui.dialogs.exercise import ExerciseDialog
 from smo_gui.ui.dialogs.import_dialog import ImportDialog
 from smo_gui.ui.dialogs.prompts import Prompts
 from smo_gui.ui.session import Session
-from smo_gui.ui.threads.jobs import Job
+from smo_gui.ui.work.file_reader import FileReader
 from smo_gui.ui.work.recovery import Recovery
 from smo_gui.ui.work.saving import Saving
 
@@ -39,11 +39,11 @@ class Opening:
     ) -> None:
         self._session, self._document = session, session.document
         self._prompts, self._saving, self._recovery = prompts, saving, recovery
-        self._reading: Job | None = None
+        self._reader = FileReader(session, prompts)
 
     @property
     def is_reading(self) -> bool:
-        return self._reading is not None and not self._reading.is_over
+        return self._reader.is_busy
 
     def choose_file(self) -> None:
         if path := self._prompts.file_to_open(tr("Open data, a project or a model")):
@@ -57,12 +57,12 @@ class Opening:
             else:
                 self.replace(*found)
 
-        self._start_reading(path.name, lambda progress: read_any(path, progress), take)
+        self._reader.start(path.name, partial(read_any, path), take)
 
     def paste(self) -> None:
         text, name = QApplication.clipboard().text(), tr("Pasted cells")
-        self._start_reading(
-            name, lambda _: prepare_import(tables.parse_table(text, name)), self._import
+        self._reader.start(
+            name, lambda *_: prepare_import(tables.parse_table(text, name)), self._import
         )
 
     def choose_columns(self) -> None:
@@ -76,8 +76,8 @@ class Opening:
         if not path:
             return
 
-        def read(progress: Progress) -> tables.Extraction:
-            table = tables.read_like(path, schema, progress=progress)
+        def read(progress: Progress, variables: str | None) -> tables.Extraction:
+            table = tables.read_like(path, schema, None, progress, variables)
             return tables.extract_like(table, schema, target)
 
         def take(found: tables.Extraction) -> None:
@@ -86,9 +86,9 @@ class Opening:
                 fresh = [f"{path.name}: {remark}" for remark in found.remarks]
                 origin.remarks = tuple(dict.fromkeys([*origin.remarks, *fresh]))
                 points = self._document.points.tested_on(test)
-                self._document.edit(tr("Open test file"), points=points)
+                self._document.change_test_points(tr("Open test file"), points)
 
-        self._start_reading(path.name, read, take)
+        self._reader.start(path.name, read, take)
 
     def new(self) -> None:
         nothing = Points.of(Dataset(np.empty((0, 2)), np.empty(0)))
@@ -130,21 +130,16 @@ class Opening:
             self._document.load(project, origin, is_stored, gesture)
         return agreed
 
-    def _start_reading(self, name: str, read: Callable[[Progress], object], take: Callable) -> None:
-        if self._reading:
-            self._reading.cancel()
-        self._reading = self._session.jobs.start(tr("Reading {name}", name=name), read, take)
-
     def _import(self, found: Import, again: bool = False) -> None:
         scale = None
         if found.extraction is None:
             dialog = ImportDialog(self._prompts.window, found, self._session.jobs)
             present = self._document.project.settings.scale
-            if again and present != resolve_scale("auto", self._document.points.own.all):
+            if again and present != automatic_scaling(self._document.points.training):
                 dialog.keep_scaling(present)
             if not self._prompts.confirm(dialog):
                 return
-            found, scale = dialog.found, dialog.scaling.value
+            found, scale = dialog.found, dialog.chosen_scaling
         if found.extraction:
             points, task = Points.of(found.extraction.dataset), TASK_FOR[found.choice.target]
             is_same_target = points.all.schema.label == self._document.points.all.schema.label

@@ -86,7 +86,9 @@ def _read_header(lines: Lines, ledger: Ledger) -> Header:
     outputs = [i for i, name in enumerate(names) if name in lists.get("@output", ())]
     if outputs:
         header.label = outputs[0]
-    elif last in header.values and not any(n.lower() in cells.CLASS_COLUMN_NAMES for n in names):
+    elif header.types[last] in (Type.NUMBER, Type.CATEGORY) and not any(
+        name.lower() in cells.CLASS_COLUMN_NAMES for name in names
+    ):
         header.label = last  # Weka's own default
     inputs = {*lists.get("@input", names)}
     unused = {i for i, name in enumerate(names) if name not in inputs} - {header.label}

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from smo_gui.formats.tables.column import Column
+from smo_gui.formats.tables.column import YEARS, Column
 
 _SUMMARY_WORD = re.compile(
     r"(grand |sub-?)?(totals?|sums?|summe|gesamt|suma|somme|totale|totaal|means?|averages?|avg)\W*"
@@ -12,7 +12,6 @@ _SUMMARY_WORD = re.compile(
     re.IGNORECASE,
 )
 _MOST_SUMMARIES = 3
-_YEARS = range(1800, 2100)
 
 
 def numbers_the_rows(columns: list[Column], names: list[str] | None) -> bool:
@@ -29,7 +28,7 @@ def numbers_the_rows(columns: list[Column], names: list[str] | None) -> bool:
         return False
     steps = np.diff(values)
     counts_up = np.all((steps >= 1) & (steps <= np.diff(places)))  # a gap may take a number
-    starts_high = len(values) >= 6 and values[0] >= 100 and int(values[0]) not in _YEARS
+    starts_high = len(values) >= 6 and values[0] >= 100 and int(values[0]) not in YEARS
     if counts_up and (values[0] in (0, 1) or starts_high):
         return True
     # Serial numbers with no header: long, seldom repeated, and beside nothing else like them.
@@ -56,12 +55,15 @@ def without_summaries(columns: list[Column]) -> tuple[list[Column], tuple[int, .
 
 
 def _is_summary(columns: list[Column], row: int, body: np.ndarray) -> bool:
-    """It must stand out by a word or a gap, and its numbers must add up."""
+    """It must stand out by a word, a gap or its size, and its numbers must add up."""
     numeric = [column for column in columns if np.isfinite(column.numbers[row])]
     odd = [column for column in columns if not np.isfinite(column.numbers[row])]
     if any(_SUMMARY_WORD.fullmatch(column.cell(row)) for column in odd):
         matches = [any(_matches(column, row, body)) for column in numeric]
         return 2 * sum(matches) > len(matches)
+    has_name = any(not (column.missing[row] or column.is_numeric) for column in odd)
+    if len(body) > 3 and not has_name and _towers_as_a_sum(numeric, row, body):
+        return True
     stands_out = any(
         not column.missing[body].any() and (column.missing[row] or column.is_numeric)
         for column in odd
@@ -73,6 +75,17 @@ def _is_summary(columns: list[Column], row: int, body: np.ndarray) -> bool:
     return all(sums) or (all(means) and sum(c.numbers[row] % 1 != 0 for c in numeric) > 1)
 
 
+def _towers_as_a_sum(numeric: list[Column], row: int, body: np.ndarray) -> bool:
+    """Return whether two or more of its numbers are sums that dwarf the rest of their columns."""
+    sums = 0
+    for column in numeric:
+        if abs(column.numbers[row]) / 2 <= abs(column.numbers[body[0]]):  # This is the usual case.
+            continue
+        largest = np.nanmax(np.abs(column.numbers[body]), initial=0)
+        sums += bool(abs(column.numbers[row]) / 2 > largest and _matches(column, row, body)[0])
+    return sums >= max(2, len(numeric) / 2)
+
+
 def _matches(column: Column, row: int, body: np.ndarray) -> tuple[bool, bool]:
     """Whether the cell is the sum, and whether it is the mean, to the digits that it shows."""
     values, shown = column.numbers[body], column.numbers[row]
@@ -80,4 +93,6 @@ def _matches(column: Column, row: int, body: np.ndarray) -> tuple[bool, bool]:
     decimals = re.search(r"[.,](\d+)$", column.cell(row))
     rounding = 0.51 * 10.0 ** -len(decimals[1] if decimals else "") + 1e-9 * abs(shown)
     total, mean = values.sum(), values.sum() / max(len(values), 1)
-    return abs(total - shown) <= rounding, abs(mean - shown) <= rounding
+    # The values that were added may have had more digits than they show.
+    sum_rounding = rounding * (len(values) ** 0.5 if decimals else 1)
+    return abs(total - shown) <= sum_rounding, abs(mean - shown) <= rounding

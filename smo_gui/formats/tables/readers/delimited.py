@@ -47,12 +47,24 @@ def read_delimited(text: str, top: list[str], name: str, progress: Progress) -> 
     """`top` holds the first lines of `text`."""
     dialect, ledger = _dialect([line[:2000] for line in telling_lines(top)]), new_ledger()
     shape = Shape.of(top, dialect.split)
-    rows = _rows(lines_of(text, progress), dialect, shape, ledger)
+    rows = _rows(_with_quoted_na_guarded(text, top, dialect, progress), dialect, shape, ledger)
     comment = _last_comment(top, dialect, shape)
     header, data = split_header(rows, ledger, comment, spaced=dialect.separator == " ")
     check_length(text, header.width, progress)
     # Semicolons are what spreadsheets write where the comma is the decimal mark.
     return gather(name, header, data, ledger, progress, commas_likely=dialect.separator == ";")
+
+
+def _with_quoted_na_guarded(
+    text: str, top: list[str], dialect: Dialect, progress: Progress
+) -> Iterator[str]:
+    """R quotes the name "NA" and never a missing value. Programs that quote all do not tell."""
+    lines = lines_of(text, progress)
+    if '"NA"' not in text or not any(re.search(r"\w", re.sub(r'"[^"]*"', "", s)) for s in top[1:]):
+        return lines
+    mark = re.escape(dialect.separator)
+    whole_cell = re.compile(rf'(?<![^{mark}])"NA"(?![^{mark}])')
+    return (whole_cell.sub(f'"{cells.guard("NA")}"', line) for line in lines)
 
 
 def _dialect(sample: list[str]) -> Dialect:

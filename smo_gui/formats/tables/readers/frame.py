@@ -1,40 +1,50 @@
-"""A pandas data frame as a Table, so that its columns are judged as a file's would be."""
+"""A pandas or polars data frame as a Table, so that its columns are judged as a file's would be."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+lazy import narwhals.stable.v2 as nw
 
 from smo_gui.data.errors import InputError
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import Column, Type
+from smo_gui.formats.tables.notation import with_notation_settled
 from smo_gui.formats.tables.table import Table, check_size
 from smo_gui.language import tr
 
 
 def is_frame(X: object) -> bool:
-    return hasattr(X, "columns") and hasattr(X, "iloc")
+    """Return whether X is a data frame. An array is told from one without loading narwhals."""
+    return hasattr(X, "columns") and nw.dependencies.is_into_dataframe(X)
 
 
-def read_frame(frame: Any) -> Table:
-    """A row's line is its position, from 0."""
-    names = [str(name).strip() for name in frame.columns]
+def is_pandas(X: object) -> bool:
+    """Return whether X is a pandas data frame."""
+    return nw.dependencies.is_pandas_like_dataframe(X)
+
+
+def read_frame(native: Any) -> Table:
+    """Return the frame as a Table, in which a row's line is its position from 0."""
+    given_names = list(native.columns if is_pandas(native) else nw.from_native(native).columns)
+    names = [str(name).strip() for name in given_names]
     if len(set(names)) < len(names):
         raise InputError(tr("The columns of X must have different names."))
+    frame = nw.from_native(native, eager_only=True)
     check_size(len(frame), len(names) + 1)
-    columns = tuple(_column(name, frame.iloc[:, at]) for at, name in enumerate(names))
-    is_named = any(isinstance(name, str) for name in frame.columns)
-    return Table("X", columns, np.arange(len(frame)), named=is_named)
+    columns = list(map(_column, names, frame.iter_columns(), strict=True))
+    is_named = any(isinstance(name, str) for name in given_names)
+    return Table("X", tuple(with_notation_settled(columns)), np.arange(len(frame)), named=is_named)
 
 
-def _column(name: str, series: Any) -> Column:
-    if series.dtype.kind in "iuf":
-        return Column.of_numbers(name, series.to_numpy(float, na_value=np.nan))
-    gaps = series.isna().to_numpy()
-    texts = ["" if is_gap else str(value) for value, is_gap in zip(series, gaps, strict=True)]
+def _column(name: str, series: nw.Series[Any]) -> Column:
+    if series.dtype.is_numeric():
+        return Column.of_numbers(name, np.array(series.cast(nw.Float64).to_numpy(), float))
+    values = zip(series.to_list(), series.is_null().to_list(), strict=True)
+    texts = ["" if is_missing else str(value) for value, is_missing in values]
     column = Column(name, *cells.read_cells(texts))
-    if series.dtype.kind in "mM":
+    if series.dtype.is_temporal():
         return replace(column, declared=Type.DATE)
-    if series.dtype.name == "category":
+    if series.dtype in (nw.Categorical, nw.Enum):
         return replace(column.with_values(sorted(set(texts))), declared=Type.CATEGORY)
     return column

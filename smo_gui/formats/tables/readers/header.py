@@ -7,6 +7,7 @@ from itertools import chain
 
 from smo_gui.data.errors import InputError
 from smo_gui.formats.tables import cells
+from smo_gui.formats.tables.column import YEARS
 from smo_gui.formats.tables.readers import orange
 from smo_gui.formats.tables.readers.rows import Header, Row
 from smo_gui.formats.tables.table import Ledger, Line, check_size
@@ -57,7 +58,7 @@ def split_header(
         width -= 1  # a separator ends every line
 
     from_names = taken[taken.index(sample[0]) :]  # Orange's rows of types and flags may be empty
-    if declared := orange.declaring_rows([row for _, row in from_names[:3]], width):
+    if declared := orange.declaring_rows([row for _, row in from_names[:4]], width):
         header, heading = declared[0], [line for line, _ in from_names[: declared[1]]]
         last_above = heading[-1]
     else:
@@ -101,7 +102,8 @@ def _read_top(top: list[list[str]], width: int, spaced: bool) -> tuple[Header, i
     sound = (
         i
         for i, row in enumerate(top)
-        if _is_sound(row, width, numeric) and not (i == 0 and _heads_the_classes(row, top[1:]))
+        if _is_sound(row, width, numeric)
+        and not (i == 0 and (_heads_the_classes(row, top[1:]) or _heads_years(row, top[1:])))
     )
     above = top[: next(sound, len(top))]
     row_names = _has_row_names(body, width)
@@ -133,6 +135,20 @@ def _heads_the_classes(row: list[str], below: list[list[str]]) -> bool:
     return _names_the_class(row) and not any(map(_names_the_class, below))
 
 
+def _heads_years(row: list[str], below: list[list[str]]) -> bool:
+    """Return whether its numbers are three or more years in order, over values that are not."""
+
+    def is_year(cell: str) -> bool:
+        return len(cell) == 4 and cell.isdecimal() and int(cell) in YEARS
+
+    places = [i for i, cell in enumerate(row) if cells.is_number(cell)]
+    years = [row[i].strip() for i in places]
+    if len(years) < 3 or not all(map(is_year, years)) or years != sorted(set(years)):
+        return False
+    values = [other[i].strip() for other in below for i in places if i < len(other)]
+    return 2 * sum(map(is_year, values)) < len(values)
+
+
 def _is_sound(row: list[str], width: int, numeric: list[int]) -> bool:
     kinds = {cells.kind_of(row[i]) for i in numeric} if len(row) >= width else {cells.WORD}
     return cells.WORD not in kinds and kinds != {cells.MISSING}
@@ -158,7 +174,7 @@ def _as_names(row: list[str], width: int, row_names: bool) -> list[str] | None:
 def _names_columns(names: list[str], numeric: list[int], body: list[list[str]]) -> bool:
     over_numbers = [names[i] for i in numeric if cells.kind_of(names[i]) != cells.MISSING]
     if any(map(cells.is_number, over_numbers)):  # years, perhaps, or else a row with a typo
-        return _names_the_class(names)
+        return _names_the_class(names) or _heads_years(names, body[1:])
     if len(over_numbers) == 1 and _recurs(names, body):  # a typo in a row's only number
         return False
     return not all(map(_STARTS_AS_NUMBER.match, over_numbers))

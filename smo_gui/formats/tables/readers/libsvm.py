@@ -128,7 +128,23 @@ class _Pairs:
         dense = np.zeros((self._highest + 1, self._n_rows))
         for rows, indices, values in self._batches:
             dense[indices, rows] = values
+        if self.lowest == 0 and _is_precomputed_kernel(dense):
+            raise InputError(
+                tr(
+                    "it holds a precomputed kernel (LIBSVM's -t 4), where index 0 numbers the "
+                    "rows. Training here needs the features themselves."
+                )
+            )
         return [Column.of_numbers(f"feature {i}", dense[i]) for i in range(self.lowest, len(dense))]
+
+
+def _is_precomputed_kernel(by_index: Floats) -> bool:
+    """Return whether index 0 numbers the rows, and the indices with those numbers are symmetric."""
+    serials = by_index[0]
+    if len(serials) < 2 or len({*serials.tolist()} & {*range(1, len(by_index))}) < len(serials):
+        return False
+    gram = by_index[serials.astype(np.intp)]
+    return bool(np.allclose(gram, gram.T, rtol=1e-3))
 
 
 def _fault(line: str) -> str:

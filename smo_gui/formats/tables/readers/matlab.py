@@ -2,15 +2,18 @@
 
 import io
 import math
+import re
 import struct
 import zlib
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+lazy from scipy.io import loadmat, whosmat
 
 from smo_gui.data.dataset import MAX_ROWS, Floats
 from smo_gui.data.errors import InputError
+from smo_gui.data.words import one_line
 from smo_gui.formats.files import MAX_FILE_BYTES
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import Column, Type
@@ -24,12 +27,30 @@ _TEXT_TYPES = {2, 4, 16, 17, 18}
 _CELL, _CHAR, _OBJECT = 1, 4, 17  # array classes
 _NUMERIC_CLASSES = range(5, 16)  # sparse, double, single and the integers
 _CLASS_NAMES = ("y", "label", "labels", "class", "target")
+# Without these, the names of a matrix and of its target are the same, as in Xval and yval.
+_ROLE_WORDS = re.compile(r"labels?|targets?|class(es)?|data|features?|inputs?|^[xy]|[xy]$|_")
+_MOST_CHOICES = 12
 
 
 Variable = Floats | list[str] | None  # None for one of a kind that is not read
 
 
-def read_matlab(data: bytes, name: str) -> Table:
+class AmbiguousVariables(InputError):
+    """A MATLAB file holds several tables. Each of `choices` is a value for `--variables`."""
+
+    def __init__(self, choices: list[str]) -> None:
+        names = "; ".join(map(one_line, choices[:_MOST_CHOICES]))
+        message = tr(
+            "it holds several tables. Choose with --variables, or for a test file with "
+            "--test-variables: {names}.",
+            names=names,
+        )
+        super().__init__(message)
+        self.choices = choices[:_MOST_CHOICES]
+
+
+def read_matlab(data: bytes, name: str, variables: str | None = None) -> Table:
+    """Read the matrix, and perhaps the target, that `variables` names or that are evident."""
     if data.startswith(b"MATLAB 7.3"):
         raise InputError(
             tr("MATLAB's version 7.3 files are not read. Save it with the option -v7.")
@@ -41,33 +62,63 @@ def read_matlab(data: bytes, name: str) -> Table:
     except Exception as error:  # SciPy has no one error for a damaged file
         raise InputError(tr("it is a damaged MATLAB file.")) from error
 
-    matrices = {key: value for key, value in found.items() if isinstance(value, np.ndarray)}
-    names = {key.lower(): key for key in found}
-    tables = [key for key, matrix in matrices.items() if min(matrix.shape) > 1] or list(matrices)
-    x_name = next(
-        (key for key in ("X", "x") if key in matrices), tables[0] if len(tables) == 1 else ""
-    )
-    if not x_name:
-        raise InputError(
-            tr("it needs matrices named X and y, but holds {names}.", names=listing(list(found)))
-            if found
-            else tr("it holds no data.")
-        )
-    X = matrices[x_name]
-    named = [names[key] for key in _CLASS_NAMES if names.get(key, x_name) != x_name][:1]
-    fitting = [key for key, value in found.items() if key != x_name and _size(value) == (1, len(X))]
-    y_name, *rivals = named or fitting or [""]
-    if rivals:
-        raise InputError(
-            tr("any of {names} could hold the classes. Name that one y.", names=listing(fitting))
-        )
+    x_name, y_name = _evident(found) if variables is None else _named(found, variables)
+    X = found[x_name]
+    assert isinstance(X, np.ndarray)
     labels = [_class_column(y_name, found[y_name], X.shape)] if y_name else []
     if labels and len(labels[0].kinds) != len(X):
         X = X.T
     check_size(len(X), X.shape[1])
     columns = [Column.of_numbers(f"column {i}", x) for i, x in enumerate(X.T, 1)]
     label = len(columns) if labels else None
-    return Table(name, (*columns, *labels), np.arange(1, len(X) + 1), declared_label=label)
+    used = [key for key in (x_name, y_name) if key]
+    notes = (
+        (tr("Read the variables {names}.", names=listing(used)),) if len(found) > len(used) else ()
+    )
+    lines = np.arange(1, len(X) + 1)
+    return Table(name, (*columns, *labels), lines, declared_label=label, notes=notes)
+
+
+def _named(found: dict[str, Variable], variables: str) -> tuple[str, str]:
+    x_name, _, y_name = (part.strip() for part in variables.partition(","))
+    if not isinstance(found.get(x_name), np.ndarray) or (y_name and y_name not in found):
+        raise InputError(
+            tr(
+                "{typed} must name a matrix, and then its target. The file holds {names}.",
+                typed=quoted(variables),
+                names=listing(list(found)),
+            )
+        )
+    return x_name, y_name
+
+
+def _evident(found: dict[str, Variable]) -> tuple[str, str]:
+    """Return the names of the matrix and of its target, which is empty if there is none."""
+    matrices = {key: value for key, value in found.items() if isinstance(value, np.ndarray)}
+    if not matrices:
+        raise InputError(
+            tr("it needs matrices named X and y, but holds {names}.", names=listing(list(found)))
+            if found
+            else tr("it holds no data.")
+        )
+    tables = [key for key, matrix in matrices.items() if min(matrix.shape) > 1] or list(matrices)
+    usual = next((key for key in ("X", "x") if key in matrices), None)
+    only = usual or (tables[0] if len(tables) == 1 else None)
+    by_lower_case = {key.lower(): key for key in found if key != only}
+    named = [by_lower_case[key] for key in _CLASS_NAMES if key in by_lower_case]
+    if only and named:
+        return only, named[0]
+    pairs = [
+        (x, y)
+        for x in dict.fromkeys([*filter(None, [usual]), *tables])
+        for y, value in found.items()
+        if x != y and _size(value) == (1, len(matrices[x]))
+    ]
+    alike = [(x, y) for x, y in pairs if len({_ROLE_WORDS.sub("", n.lower()) for n in (x, y)}) == 1]
+    choices = alike or pairs or [(x, "") for x in ([only] if only else tables)]
+    if len(choices) > 1:
+        raise AmbiguousVariables([",".join(filter(None, pair)) for pair in choices])
+    return choices[0]
 
 
 def _size(variable: Variable) -> tuple[int, ...]:
@@ -122,8 +173,6 @@ def _variables(data: bytes) -> Iterator[tuple[str, Variable]]:
 
 
 def _load(file: io.BytesIO) -> Variable:
-    from scipy.io import loadmat, whosmat
-
     [(name, shape, _)] = whosmat(file, chars_as_strings=False)
     if len(shape) != 2 or min(shape) < 1:
         return None

@@ -31,10 +31,30 @@ def declaring_rows(top: list[list[str]], width: int) -> tuple[Header, int] | Non
         return None
     words = [_SPACE.split(flag) for flag in flags]
     has_flags = all(_FLAG.fullmatch(word) for each in words for word in each)
-    if Type.NUMBER not in map(_TYPES.get, types) and not (has_flags and "class" in flags):
+    has_class = has_flags and any("class" in each for each in words)
+    first_row = top[2 + has_flags] if len(top) > 2 + has_flags else []
+    if not (
+        Type.NUMBER in map(_TYPES.get, types)
+        or has_class
+        or _declares_words(types, has_flags and "" in flags, first_row)
+    ):
         return None
     initials = ["".join(word[:1] for word in each if "=" not in word) for each in words]
     return _header(names, types, initials if has_flags else [""] * width), 2 + has_flags
+
+
+def _declares_words(types: list[str], has_sparse_flags: bool, first_row: list[str]) -> bool:
+    """Return whether a row of types that are all discrete is no row of data that looks like one."""
+    if all(kind in _TYPES for kind in types):
+        return has_sparse_flags or all(len(kind) > 1 for kind in types)
+    return (has_sparse_flags and all(types) and bool(first_row)) and all(
+        kind in _TYPES or cell.strip() in (*_declared_values(kind), "", "?")
+        for kind, cell in zip(types, first_row, strict=False)
+    )
+
+
+def _declared_values(kind: str) -> list[str]:
+    return [cells.tidy(value.replace("\\ ", " ")) for value in _SPACE.split(kind)]
 
 
 def named_header(names: list[str]) -> Header:
@@ -61,7 +81,7 @@ def _header(names: list[str], types: list[str], flags: list[str]) -> Header:
         if kind:
             header.types[i] = _TYPES.get(kind, Type.CATEGORY)
         if kind and kind not in _TYPES:
-            header.values[i] = [cells.tidy(v.replace("\\ ", " ")) for v in _SPACE.split(kind)]
+            header.values[i] = _declared_values(kind)
         if roles := [role for letter, role in _ROLES.items() if letter in initials]:
             header.roles[i] = roles[0]
         elif "c" in initials and header.label is None:

@@ -1,5 +1,6 @@
 """Recognising a file by its content and handing it to the right reader."""
 
+import re
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -18,7 +19,14 @@ from smo_gui.formats.tables.table import Table
 from smo_gui.formats.text import decode_text, is_unicode
 from smo_gui.language import tr
 
-_PACKERS = {b"\x1f\x8b": "gzip", b"BZh9": "bzip2"}
+_PACKERS = {
+    rb"\x1f\x8b": "gzip",
+    rb"BZh[1-9]1AY": "bzip2",
+    rb"\xfd7zXZ": "xz",
+    rb"\x28\xb5\x2f\xfd": "zstd",
+    rb"7z\xbc\xaf": "7-Zip",
+    rb"Rar!\x1a": "RAR",
+}
 
 
 def read_table(
@@ -26,19 +34,26 @@ def read_table(
     encoding: str | None = None,
     progress: Progress = no_progress,
     likely: str | None = None,
+    variables: str | None = None,
 ) -> Table:
-    """Read any supported file. Unless its `encoding` is given, text is Unicode or the `likely`."""
+    """Read any supported file. Unless its `encoding` is given, text is Unicode or the `likely`.
+
+    `variables` names a MATLAB file's matrix of features and, after a comma, its target.
+    """
     data = read_bytes(path)
     with naming(path.name):
         for signature, packer in _PACKERS.items():
-            if data.startswith(signature):
+            if re.match(signature, data):
                 raise InputError(
                     tr("it is compressed with {packer}. Unpack it first.", packer=packer)
                 )
+        is_matlab = data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI")
+        if variables is not None and not is_matlab:
+            raise InputError(tr("only a MATLAB file has variables to choose."))
         if data.startswith(WORKBOOK_SIGNATURES):
             return read_workbook(data, path.name, progress)
-        if data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI"):
-            return read_matlab(data, path.name)
+        if is_matlab:
+            return read_matlab(data, path.name, variables)
         text, encoding = decode_text(data, encoding, likely)
         del data
         table = _read_text(text, path.name, progress)
@@ -47,10 +62,16 @@ def read_table(
 
 
 def read_like(
-    path: Path, schema: Schema, encoding: str | None = None, progress: Progress = no_progress
+    path: Path,
+    schema: Schema,
+    encoding: str | None = None,
+    progress: Progress = no_progress,
+    variables: str | None = None,
 ) -> Table:
     """Read a test or prediction file as the training file was read."""
-    table = read_table(path, encoding, progress, schema.layout.encoding if schema.layout else None)
+    table = read_table(
+        path, encoding, progress, schema.layout.encoding if schema.layout else None, variables
+    )
     # Names that are numbers, such as years, pass for data unless they are known.
     is_headed = (
         schema.has_names and not table.named and {*schema.features} <= {*table.preview(1)[0]}

@@ -10,6 +10,7 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import Column, Role, Type
+from smo_gui.formats.tables.notation import with_notation_settled
 from smo_gui.formats.tables.readers.bookkeeping import numbers_the_rows, without_summaries
 from smo_gui.formats.tables.table import Ledger, Table, check_size, quoted
 from smo_gui.language import mark, tr, trn
@@ -84,8 +85,10 @@ def gather(
         column = Column(
             column_name, numbers, kinds, texts, header.types.get(i), header.roles.get(i)
         )
+        if (kinds == cells.WORD).any() and column.words == ["NA"]:
+            column = column.with_gap_marks(["NA"])  # Among numbers, even a quoted NA is a gap.
         columns.append(column.with_gap_marks(header.gap_marks))
-    _settle_decimal_marks(columns, commas_likely)
+    columns = with_notation_settled(columns, commas_likely)
     summaries: tuple[int, ...] = ()
     if not header.types:  # the format leaves open what its rows and columns are
         columns, summaries = without_summaries(columns)
@@ -135,20 +138,3 @@ def _check_declared_values(table: Table, header: Header) -> None:
                 "line {line} has {cell}, which is not among the values declared for {column}."
             )
             raise InputError(table.about_cell(column, strangers, message))
-
-
-def _settle_decimal_marks(columns: list[Column], commas_likely: bool) -> None:
-    """Keep 1,234 and 1.234 as fractions only where the other cells show the decimal mark."""
-    commas_seen = any(column.has_decimal_comma for column in columns)
-    for i, column in enumerate(columns):
-        commas = (column.kinds == cells.COMMA) | (column.kinds == cells.UNCLEAR)
-        if column.texts is None or not (commas_seen or commas.any()):
-            continue
-        points = column.with_point
-        if points.any() and commas.any():
-            doubtful = points if points.sum() < commas.sum() else commas
-        elif commas.any():
-            doubtful = commas & (not commas_seen and not commas_likely)
-        else:
-            doubtful = points & (not column.has_decimal_point)
-        columns[i] = column.doubting(doubtful)

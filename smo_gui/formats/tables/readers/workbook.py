@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice, product
-from typing import TYPE_CHECKING
+
+lazy from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from smo_gui.data.errors import InputError
 from smo_gui.data.progress import Progress
@@ -17,9 +18,6 @@ from smo_gui.formats.tables.readers.header import SAMPLE_ROWS, like_data, split_
 from smo_gui.formats.tables.readers.rows import BATCH_CELLS, Row, gather
 from smo_gui.formats.tables.table import Line, Table, check_size, new_ledger, quoted
 from smo_gui.language import tr
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 _ZIP = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")  # the second is of .xls
@@ -31,8 +29,6 @@ _STRING_COUNT = re.compile(rb"""uniqueCount=["'](\d{1,30})""")
 
 
 def read_workbook(data: bytes, name: str, progress: Progress) -> Table:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     for _ in _check_extents(data) if data.startswith(_ZIP) else ():
         progress(0.0)
     with _as_damage():
@@ -76,6 +72,8 @@ def _check_extents(data: bytes) -> Iterator[None]:
     Yields after each block, for the caller to report progress.
     """
     with _as_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if {"content.xml", "[Content_Types].xml", "xl/workbook.xml"}.isdisjoint(archive.namelist()):
+            raise InputError(tr("it is compressed with {packer}. Unpack it first.", packer="zip"))
         if "content.xml" not in archive.namelist():
             archive.getinfo("xl/workbook.xml")
         if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:

@@ -1,0 +1,203 @@
+"""Which column says that a table's rows belong together, or follow one another in time."""
+
+import re
+
+import numpy as np
+
+from smo_gui.data.dataset import Floats, Split
+from smo_gui.data.errors import InputError
+from smo_gui.formats.tables.column import Column, Role, Type
+from smo_gui.formats.tables.dates import day_numbers
+from smo_gui.formats.tables.lookup import column_named
+from smo_gui.formats.tables.table import Table, quoted
+from smo_gui.formats.tables.target import holds_measurements
+from smo_gui.language import mark, tr
+
+_FEWEST_SUBJECTS, _FEWEST_TIMES = 5, 6  # Five folds need this many.
+_FEWEST_GROUPS = 10  # Fewer stores or regions will all come again in new data.
+_FEWEST_RUNS, _MOST_EXAMINED = 10, 200
+_CALENDAR_NAME = re.compile(
+    r"(.*[ _.])?(year|yr|date|datetime|timestamp)|年份?|日期", re.IGNORECASE
+)
+_YEAR_IN_NAME = re.compile(r"year|yr|season", re.IGNORECASE)
+# These may also name a duration, so the values have a say.
+_PERIOD_NAME = re.compile(r"time|t|period|quarter|month|week|day|时间", re.IGNORECASE)
+
+
+def choose_split(
+    table: Table, label: int | None, group: str | None = None, time: str | None = None
+) -> Split:
+    """Apply `--group` and `--time`, as typed. The word none turns that guess off."""
+    options = {"group": group, "time": time}
+    named = {kind: typed for kind, typed in options.items() if typed not in (None, "none")}
+    if len(named) > 1:
+        raise InputError(tr("Rows are split by group or by time, not by both."))
+    for kind, typed in named.items():
+        column = table.columns[column_named(table, typed or "", f"--{kind}")]
+        return Split("group" if kind == "group" else "time", column.name)
+    if table.is_sparse:
+        return Split()
+    columns = [column for i, column in enumerate(table.columns) if i != label]
+    times = [column for column in columns if _is_time(column)]
+    if group is None and (found := _repeating_id(columns, times)):
+        return Split("group", found.name, is_guessed=True)
+    if time is None and (found := _ordering_time(columns, times)):
+        return Split("time", found.name, is_guessed=True)
+    return Split()
+
+
+def split_keys(table: Table, split: Split) -> Floats | None:
+    """Return each row's group or time as a number, which is NaN where it is missing."""
+    if split.kind == "random":
+        return None
+    column = next(column for column in table.columns if column.name == split.column)
+    if split.kind == "group":
+        return _group_numbers(column)
+    times, other_reading = _times(column)
+    if not split.is_guessed:
+        message = mark("line {line} has {cell} in {column}, which is neither a date nor a number.")
+        table.refuse(column, ~np.isfinite(times) & ~column.missing, message)
+    if other_reading is not None and not _is_in_order(times):
+        raise table.error(
+            tr(
+                "the dates in {column} could have the day or the month first. Write them as "
+                "2024-01-31.",
+                column=quoted(column.name),
+            )
+        )
+    return np.where(np.isfinite(times), times, np.nan)
+
+
+def _group_numbers(column: Column) -> Floats:
+    if not column.words and np.nanmax(np.abs(column.numbers), initial=0) < 2**53:
+        return column.numbers
+    numbers: dict[str, int] = {}  # Long numeric IDs differ only as text.
+    found = [numbers.setdefault(text.casefold(), len(numbers)) for text in column.all_cells()]
+    return np.where(column.missing, np.nan, found)
+
+
+def _times(column: Column) -> tuple[Floats, Floats | None]:
+    """Return the times, and another reading of them if 01/02/2024 leaves their order open."""
+    if not column.words or column.is_numeric:
+        return column.numbers, None
+    texts = column.all_cells()
+    first = day_numbers(texts, is_day_first=True)
+    if not any(re.match(r"\d\d?[-/.]\d\d?[-/.]", text) for text in column.words[:1]):
+        return first, None
+    second = day_numbers(texts, is_day_first=False)
+    if np.isnan(first).sum() != np.isnan(second).sum():
+        return min(first, second, key=lambda days: np.isnan(days).sum()), None
+    best, other = (second, first) if _is_in_order(second) else (first, second)
+    order, other_order = (np.argsort(days, kind="stable") for days in (best, other))
+    return best, None if np.array_equal(order, other_order) else other
+
+
+def _is_in_order(times: Floats) -> bool:
+    """Return whether the times rise or fall through the file, but for a few slips."""
+    steps = np.diff(times[np.isfinite(times)])
+    rises, falls = int(np.sum(steps > 0)), int(np.sum(steps < 0))
+    return max(rises, falls) > 0 and 50 * min(rises, falls) <= max(rises, falls)
+
+
+def _is_time(column: Column) -> bool:
+    """Return whether a column holds dates, years or evenly spaced periods."""
+    is_calendar, is_period = (
+        name.fullmatch(column.name) for name in (_CALENDAR_NAME, _PERIOD_NAME)
+    )
+    if _YEAR_IN_NAME.search(column.name) and column.holds_years:
+        return column.n_classes >= _FEWEST_TIMES
+    if not (column.type is Type.DATE or (column.is_numeric and (is_calendar or is_period))):
+        return False
+    if column.n_classes < _FEWEST_TIMES or 2 * column.n_present < len(column.kinds):
+        return False
+    if column.type is Type.DATE or is_calendar:
+        return True
+    values = np.unique(column.numbers[np.isfinite(column.numbers)])
+    if len(values) < _FEWEST_TIMES or np.abs(values).max() > 1e100:
+        return False
+    steps = np.diff(values)
+    is_even = np.mean(np.isclose(steps, np.median(steps), rtol=0.02)) > 0.9
+    return bool(is_even) or column.holds_years
+
+
+def _repeating_id(columns: list[Column], times: list[Column]) -> Column | None:
+    """Return an ID that repeats, or else a column of names that each have a series in time."""
+    repeating = [
+        column
+        for column in columns
+        if (column.role is Role.ID or (times and _may_name_series(column)))
+        and (_FEWEST_SUBJECTS if column.has_subject_name or not column.role else _FEWEST_GROUPS)
+        <= column.n_classes
+        and column.n_classes < column.n_present
+        and len(np.unique(_group_numbers(column))) - column.missing.any() < column.n_present
+    ]
+    ids = [column for column in repeating if column.role is Role.ID]
+    ids.sort(key=lambda column: not column.has_subject_name)
+    names = (each for each in repeating if any(_has_series(each, time) for time in times))
+    return next(iter(ids), None) or next(names, None)
+
+
+def _may_name_series(column: Column) -> bool:
+    """Return whether it holds names that are of no use as a feature, such as the firms 1 to 10."""
+    if column.is_numeric:
+        return column.has_cluster_name and column.is_whole
+    return column.type is Type.CATEGORY and not column.can_be_feature
+
+
+def _ordering_time(columns: list[Column], times: list[Column]) -> Column | None:
+    """Return a time that orders the whole file, or else the rows of each of some categories."""
+    by_detail = sorted(times, key=lambda column: -column.n_classes)
+    for time in by_detail:
+        if _is_in_order(_times(time)[0]):
+            return time
+    categories = [column for column in columns if column.type is Type.CATEGORY]
+    return next((t for t in by_detail if any(_has_series(c, t) for c in categories)), None)
+
+
+def _has_series(owner: Column, time: Column) -> bool:
+    """Return whether the rows of each owner, such as a country, are a series over shared times."""
+    if time.n_classes > 0.6 * time.n_present or owner.n_classes > owner.n_present / 2:
+        return False
+    owners, (times, other_reading) = _group_numbers(owner), _times(time)
+    order = np.argsort(owners, kind="stable")
+    steps = np.diff(times[order])[np.diff(owners[order]) == 0]
+    share = max(np.mean(steps > 0), np.mean(steps < 0)) if len(steps) else 0
+    return other_reading is None and bool(share > 0.98)
+
+
+def doubt_about_random_split(table: Table, label: Column) -> str:
+    """Return advice if the rows look related in a way that no column's name has confirmed."""
+    others = [column for column in table.columns[:_MOST_EXAMINED] if column is not label]
+    if table.is_sparse or not table.named:
+        return ""
+    many_valued = (each for each in others if each.n_classes >= _FEWEST_RUNS and each.is_whole)
+    if owner := next((each for each in many_valued if each.comes_in_runs), None):
+        return tr(
+            "Rows come in runs with the same {column}. If new rows will have other values of it, "
+            "as other patients do, keep the runs together in tests (--group).",
+            column=quoted(owner.name),
+        )
+    if dates := next((each for each in others if each.type is Type.DATE and _is_time(each)), None):
+        return tr(
+            "{column} holds dates. If the model is to predict later rows, test on those (--time).",
+            column=quoted(dates.name),
+        )
+    counter = next(
+        (each for each in others if each.is_counter and _is_in_order(each.numbers)), None
+    )
+    if counter and holds_measurements(label) and _drifts(label):
+        return tr(
+            "Each row's target is close to the one before. If the rows follow one another in "
+            "time, test on later rows (--time, with {column}).",
+            column=quoted(counter.name),
+        )
+    return ""
+
+
+def _drifts(target: Column) -> bool:
+    """Return whether successive values are strongly correlated, though they are not sorted."""
+    y = target.numbers[np.isfinite(target.numbers)]
+    if target.n_classes < _FEWEST_RUNS or len(y) < 2 * _FEWEST_RUNS or _is_in_order(y):
+        return False
+    ranks = np.searchsorted(np.sort(y), y)
+    return bool(np.mean(np.diff(ranks) ** 2) < ranks.var())  # The correlation is then over ½.
