@@ -18,7 +18,8 @@ from smo_gui.data.dataset import Dataset, Floats, Mask, class_numbers
 from smo_gui.data.errors import InputError
 from smo_gui.data.points import Points
 from smo_gui.data.splits import describe_split
-from smo_gui.formats.arrays import DataOptions, as_dataset, rows_like
+from smo_gui.formats.arrays.prediction import rows_like
+from smo_gui.formats.arrays.training import DataOptions, as_dataset
 from smo_gui.formats.models import write_model
 from smo_gui.formats.stored.model import read_model
 from smo_gui.formats.stored.project import Project, write_project

@@ -21,7 +21,7 @@ except ImportError as error:
 
 from smo_gui.api import trained
 from smo_gui.data.dataset import Floats
-from smo_gui.formats.arrays import DataOptions, as_dataset
+from smo_gui.formats.arrays.training import DataOptions, as_dataset
 from smo_gui.svm import combining
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.settings import Settings, sigma_from_gamma

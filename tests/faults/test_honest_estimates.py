@@ -114,7 +114,7 @@ def test_a_series_is_scored_as_by_forward_splits(run, write):
 def test_dates_are_read_as_people_write_them(run, write, form, way):
     def score(rows):
         path = write("date,level,target", rows)
-        return run("train", path, "--features", "level", "--hold-out", 0.25, "--json")["test_rmse"]
+        return run("train", path, "--hold-out", 0.25, "--json")["test_rmse"]
 
     assert score(series(lambda day: day.strftime(form))[::way]) == pytest.approx(
         score(series()), rel=0.01

@@ -168,3 +168,8 @@ def test_a_header_of_years_is_no_row(run, write):
     path = write("land,2018,2019,2020", [[f"land {k}", k % 7, k % 5, k * 1.5] for k in range(30)])
     report = run("train", path, "--label", "2020", "--json")
     assert (report["n_points"], report["features"]) == (30, ["2018", "2019"])
+
+
+def test_a_last_column_of_subjects_does_not_hand_the_target_to_another(run, write):
+    path = write("pitch,sex,speaker", [[k / 7, "FM"[k % 2], f"s{k % 6}"] for k in range(36)])
+    assert "not evident" in run("train", path, status=2)

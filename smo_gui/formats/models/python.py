@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from smo_gui.data.encoder import GAP
-from smo_gui.formats.arrays import category_lost_by_pandas
+from smo_gui.formats.arrays.prediction import category_lost_by_pandas
 from smo_gui.formats.files import write_atomically
 from smo_gui.formats.tables.cells import MISSING_MARKS
 from smo_gui.svm import combining

@@ -11,6 +11,7 @@ from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.classes import check_labels, folded
 from smo_gui.formats.tables.column import Column, Role, Type
 from smo_gui.formats.tables.lookup import column_named, column_names, columns_named
+from smo_gui.formats.tables.names import is_date
 from smo_gui.formats.tables.splitting import choose_split
 from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.formats.tables.target import (
@@ -93,7 +94,11 @@ def with_usual_features(
         for i, column in enumerate(columns)
         if column.can_be_feature and not column.role and column.name != group and i != choice.label
     ]
-    measured = [i for i in usable if not counts_the_rows(table, columns[i])]
+    measured = [
+        i
+        for i in usable
+        if not (counts_the_rows(table, columns[i]) or _has_numbered_dates(columns[i]))
+    ]
     usable = measured if {*measured} - {*excluded} else usable
     features = choice.features or [i for i in sorted({*usable, *categorical}) if i != choice.label]
     choice = choice._replace(features=tuple(i for i in features if i not in excluded))
@@ -158,6 +163,11 @@ def counts_the_rows(table: Table, column: Column) -> bool:
     """Return whether a column is a row counter. In typed points, 1, 2, 3 … may be a coordinate."""
     is_coordinate = len(table.columns) <= 3 and (not table.named or column.name.lower() in _AXES)
     return not (table.is_sparse or is_coordinate) and column.is_counter
+
+
+def _has_numbered_dates(column: Column) -> bool:
+    """A spreadsheet may save its dates as 45292, and a database as 20240101."""
+    return column.is_numeric and is_date(column.name)
 
 
 def _kind_of_target(table: Table, label: int) -> Target:

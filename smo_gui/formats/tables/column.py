@@ -10,46 +10,14 @@ from functools import cached_property
 import numpy as np
 
 from smo_gui.data.dataset import MAX_CATEGORIES, Floats, Mask
-from smo_gui.formats.tables import cells
+from smo_gui.formats.tables import cells, names
 from smo_gui.formats.tables.dates import look_like_dates
 
-_ID_NAME = re.compile(
-    r"(?i:id|idx|index|no\.?|nr\.?|#|row|row[ _.]?(names?|num|number)|unnamed: 0|编号|序号"
-    r"|.*[ _.-]id|id[ _.-].*)|.*[a-z]I[dD]"
-)
-# Names of things that are measured several times. A column of them holds IDs if it has many.
-_SUBJECT = (
-    r"subject|u?subj|patient|participant|person|individual|respondent|child|animal|speaker"
-    r"|rat|mouse|chick|cow|pig|dog|bird|患者|病人|受试者"
-)
-_CLUSTER = (
-    r"customer|client|user|student|teacher|employee|player|family|household|litter|brood|cluster"
-    r"|school|hospital|clinic|firm|company|store|device|machine"
-)
-_SUBJECT_NAME = re.compile(_SUBJECT, re.IGNORECASE)
-_CLUSTER_NAME = re.compile(_CLUSTER, re.IGNORECASE)
-_NUMBERED_NAME = re.compile(
-    rf"({_SUBJECT}|{_CLUSTER}|id)[ _.-]?(id|no|nr|num|number|code|编号)\.?|(p|pt|pat|s|u|hh|fam)id",
-    re.IGNORECASE,
-)
-# Such as distid or PMID, but not such words as lipid and paid.
-_JOINED_ID_NAME = re.compile(
-    r"(?!.*(ac|lip|pa|aa|[ao]l|[gb]r|flu|qu|hum|rap|o|cov|b)id$)[a-z]{2,}id", re.IGNORECASE
-)
 _FEWEST_SUBJECTS, _FEWEST_CLUSTERS = 5, 30  # A "school" with fewer may be years of schooling.
 _FEWEST_COUNTED, _FEWEST_SHUFFLED = 10, 20  # rows
 _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|[-–] ?\d+)")  # as in answers 0, 1, 2, 3-5 and 6+
 _MOST_RANGES = 12
-# A designed table may have one row for each age or dose.
-_QUANTITY_NAME = re.compile(
-    r"year|age|dose|depth|distance|temp(erature)?|size|length|width|height|weight|speed|angle|年龄",
-    re.IGNORECASE,
-)
 YEARS = range(1800, 2100)
-# These may also name a count, so the values have a say.
-_SERIAL_NAME = re.compile(
-    r"(?i:(.*[ _.-])?(no|nr|num|number|serial|code)\.?|.*#|.*号)|.*[a-z](No|Nr|Num|Number|Code)"
-)
 
 
 class Type(Enum):
@@ -65,10 +33,6 @@ class Role(Enum):
     ID = auto()
     IGNORED = auto()
     WEIGHT = auto()
-
-
-def is_id_name(name: str) -> bool:
-    return bool(_ID_NAME.fullmatch(name) or _NUMBERED_NAME.fullmatch(name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,31 +85,20 @@ class Column:
             return self.given_role
         if self.name.lower() == "row":  # It may be a row of a field or of a theatre.
             is_id = self.is_mostly_distinct
-        elif is_id_name(self.name):
+        elif names.is_id(self.name):
             is_id = self.declared is not Type.NUMBER or self.is_mostly_distinct
-        elif self.has_subject_name:
+        elif names.is_subject(self.name):
             is_id = self.n_classes >= _FEWEST_SUBJECTS
-        elif _JOINED_ID_NAME.fullmatch(self.name):
+        elif names.ends_in_id(self.name):
             is_id = self.n_classes >= _FEWEST_CLUSTERS
-        elif self.has_cluster_name:
+        elif names.is_cluster(self.name):
             is_id = self.n_classes >= _FEWEST_CLUSTERS and (
                 not self.is_numeric or self._fills_its_range or self.comes_in_runs
             )
         else:
-            is_id = self.has_serial_name and self.is_mostly_distinct and self._only_rises
+            is_id = names.is_serial(self.name) and self.is_mostly_distinct and self._only_rises
         # Fractions tell measurements, such as a refractive "index", from identifiers.
         return Role.ID if is_id and self.is_whole else None
-
-    @property
-    def has_subject_name(self) -> bool:
-        """Whether it is named for a subject of a study, such as `Patient` or `subject_id`."""
-        match = _NUMBERED_NAME.fullmatch(self.name)
-        return bool(_SUBJECT_NAME.fullmatch(match[1] or "" if match else self.name))
-
-    @property
-    def has_cluster_name(self) -> bool:
-        """Whether it is named for something that often has several rows, such as `firm`."""
-        return bool(_CLUSTER_NAME.fullmatch(self.name))
 
     @cached_property
     def is_counter(self) -> bool:
@@ -153,20 +106,15 @@ class Column:
         if self.n_present < _FEWEST_COUNTED or not (self.is_numeric and self._fills_its_range):
             return False
         values = self.numbers[np.isfinite(self.numbers)]
-        if (
-            self.holds_years
-            or _QUANTITY_NAME.fullmatch(self.name)
-            or self.n_classes < self.n_present
-        ):
+        if self.holds_years or names.is_quantity(self.name) or self.n_classes < self.n_present:
             return False
         return self.n_present >= _FEWEST_SHUFFLED or abs(np.sign(np.diff(values)).mean()) == 1
 
     @property
     def comes_in_runs(self) -> bool:
         """Whether its values repeat, and the rows of each value stand together."""
-        values = (self.texts if self.words and self.texts is not None else self.numbers)[
-            ~self.missing
-        ]
+        values = self.texts if self.words and self.texts is not None else self.numbers
+        values = values[~self.missing]
         n_runs = np.count_nonzero(values[1:] != values[:-1]) + 1
         return bool(n_runs < 1.1 * self.n_classes <= 0.75 * self.n_present)
 
@@ -182,10 +130,6 @@ class Column:
         if not (len(values) and self.is_whole and values.max() < values.min() + 1.5 * len(values)):
             return False
         return bool(np.ptp(values) < 1.5 * self.n_classes)
-
-    @property
-    def has_serial_name(self) -> bool:
-        return bool(_SERIAL_NAME.fullmatch(self.name))
 
     @property
     def _only_rises(self) -> bool:

@@ -24,6 +24,7 @@ from smo_gui.formats.tables.choice import Choice, counts_the_rows, is_half_empty
 from smo_gui.formats.tables.classes import NO_CLASS, Classed, testing_classes, training_classes
 from smo_gui.formats.tables.column import Column, Role, Type
 from smo_gui.formats.tables.matching import matching_columns
+from smo_gui.formats.tables.names import is_date
 from smo_gui.formats.tables.naming import schema_of
 from smo_gui.formats.tables.splitting import doubt_about_random_split, split_keys
 from smo_gui.formats.tables.table import Table, listing, quoted
@@ -281,5 +282,7 @@ def _with_reason(table: Table, column: Column, choice: Choice) -> str:
         return tr("{name} (a row counter)", name=name)
     if not column.role and is_half_empty(table, column):
         return tr("{name} (mostly empty)", name=name)
+    if not column.role and is_date(column.name):
+        return tr(_LEFT_OUT_AS[Type.DATE], name=name)
     reason = column.role or (None if column.can_be_feature else column.type)
     return tr(_LEFT_OUT_AS[reason], name=name) if reason else name

@@ -7,7 +7,8 @@ import numpy as np
 from smo_gui.data.dataset import Layout, Schema
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.choice import feature_columns
-from smo_gui.formats.tables.column import Column, is_id_name
+from smo_gui.formats.tables.column import Column
+from smo_gui.formats.tables.names import is_id
 from smo_gui.formats.tables.notation import with_thousands_commas
 from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.formats.tables.target import find_label, named_label
@@ -74,7 +75,7 @@ def _places(table: Table, schema: Schema) -> Places:
     if not layout:
         return _first_features(table, schema)
     features, label = _by_position(table, schema, layout)
-    if ids := [table.columns[i].name for i in features if is_id_name(table.columns[i].name)]:
+    if ids := [table.columns[i].name for i in features if is_id(table.columns[i].name)]:
         raise table.error(
             tr(
                 "by its place, {column} would be read as a feature. Remove it.",

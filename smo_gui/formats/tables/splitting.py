@@ -6,6 +6,7 @@ import numpy as np
 
 from smo_gui.data.dataset import Floats, Split
 from smo_gui.data.errors import InputError
+from smo_gui.formats.tables import names
 from smo_gui.formats.tables.column import Column, Role, Type
 from smo_gui.formats.tables.dates import day_numbers
 from smo_gui.formats.tables.lookup import column_named
@@ -16,12 +17,6 @@ from smo_gui.language import mark, tr
 _FEWEST_SUBJECTS, _FEWEST_TIMES = 5, 6  # Five folds need this many.
 _FEWEST_GROUPS = 10  # Fewer stores or regions will all come again in new data.
 _FEWEST_RUNS, _MOST_EXAMINED = 10, 200
-_CALENDAR_NAME = re.compile(
-    r"(.*[ _.])?(year|yr|date|datetime|timestamp)|年份?|日期", re.IGNORECASE
-)
-_YEAR_IN_NAME = re.compile(r"year|yr|season", re.IGNORECASE)
-# These may also name a duration, so the values have a say.
-_PERIOD_NAME = re.compile(r"time|t|period|quarter|month|week|day|时间", re.IGNORECASE)
 
 
 def choose_split(
@@ -101,11 +96,12 @@ def _is_in_order(times: Floats) -> bool:
 
 def _is_time(column: Column) -> bool:
     """Return whether a column holds dates, years or evenly spaced periods."""
-    is_calendar, is_period = (
-        name.fullmatch(column.name) for name in (_CALENDAR_NAME, _PERIOD_NAME)
+    is_calendar = (
+        names.is_date(column.name)
+        or names.is_year(column.name)
+        or (names.mentions_year(column.name) and column.holds_years)
     )
-    if _YEAR_IN_NAME.search(column.name) and column.holds_years:
-        return column.n_classes >= _FEWEST_TIMES
+    is_period = names.is_period(column.name)
     if not (column.type is Type.DATE or (column.is_numeric and (is_calendar or is_period))):
         return False
     if column.n_classes < _FEWEST_TIMES or 2 * column.n_present < len(column.kinds):
@@ -122,25 +118,30 @@ def _is_time(column: Column) -> bool:
 
 def _repeating_id(columns: list[Column], times: list[Column]) -> Column | None:
     """Return an ID that repeats, or else a column of names that each have a series in time."""
-    repeating = [
+    ids = [
         column
         for column in columns
-        if (column.role is Role.ID or (times and _may_name_series(column)))
-        and (_FEWEST_SUBJECTS if column.has_subject_name or not column.role else _FEWEST_GROUPS)
-        <= column.n_classes
-        and column.n_classes < column.n_present
-        and len(np.unique(_group_numbers(column))) - column.missing.any() < column.n_present
+        if column.role is Role.ID
+        and _repeats(column, _FEWEST_SUBJECTS if names.is_subject(column.name) else _FEWEST_GROUPS)
     ]
-    ids = [column for column in repeating if column.role is Role.ID]
-    ids.sort(key=lambda column: not column.has_subject_name)
-    names = (each for each in repeating if any(_has_series(each, time) for time in times))
-    return next(iter(ids), None) or next(names, None)
+    if ids:
+        return min(ids, key=lambda column: not names.is_subject(column.name))
+    for column in filter(_may_name_series, columns if times else []):
+        if _repeats(column, _FEWEST_SUBJECTS) and any(_has_series(column, t) for t in times):
+            return column
+    return None
+
+
+def _repeats(column: Column, fewest_values: int) -> bool:
+    if not fewest_values <= column.n_classes < column.n_present:
+        return False
+    return len(np.unique(_group_numbers(column)[~column.missing])) < column.n_present
 
 
 def _may_name_series(column: Column) -> bool:
     """Return whether it holds names that are of no use as a feature, such as the firms 1 to 10."""
     if column.is_numeric:
-        return column.has_cluster_name and column.is_whole
+        return names.is_cluster(column.name) and column.is_whole
     return column.type is Type.CATEGORY and not column.can_be_feature
 
 

@@ -5,7 +5,8 @@ import numpy as np
 from smo_gui.data.dataset import MAX_CLASSES, Floats
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.classes import folded, has_stray_words
-from smo_gui.formats.tables.column import Column, Type
+from smo_gui.formats.tables.column import Column, Role, Type
+from smo_gui.formats.tables.names import is_id
 from smo_gui.formats.tables.table import Table
 
 _SURELY_CLASSES, _FEW_NUMBERS = 7, 20
@@ -30,6 +31,8 @@ def find_label(table: Table, features: tuple[int, ...] = ()) -> int | None:
     signed = [i for i in free if _holds_both_signs(table.columns[i])]
     if last is None or not _could_be_class(table, table.columns[last]):
         return signed[0] if len(signed) == 1 else None
+    if any(map(_may_be_recognised, table.columns[last + 1 :])):
+        return None
     column = table.columns[last]
     if _n_meant(column) <= 2:
         return last
@@ -136,6 +139,11 @@ def _last_well_filled(table: Table, among: list[int]) -> int | None:
         if _filled_share(table, table.columns[i]) >= _MOSTLY or table.columns[i].says_na:
             return i
     return None
+
+
+def _may_be_recognised(column: Column) -> bool:
+    """A last column such as `speaker` may hold groups, or the very classes to predict."""
+    return column.role is Role.ID and not (is_id(column.name) or column.is_mostly_distinct)
 
 
 def _holds_both_signs(column: Column) -> bool:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from smo_gui.formats.tables.column import YEARS, Column
+from smo_gui.formats.tables.names import is_serial
 
 _SUMMARY_WORD = re.compile(
     r"(grand |sub-?)?(totals?|sums?|summe|gesamt|suma|somme|totale|totaal|means?|averages?|avg)\W*"
@@ -19,7 +20,7 @@ def numbers_the_rows(columns: list[Column], names: list[str] | None) -> bool:
     first, others = columns[0], columns[1:]
     if names and not names[0].strip():  # as R and pandas write them
         return first.is_whole
-    if first.has_serial_name and first.is_mostly_distinct and first.is_whole:
+    if is_serial(first.name) and first.is_mostly_distinct and first.is_whole:
         return True
     places = np.flatnonzero(~np.isnan(first.numbers))
     values = first.numbers[places]
@@ -32,9 +33,9 @@ def numbers_the_rows(columns: list[Column], names: list[str] | None) -> bool:
     if counts_up and (values[0] in (0, 1) or starts_high):
         return True
     # Serial numbers with no header: long, seldom repeated, and beside nothing else like them.
-    is_serial = not names and len(values) >= 20 and values.min() >= 1000
+    looks_serial = not names and len(values) >= 20 and values.min() >= 1000
     return (
-        bool(is_serial)
+        bool(looks_serial)
         and first.is_mostly_distinct
         and not any(column.is_whole and np.any(column.numbers >= 1000) for column in others)
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from smo_gui.formats.tables import cells
-from smo_gui.formats.tables.column import is_id_name
+from smo_gui.formats.tables.names import is_id
 from smo_gui.formats.tables.readers.header import SAMPLE_ROWS, usual_width
 from smo_gui.formats.tables.table import Line
 
@@ -49,7 +49,7 @@ class Shape:
         body = [row for row in rows if len(row) == width and any(map(cells.is_number, row))]
         firsts = {row[0].strip() for row in body}
         counts = width > 3 and len(firsts) == len(body) and all(map(str.isdecimal, firsts))
-        return cls(split, width, body, counts or is_id_name(first_name), has_heading)
+        return cls(split, width, body, counts or is_id(first_name), has_heading)
 
     @cached_property
     def numeric(self) -> list[int]:

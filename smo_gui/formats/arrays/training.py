@@ -1,6 +1,5 @@
-"""From a program's arrays and data frames to a Dataset."""
+"""From X and y to a Dataset to train on."""
 
-import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,12 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from smo_gui.data.dataset import (
-    MAX_CELLS,
     MAX_CLASSES,
     MAX_MAGNITUDE,
-    MAX_ROWS,
     SIGNED,
-    UNSEEN,
     ClassName,
     Dataset,
     Floats,
@@ -27,23 +23,15 @@ from smo_gui.data.dataset import (
 from smo_gui.data.errors import InputError
 from smo_gui.data.targets import Target
 from smo_gui.formats import tables
-from smo_gui.formats.tables.cells import guard, read_cells
+from smo_gui.formats.arrays.matrix import Rows, as_points, check_size
+from smo_gui.formats.tables.cells import read_cells
 from smo_gui.formats.tables.column import Column
 from smo_gui.formats.tables.lookup import column_named
-from smo_gui.formats.tables.readers.frame import is_frame, is_pandas, read_frame
+from smo_gui.formats.tables.readers.frame import is_frame, read_frame
 from smo_gui.formats.tables.splitting import choose_split, split_keys
-from smo_gui.formats.tables.table import Table, listing, quoted
+from smo_gui.formats.tables.table import Table, listing
 from smo_gui.formats.tables.target import holds_measurements, may_be_either
 from smo_gui.language import mark, tr
-
-
-class Rows(NamedTuple):
-    X: Floats
-    schema: Schema
-    kept: Mask  # of the rows that were given
-    notes: tuple[str, ...] = ()
-    ids: np.ndarray | None = None
-    split_keys: Floats | None = None
 
 
 class DataOptions(NamedTuple):
@@ -56,114 +44,16 @@ class DataOptions(NamedTuple):
     exclude: Sequence[str] | None = None
     categorical: Sequence[str] | None = None
 
+    @property
+    def split_values(self) -> dict[str, Any]:
+        """The group or the time, if it was given as a value for each row."""
+        given = {"group": self.group, "time": self.time}
+        return {kind: each for kind, each in given.items() if not isinstance(each, str | None)}
 
-# By default, pandas.read_csv turns these texts into NaN.
-_PANDAS_MISSING = {"None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan", "<NA>", "#N/A", "#NA"}
-
-
-def _as_points(X: Any, may_have_gaps: bool) -> Floats:
-    if hasattr(X, "toarray"):  # a sparse matrix
-        _check_size(X.shape)
-        X = X.toarray()
-    try:
-        points = np.asarray(X)
-        if points.dtype.kind in "cmM":
-            raise TypeError(tr("it holds {kind} values", kind=points.dtype))
-        points = points.astype(np.float64, copy=False)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            tr("X must be a data frame, or a table of real numbers: {cause}", cause=error)
-        ) from error
-    if points.ndim != 2 or not points.shape[1]:
-        raise InputError(
-            tr("X must have the shape (points, features), not {shape}.", shape=points.shape)
-        )
-    if points.size and not -MAX_MAGNITUDE <= points.min() <= points.max() <= MAX_MAGNITUDE:
-        faults = (
-            np.abs(points) > MAX_MAGNITUDE if may_have_gaps else ~(np.abs(points) <= MAX_MAGNITUDE)
-        )
-        for row, column in np.argwhere(faults)[:1]:
-            raise InputError(
-                tr(
-                    "X[{row}, {column}] is {value}: values must be finite and within ±{limit:g}. "
-                    "For gaps, train with missing='fill'.",
-                    row=row,
-                    column=column,
-                    value=points[row, column],
-                    limit=MAX_MAGNITUDE,
-                )
-            )
-    return points
-
-
-def _check_size(shape: tuple[int, ...]) -> None:
-    if shape[0] > MAX_ROWS or math.prod(shape) > MAX_CELLS:
-        raise InputError(
-            tr(
-                "X is beyond the limit of {rows:,} rows or {values:,} values.",
-                rows=MAX_ROWS,
-                values=MAX_CELLS,
-            )
-        )
-
-
-def rows_like(X: Any, schema: Schema, missing: str = "auto") -> Rows:
-    """Return the rows to predict. A frame's columns are found by name.
-
-    Rows with gaps are skipped, unless the model or `missing` fills them.
-    """
-    if schema.categories and not is_frame(X):
-        raise InputError(tr("This model has text features, so X must be a data frame."))
-    if is_frame(X) and len(X):
-        table, names = read_frame(X), [name.strip() for name in schema.features]
-        absent = [name for name in names if table.find(name) is None]
-        if absent and (schema.has_names or schema.categories):
-            raise InputError(
-                tr("X lacks columns that the model uses: {names}.", names=listing(absent))
-            )
-        if not absent:
-            doubts: list[str] = []
-            if schema.layout and is_pandas(X):
-                table, doubts = _with_categories_restored(table, schema)
-            points, kept, notes = tables.features_like(replace(table, named=True), schema, missing)
-            texts = zip(points.T, schema.categories, strict=False)
-            has_unseen = any((x == UNSEEN).any() for x, kinds in texts if kinds)
-            is_surprising = has_unseen or (missing == "auto" and not kept.all())
-            return Rows(points[kept], schema, kept, (*doubts, *(notes if is_surprising else ())))
-    points, expected = _as_points(X, schema.fills_gaps or missing != "auto"), len(schema.features)
-    if points.shape[1] != expected:
-        raise InputError(
-            tr(
-                "X has {count} features, but the model has {expected}.",
-                count=points.shape[1],
-                expected=expected,
-            )
-        )
-    kept = ~np.isnan(points).any(axis=1) if missing == "skip" else np.ones(len(points), bool)
-    return Rows(points if kept.all() else points[kept], schema, kept)
-
-
-def category_lost_by_pandas(categories: Sequence[str] | None) -> str | None:
-    """Return the one of these categories, such as "None", that pandas reads from a file as NaN."""
-    return next((name for name in categories or () if name in _PANDAS_MISSING), None)
-
-
-def _with_categories_restored(table: Table, schema: Schema) -> tuple[Table, list[str]]:
-    """Take NaN for the training file's category that pandas reads so. Also return any doubts."""
-    columns, doubts = list(table.columns), []
-    for name, categories in zip(schema.features, schema.categories, strict=False):
-        at, lost = table.find(name.strip()), category_lost_by_pandas(categories)
-        if at is None or lost is None or not columns[at].missing.any():
-            continue
-        texts = [text or guard(lost) for text in columns[at].all_cells()]
-        columns[at] = Column(columns[at].name, *read_cells(texts))
-        if schema.fills_gaps:
-            message = mark(
-                "NaN in {column} is taken for the category {name}, which pandas reads as NaN. To "
-                "tell it from a gap, read the file with keep_default_na=False."
-            )
-            doubts.append(tr(message, column=quoted(name), name=quoted(lost)))
-    return replace(table, columns=tuple(columns)), doubts
+    @property
+    def names_split_column(self) -> bool:
+        """Whether the group or the time was given as the name of a column."""
+        return any(isinstance(each, str) and each != "none" for each in (self.group, self.time))
 
 
 def _frame_rows(X: Any, has_target: Mask, options: DataOptions) -> Rows:
@@ -175,10 +65,8 @@ def _frame_rows(X: Any, has_target: Mask, options: DataOptions) -> Rows:
         )
         for option in ("features", "exclude", "categorical")
     )
-    # The other guess stays on beside "none", but not beside a value for each row.
-    typed = [each if isinstance(each, str | None) else "none" for each in options[1:3]]
-    has_own_keys = not all(isinstance(each, str | None) for each in options[1:3])
-    split = Split() if has_own_keys else choose_split(table, None, *typed)
+    is_given = bool(options.split_values)
+    split = Split() if is_given else choose_split(table, None, options.group, options.time)
     name = "y" if table.find("y") is None else "y (the target)"
     target = Column.of_numbers(name, np.where(has_target, 0.0, np.nan))
     whole = replace(table, columns=(*table.columns, target))
@@ -204,11 +92,11 @@ def _as_names(names: Sequence[str] | None) -> Sequence[str]:
 
 def _array_rows(X: Any, options: DataOptions) -> Rows:
     """A bare array must be whole, unless `missing` says what to do."""
-    names_columns = any(isinstance(each, str) and each != "none" for each in options[1:3])
-    if names_columns or any(each is not None for each in options[3:]):
+    lists = (options.features, options.exclude, options.categorical)
+    if options.names_split_column or any(each is not None for each in lists):
         raise InputError(tr("Columns can be chosen by name only if X is a data frame."))
-    points = _as_points(X, options.missing != "auto")
-    _check_size(points.shape)
+    points = as_points(X, options.missing != "auto")
+    check_size(points.shape)
     skips = options.missing == "skip"
     kept = ~np.isnan(points).any(axis=1) if skips else np.ones(len(points), bool)
     if not kept.any():
@@ -220,11 +108,9 @@ def _array_rows(X: Any, options: DataOptions) -> Rows:
 
 def _with_own_split(rows: Rows, options: DataOptions) -> Rows:
     """Apply a `group` or a `time` that was given as a value for each row."""
-    given = {"group": options.group, "time": options.time}
-    given = {kind: each for kind, each in given.items() if not isinstance(each, str | None)}
-    if not given:
+    if not (given := options.split_values):
         return rows
-    if len(given) > 1 or any(isinstance(each, str) and each != "none" for each in options[1:3]):
+    if len(given) > 1 or options.names_split_column:
         raise InputError(tr("Rows are split by group or by time, not by both."))
     [(kind, values)] = given.items()
     keys = _one_for_each_row(kind, values, len(rows.kept))

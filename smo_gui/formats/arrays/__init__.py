@@ -1,0 +1,1 @@
+"""From a program's arrays and data frames to rows that a model can learn from or answer."""
