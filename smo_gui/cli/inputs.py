@@ -77,7 +77,7 @@ def load(options: Namespace, usual_scale: str = "auto") -> Input:
     elif path := vars(options).get("test"):
         schema, target = points.all.schema, TASKS[settings.task].target
         table = read_like(path, schema, None, options.test_variables)
-        test = tables.extract_like(table, schema, target)
+        test = tables.extract_like(table, schema, target, points.own.all)
         points = points.tested_on(Points.of(test.dataset))
         notes += [f"{path.name}: {note}" for note in test.remarks]
     if is_project:

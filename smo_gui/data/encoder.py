@@ -137,14 +137,13 @@ def _ordinary_variances(X: Floats, extreme: Mask | None) -> Floats:
     return _variances(X) if extreme is None else X.var(axis=0, where=~extreme)
 
 
-def spread(X: Floats, is_trimmed: bool = False) -> float:
+def spread(X: Floats, extreme: Mask | None = None) -> float:
     """Return the root of the summed variances of the ordinary rows, or 1 if they do not spread.
 
-    After trimmed scaling, the values that the scaling left out are left out here too.
+    `extreme` marks the values that trimmed scaling left out, which are then left out here instead.
     """
     if not len(X):
         return 1.0
-    extreme = extreme_values(X) if is_trimmed else None
     variances = _ordinary_variances(without_extreme_rows(X) if extreme is None else X, extreme)
     return float(np.sqrt(variances.sum())) or 1.0
 
@@ -162,7 +161,9 @@ def automatic_scaling(data: Dataset) -> str:
     extreme = extreme_values(X)
     varying = [variance for variance in _ordinary_variances(X, extreme).tolist() if variance]
     is_uneven = varying and max(varying) > _UNEVEN_SPREAD_RATIO**2 * min(varying)
-    if not (is_uneven or data.schema.categories):
+    # Many rows with a code such as −9999 would widen the default σ, unless the scaling is trimmed.
+    has_many_extremes = extreme is not None and 20 * extreme.any(axis=1).sum() > len(X)
+    if not (is_uneven or data.schema.categories or has_many_extremes):
         return "none"
     return "standard" if extreme is None else "trimmed"
 

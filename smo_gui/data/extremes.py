@@ -1,8 +1,11 @@
 """Extreme values, such as a mistyped 999999, which must not set a scale for the other rows.
 
 A value is extreme if it is over five times as far from the median as every ordinary value. Up to
-one value in twenty may be so. A long but unbroken tail therefore has no extreme values.
+one value in twenty may be so, or one in five if they are a code such as −9999. A long but unbroken
+tail therefore has no extreme values.
 """
+
+import re
 
 import numpy as np
 
@@ -12,6 +15,7 @@ _TIMES_AS_FAR = 5
 _ONE_IN = 20
 _FEWEST_VALUES = 8  # Fewer values than this do not show what is ordinary.
 _SAMPLE_SIZE = 256
+_NINES = re.compile(r"-?99+(\.9+)?")
 
 
 def sample_of_rows(X: Floats) -> Floats:
@@ -42,8 +46,13 @@ def extreme_values(X: Floats) -> Mask | None:
     farthest = np.maximum(X.max(axis=0) - centre, centre - X.min(axis=0))
     found = None
     for column in np.flatnonzero(farthest > _TIMES_AS_FAR * usual):
-        distances = np.abs(X[:, column] - np.median(X[:, column]))
-        if (limit := _ordinary_limit(distances)) < np.inf:
+        x = X[:, column]
+        distances = np.abs(x - np.median(x))
+        # All the copies of a code count as one value.
+        place = distances.argmax()
+        is_code = _NINES.fullmatch(f"{x[place]:.15g}") and 5 * np.sum(x == x[place]) <= len(x)
+        counted = np.append(distances[x != x[place]], distances[place]) if is_code else distances
+        if (limit := _ordinary_limit(counted)) < np.inf:
             found = np.zeros(X.shape, bool) if found is None else found
             found[:, column] = distances > limit
     return found

@@ -46,7 +46,12 @@ def hold_out(data: Dataset, share: float, seed: int) -> Mask:
         steps = _time_steps(data)
         if not steps.any():
             raise InputError(_too_few(data.schema.split, 1, 2))
-        return steps >= max(np.sort(steps)[-max(round(share * len(data)), 1)], 1)
+        is_late = steps >= max(np.sort(steps)[-max(round(share * len(data)), 1)], 1)
+        if np.ptp(data.strata) and not np.ptp(data.strata[~is_late]):
+            raise InputError(
+                tr("The earlier rows are all of one class. Hold out less, or choose another split.")
+            )
+        return is_late
     group_of, strata = _shuffled_groups(data, seed)
     sizes = np.bincount(group_of)
     is_held = np.zeros(len(sizes), bool)
@@ -134,7 +139,7 @@ def _forward_folds(steps: Indices, count: int) -> list[Fold]:
 def _too_few(split: Split, found: int, needed: int) -> str:
     return tr(
         "This split needs {needed} different values of “{column}”, and there are {found}. "
-        "Use fewer folds, or another split.",
+        "Choose another split, or for cross-validation fewer folds.",
         needed=needed,
         column=one_line(split.column, 40),
         found=found,

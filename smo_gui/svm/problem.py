@@ -11,6 +11,7 @@ import numpy as np
 from smo_gui.data.dataset import Dataset, Floats, Indices, class_numbers
 from smo_gui.data.encoder import Encoder, spread
 from smo_gui.data.errors import InputError
+from smo_gui.data.extremes import extreme_values
 from smo_gui.data.progress import Progress, no_progress
 from smo_gui.data.targets import Target
 from smo_gui.language import tr
@@ -32,12 +33,10 @@ _LARGEST_KERNEL_VALUE = 1e220
 
 def default_sigma(data: Dataset, settings: Settings) -> float:
     """Return the σ that suits these rows, for the task and the scaling of the settings."""
-    return _sigma_for(Encoder.fit(settings.scale, data).apply(data.X), settings)
-
-
-def _sigma_for(points: Floats, settings: Settings) -> float:
-    found = spread(points, is_trimmed=settings.scale == "trimmed")
-    return max(task_of(settings).sigma_per_spread * found, SIGMA_RANGE[0])
+    encoder = Encoder.fit(settings.scale, data)
+    extreme = extreme_values(encoder.coded(data.X)) if settings.scale == "trimmed" else None
+    found = task_of(settings).sigma_per_spread * spread(encoder.apply(data.X), extreme)
+    return max(found, SIGMA_RANGE[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +59,7 @@ class Space:
         points = encoder.apply(data.X)
         X, sigma = by_feature(points), 1.0
         if KERNELS[settings.kernel].has_sigma:
-            sigma = float(settings.sigma or _sigma_for(points, settings))
+            sigma = float(settings.sigma or default_sigma(data, settings))
         kernel = Kernel.named(settings.kernel, sigma**-2, settings.parameters)
         centre = np.zeros(len(X))
         centres &= task_of(settings).is_centred

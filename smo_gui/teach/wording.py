@@ -98,6 +98,8 @@ class LeadingScores(NamedTuple):
     def warning(self) -> str:
         if self.beats_baseline is not False:
             return ""
+        if self.scores.data.schema.classes and len(self.scores.data.present_classes) == 1:
+            return tr("These rows are all of one class, so the score says little.")
         return tr("This is not clearly better than the baseline.")
 
 
@@ -260,6 +262,16 @@ def setting_of(tuning: TuningMap, cell: Cell) -> str:
 
 
 def verdict_on_best(tuning: TuningMap) -> str:
+    """Return what must be said of the best score."""
+    unscored = trn(
+        "{count:,} row with an extreme value was not scored.",
+        "{count:,} rows with extreme values were not scored.",
+        tuning.n_unscored,
+    )
+    return f"{_flattery(tuning)} {unscored}" if tuning.n_unscored else _flattery(tuning)
+
+
+def _flattery(tuning: TuningMap) -> str:
     if tuning.held_out is None:
         return tr(
             "That flatters, since it is the best of many tries, and no rows were held out to "

@@ -145,3 +145,23 @@ def test_heavy_tails_leave_a_margin_wherever_libsvm_finds_one(seed, gamma):
         theirs = svm.NuSVC(kernel="poly", gamma=gamma, max_iter=50_000, **options).fit(X, y)
     assert ours.status != "no margin"
     assert np.sum(ours.predict(X) != y) <= max(np.sum(theirs.predict(X) != y), 0.05 * len(y))
+
+
+@pytest.mark.parametrize("count", [8, 12, 30])
+def test_a_code_for_missing_values_spoils_no_other_row(run, write, count):
+    X = np.random.default_rng(0).normal(size=(200, 2))
+    y = X.sum(axis=1) > 0
+    X[:count, 0] = -9999
+    path = write("a,b,label", np.column_stack([X, y]).tolist())
+    report = run("train", path, "--folds", 5, "--json")
+    assert report["cv_accuracy"] > 0.9
+    assert f"-9999 in a (line 2, one of {count})" in " ".join(report["notes"])
+
+
+def test_a_mistyped_target_does_not_choose_the_tuned_setting():
+    table = pd.read_csv("wild_target.csv")[:200]
+    X, y = table[["a", "b"]].to_numpy(), table.target.to_numpy()
+    clean, mistyped = smo_gui.tune(X[1:], y[1:]), smo_gui.tune(X, y)
+    errors = [np.std(each.best.predict(X[1:]) - y[1:]) for each in (clean, mistyped)]
+    assert errors[1] < 2 * errors[0]
+    assert mistyped.score < 2 * clean.score

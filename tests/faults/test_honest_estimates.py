@@ -70,7 +70,19 @@ def test_probabilities_are_calibrated_on_other_patients():
 
 
 @pytest.mark.parametrize(
-    "name", ["Subject", "patient", "PatientID", "subject_no", "id", "distid", "患者"]
+    "name",
+    [
+        "Subject",
+        "patient",
+        "PatientID",
+        "subject_no",
+        "id",
+        "distid",
+        "Patient Name",
+        "MRN",
+        "Name",
+        "患者",
+    ],
 )
 @pytest.mark.parametrize("spell", ["{}", "P-{:03}"])
 def test_an_id_is_found_by_its_usual_names(run, write, name, spell):
@@ -108,7 +120,7 @@ def test_a_series_is_scored_as_by_forward_splits(run, write):
 @pytest.mark.parametrize(
     "form",
     ["%Y-%m", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%y", "%b %Y", "%b-%y", "%Y %b", "%d %B %Y", "%YM%m",
-     "%Y-%m-%dT09:30:00Z", "%Y年%m月", "%Y%m%d", "%G W%V"],
+     "%Y-%m-%dT09:30:00Z", "%Y年%m月", "%Y%m%d", "%G W%V", "%a %d %b %Y"],
 )  # fmt: skip
 @pytest.mark.parametrize("way", [1, -1])
 def test_dates_are_read_as_people_write_them(run, write, form, way):
@@ -190,3 +202,57 @@ def test_the_report_leads_with_unseen_rows_or_says_that_it_cannot(run):
     accuracy = run("train", "pure_noise.csv", "--folds", 5, "--json")["cv_accuracy"]
     assert text.startswith(f"Accuracy {accuracy:.1%}. Cross-validated in 5 folds.")
     assert "not clearly better than the baseline" in text
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [lambda k, first: k if first else "", lambda k, _: 1 + k / 100, lambda k, _: k % 8],
+    ids=["merged cells", "fractions", "eight"],
+)
+def test_ids_that_are_written_oddly_still_make_groups(run, write, spell):
+    table = pd.read_csv(PATIENTS)
+    firsts = ~table.patient_id.duplicated()
+    rows = [[spell(r[0], f), *r[1:]] for r, f in zip(table.to_numpy(), firsts, strict=True)]
+    name = "id" if rows[-1][0] in range(8) else "patient"
+    report = run("train", write(f"{name},a,b,c,d,e,label", rows), "--folds", 5, "--json")
+    assert (report["split"], report["cv_accuracy"] < 0.65) == ("group", True)
+
+
+def test_a_pandas_index_says_how_to_split():
+    patients = pd.read_csv(PATIENTS, index_col="patient_id")
+    found = smo_gui.tune(patients.drop(columns="label"), patients.label, "linear")
+    assert "patient_id" in found.split and found.best.schema.features == tuple("abcde")
+    months = pd.DataFrame([row[1:] for row in series()], pd.DatetimeIndex(MONTHS), ["x", "y"])
+    for frame in (months, months.to_period("M")):
+        assert "later rows" in smo_gui.tune(frame[["x"]], frame.y, "linear").split
+
+
+@pytest.mark.parametrize(
+    "spell", [lambda k: f"01/01/{(1950 + k) % 100:02}", lambda k: f"{k // 60:02}:{k % 60:02}:00"]
+)
+def test_short_years_and_times_of_day_keep_their_order(run, write, spell):
+    def score(spell):
+        rows = [[spell(k), *row[1:]] for k, row in enumerate(series()[:75])]
+        return run("train", write("when,level,target", rows), "--hold-out", 0.2, "--json")
+
+    assert score(spell)["test_rmse"] == score(lambda k: f"{1950 + k}-01-01")["test_rmse"]
+
+
+def test_a_few_rising_years_get_advice(run, write):
+    rows = [[2020 + k // 24, *row[1:]] for k, row in enumerate(series())]
+    assert "'year' holds dates" in run("train", write("year,level,target", rows))
+
+
+def test_a_test_file_of_the_same_patients_is_named_as_such(run, write):
+    rows, header = pd.read_csv(PATIENTS).to_numpy().tolist(), "patient,a,b,c,d,e,label"
+    same = write(header, rows[::2]), "--test", write(header, rows[1::2], "same")
+    assert "120 of its rows have a 'patient' that is also in" in run("train", *same)
+    others = write(header, rows[:120]), "--test", write(header, rows[120:], "others")
+    assert "also in" not in run("train", *others)
+
+
+def test_a_hold_out_by_time_that_parts_the_classes_says_so(run, write):
+    rows = [[month, k % 7, "late" if k >= 80 else "early"] for k, month in enumerate(MONTHS)]
+    path = write("month,a,label", rows)
+    assert "earlier rows are all of one class" in run("train", path, "--hold-out", 0.4, status=2)
+    assert "all of one class, so the score says little" in run("train", path, "--hold-out", 0.2)

@@ -173,3 +173,14 @@ def test_a_header_of_years_is_no_row(run, write):
 def test_a_last_column_of_subjects_does_not_hand_the_target_to_another(run, write):
     path = write("pitch,sex,speaker", [[k / 7, "FM"[k % 2], f"s{k % 6}"] for k in range(36)])
     assert "not evident" in run("train", path, status=2)
+
+
+def test_one_odd_cell_among_amounts_is_read_or_named(run, write):
+    def table(odd):
+        return write(
+            "price,x,label", [[odd if k == 4 else f"${k}.75", k % 3, k % 2] for k in range(9)]
+        )
+
+    assert [numbers_in(table(zero), "price")[4] for zero in ("$-", " $ -   ", "0")] == [0, 0, 0]
+    for odd in ("12", "€5", "free"):
+        assert f"line 6 has '{odd}'" in run("train", table(odd), status=2)

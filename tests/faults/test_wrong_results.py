@@ -4,6 +4,7 @@ import json
 import runpy
 import shutil
 import subprocess
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -198,3 +199,46 @@ def test_a_polars_frame_gives_the_model_of_a_pandas_frame():
     assert models[1].decision_function(reordered) == pytest.approx(
         models[0].decision_function(pandas)
     )
+
+
+@pytest.mark.parametrize("read", [pd.read_csv, pl.read_csv])
+@pytest.mark.parametrize(
+    ("cells", "options"),
+    [
+        (["TRUE", "FALSE"], []),
+        (["01", "02", "02", "01", ""], ["--categorical", "z", "--missing", "fill"]),
+        (["53.5%", "7%", "12.25%"], []),
+        (['"$1,991.31"', "$5", "($20)"], []),
+        (['"2,450,300"', '"13,100"', "950"], []),
+    ],
+)
+def test_the_export_reads_a_frame_as_the_training_file_was_read(
+    run, write, tmp_path, read, cells, options
+):
+    rows = [[k % 7 / 3, cells[k % len(cells)], "ab"[k % len(cells) == 0]] for k in range(60)]
+    path = write("x,z,label", rows)
+    run("train", path, *options, "--model", tmp_path / "m.json")
+    expected = np.array(run("predict", tmp_path / "m.json", path, "--decision").split(), float)
+    model = smo_gui.load_model(tmp_path / "m.json")
+    module = exported(model, tmp_path)
+    assert model.decision_function(read(path)) == pytest.approx(expected)
+    assert module["decision_function"](read(path)) == pytest.approx(expected)
+    if "%" in cells[0]:
+        with pytest.raises(ValueError, match="fractions or percentages"):
+            module["predict"]([[1, 0.535]])
+
+
+def test_years_as_a_frames_column_names_are_found_in_a_file(run, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 3)), columns=[2020, 2021, 2022])
+    model = smo_gui.train(frame, np.where(frame[2020] > 0, "up", "down"))
+    model.save(tmp_path / "m.json")
+    frame[[2022, 2021, 2020]].to_csv(tmp_path / "new.csv", index=False)
+    answers = run("predict", tmp_path / "m.json", tmp_path / "new.csv").split()
+    assert answers == model.predict(frame).tolist()
+
+
+@pytest.mark.parametrize("spell", ["${}".format, Decimal])
+def test_a_target_of_money_means_regression(spell):
+    X, y = np.arange(40.0)[:, None] / 3, [13 + 7 * k for k in range(40)]
+    predicted = smo_gui.train(X, pd.Series(map(spell, y))).predict(X)
+    assert predicted == pytest.approx(smo_gui.train(X, y).predict(X))

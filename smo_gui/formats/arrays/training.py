@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,10 +25,11 @@ from smo_gui.data.errors import InputError
 from smo_gui.data.targets import Target
 from smo_gui.formats import tables
 from smo_gui.formats.arrays.matrix import Rows, as_points, check_size
-from smo_gui.formats.tables.cells import read_cells
+from smo_gui.formats.tables.cells import GARBLED, kind_of, read_cells
 from smo_gui.formats.tables.column import Column
 from smo_gui.formats.tables.lookup import column_named
-from smo_gui.formats.tables.readers.frame import is_frame, read_frame
+from smo_gui.formats.tables.notation import with_notation_settled
+from smo_gui.formats.tables.readers.frame import index_columns, is_frame, read_frame
 from smo_gui.formats.tables.splitting import choose_split, split_keys
 from smo_gui.formats.tables.table import Table, listing
 from smo_gui.formats.tables.target import holds_measurements, may_be_either
@@ -58,13 +60,16 @@ class DataOptions(NamedTuple):
 
 def _frame_rows(X: Any, has_target: Mask, options: DataOptions) -> Rows:
     """Read a frame as a file would be read. A stand-in target marks the rows that lack one."""
-    table = read_frame(X)
+    own = read_frame(X)
+    # An index may say how to split the rows, but is no feature.
+    table = replace(own, columns=(*own.columns, *index_columns(X, own)))
     features, excluded, categorical = (
         tuple(
             column_named(table, str(name), option) for name in _as_names(getattr(options, option))
         )
         for option in ("features", "exclude", "categorical")
     )
+    excluded += tuple(i for i in range(len(own.columns), len(table.columns)) if i not in features)
     is_given = bool(options.split_values)
     split = Split() if is_given else choose_split(table, None, options.group, options.time)
     name = "y" if table.find("y") is None else "y (the target)"
@@ -145,6 +150,8 @@ def _as_targets(labels: np.ndarray) -> np.ndarray:
         kinds = set(map(type, labels))
         if all(issubclass(kind, str) for kind in kinds):
             return labels
+        if Decimal in kinds and not any(issubclass(kind, str) for kind in kinds):
+            labels = labels.astype(float)
         labels = (
             np.array(labels.tolist())
             if not any(issubclass(kind, str) for kind in kinds)
@@ -154,6 +161,16 @@ def _as_targets(labels: np.ndarray) -> np.ndarray:
     if labels.dtype.kind not in "biufUT" or not is_finite:
         raise InputError(tr("y must hold only finite numbers or only text, and no NaN."))
     return labels
+
+
+def _as_amounts(texts: np.ndarray, target: Target | None) -> np.ndarray:
+    """Return texts such as $13 as numbers, if a file's column of them would mean regression."""
+    if kind_of(str(texts[0])) != GARBLED:
+        return texts
+    [column] = with_notation_settled([Column("y", *read_cells(texts.tolist()))])
+    is_readable = column.unit and np.isfinite(column.numbers).all()
+    is_quantity = target is Target.QUANTITY or holds_measurements(column)
+    return column.numbers if is_readable and is_quantity else texts
 
 
 def _classes(labels: np.ndarray) -> tuple[tuple[ClassName, ...], Floats]:
@@ -195,6 +212,8 @@ def as_dataset(
     if target is Target.NONE:
         return data, target, kept
     labels = _as_targets(labels[kept])
+    if labels.dtype.kind in "OUT" and target is not Target.CLASSES:
+        labels = _as_amounts(labels, target)
     is_numeric = labels.dtype.kind in "biuf"
     if target is None and is_numeric:
         column = Column.of_numbers(str(getattr(y, "name", None) or ""), labels.astype(float))

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from smo_gui.data.encoder import GAP
+from smo_gui.data.dataset import Schema
+from smo_gui.data.encoder import GAP, Coding
 from smo_gui.formats.arrays.prediction import category_lost_by_pandas
 from smo_gui.formats.files import write_atomically
 from smo_gui.formats.tables.cells import MISSING_MARKS
@@ -37,7 +38,10 @@ def _by_name(X):
     absent = [name for name in FEATURES if name not in columns]
     if absent and NAMED:
         raise ValueError(f"X lacks columns that the model uses: {{absent}}")
-    return X if absent else X[[columns[name] for name in FEATURES]]
+    # Taken column by column, the values keep their own types.
+    wanted = X.columns if absent else [columns[name] for name in FEATURES]
+    values = [[None if str(each) == "<NA>" else each for each in X[column]] for column in wanted]
+    return np.array(values, dtype=object).T
 
 
 def _has_gap(X, sources):
@@ -81,15 +85,42 @@ GAP_MARKS = {marks}
 CODING = {columns!a}
 # For each feature, the training file's category that pandas reads as NaN, or the empty text.
 READ_AS_NAN = {lost!a}
+UNITS = {units!a}  # each feature's % or currency sign in the training file
+THOUSANDS = {thousands!a}  # the separator that its numbers had, if any
+DECIMAL_MARK = {decimal_mark!a}
+
+
+def _number(text):
+    try:
+        return float(text)
+    except ValueError:
+        return None
+
+
+def _numbers(cells, feature):
+    # Written as in the training file, or bare. A gap is NaN.
+    unit, name, numbers = UNITS[feature], FEATURES[feature], []
+    for row, cell in enumerate(cells):
+        bare = cell.replace(unit, "").replace("(", "-").rstrip(")") if unit else cell
+        if bare != cell or _number(cell) is None:
+            bare = bare.replace(THOUSANDS, "").replace(DECIMAL_MARK, ".").replace(" ", "")
+        if cell and _number(bare) is None:
+            raise ValueError(f"Row {{row}} of X has {{cell!r}} in {{name!r}}, which is no number.")
+        numbers.append(_number(bare) if cell else np.nan)
+    is_bare = unit == "%" and not any("%" in cell for cell in cells)
+    if is_bare and 0 < np.nanmax(np.abs(numbers), initial=0) <= 1:
+        raise ValueError(f"{{name!r}} may hold fractions or percentages. Write them with %.")
+    return np.array(numbers)
 
 
 def _spelled(value, known):
     # As one of the known categories, if it is one. A gap is the empty text.
     text = "" if value is None else str(value).strip()
-    for name in known:
-        if text == name or (isinstance(value, float) and text == name + ".0"):
-            return name
+    if text in known:
+        return text
     alike = [name for name in known if len(text) > 1 and name.casefold() == text.casefold()]
+    if _number(text) is not None:
+        alike += [name for name in known if _number(name) == _number(text)]
     return alike[0] if alike else "" if text.lower() in GAP_MARKS else text
 
 
@@ -101,9 +132,13 @@ def _coded(X, is_from_pandas):
         cells = [_spelled(value, known) for value in X[:, feature]]
         if is_from_pandas:
             cells = [cell or READ_AS_NAN[feature] for cell in cells]
+        has_gap = np.array(cells) == ""
         for meaning in meanings:
-            column = [float(cell == meaning if known else cell or meaning) for cell in cells]
-            columns.append(np.where([FILLS_GAPS or cell != "" for cell in cells], column, np.nan))
+            if known:
+                column = np.array(cells) == meaning
+            else:
+                column = np.where(has_gap, meaning, _numbers(cells, feature))
+            columns.append(np.where(has_gap & (not FILLS_GAPS), np.nan, column))
     return np.transpose(columns)"""
 
 _QUANTITY = """def predict(X):
@@ -132,10 +167,21 @@ def predict(X):
 """
 
 
+def _reads_text(schema: Schema) -> bool:
+    """Return whether the module must read text: categories, gaps, or numbers such as $1,200."""
+    layout = schema.layout
+    has_commas = layout is not None and (layout.thousands_comma or layout.decimal_comma)
+    return schema.needs_coding or bool(schema.units) or has_commas
+
+
 def _coding_source(model: Model) -> str:
     coding, schema = model.machine.encoder.coding, model.schema
-    if coding is None:
+    if not _reads_text(schema):
         return ""
+    count = len(schema.features)
+    coding = coding or Coding(np.arange(count), np.zeros(count, bool), np.zeros(count))
+    has_commas = bool(schema.layout and schema.layout.decimal_comma)
+    has_thousands = bool(schema.units or (schema.layout and schema.layout.thousands_comma))
 
     def meaning(feature: int, value: float) -> str | float:
         names = schema.categories_of(feature)
@@ -150,7 +196,13 @@ def _coding_source(model: Model) -> str:
         for k in range(len(schema.features))
     ]
     return _CODING.format(
-        lost=lost, fills_gaps=schema.fills_gaps, marks=sorted(MISSING_MARKS), columns=columns
+        lost=lost,
+        units=list(schema.units) or [""] * count,
+        thousands="." if has_commas else "," if has_thousands else "",
+        decimal_mark="," if has_commas else ".",
+        fills_gaps=schema.fills_gaps,
+        marks=sorted(MISSING_MARKS),
+        columns=columns,
     )
 
 
@@ -191,6 +243,7 @@ def write_python_model(path: Path, model: Model, _: object = None) -> None:
             + f"VECTORS = [\n{_vector_lines(model)}]"
         )
         body = _KERNEL_BODY.format(kernel=kernel.type.numpy_source)
+    reads_text = _reads_text(schema)
     source = _MODULE.format(
         features=[name.strip() for name in schema.features],
         named=schema.has_names,
@@ -199,12 +252,10 @@ def write_python_model(path: Path, model: Model, _: object = None) -> None:
         divisor=encoder.divisor.tolist(),
         biases=[each.bias for each in machines],
         constants=constants + _coding_source(model),
-        kind="object" if schema.needs_coding else "float",
-        origin='    is_from_pandas = hasattr(X, "iloc")\n' if schema.needs_coding else "",
-        code="    X = _coded(X, is_from_pandas)\n" if schema.needs_coding else "",
-        sources="[source for source, _ in CODING]"
-        if schema.needs_coding
-        else "range(len(FEATURES))",
+        kind="object" if reads_text else "float",
+        origin='    is_from_pandas = hasattr(X, "iloc")\n' if reads_text else "",
+        code="    X = _coded(X, is_from_pandas)\n" if reads_text else "",
+        sources="[source for source, _ in CODING]" if reads_text else "range(len(FEATURES))",
         body=body,
         answers=_answers(model),
     )

@@ -107,8 +107,8 @@ def with_usual_features(
         choice = choice._replace(features=fuller or choice.features)
     used = {*choice.features, choice.label}
     spare = [i for i in range(len(columns)) if i not in used]
-    names = [i for i in spare if columns[i].role is Role.ID and columns[i].is_mostly_distinct]
-    names += [i for i in spare if columns[i].name == group]
+    names = [i for i in spare if columns[i].name == group]
+    names += [i for i in spare if columns[i].role is Role.ID and columns[i].is_mostly_distinct]
     names += [i for i in spare if columns[i].type is Type.TEXT]
     return choice._replace(
         categorical=tuple(

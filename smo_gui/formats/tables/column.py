@@ -98,7 +98,8 @@ class Column:
         else:
             is_id = names.is_serial(self.name) and self.is_mostly_distinct and self._only_rises
         # Fractions tell measurements, such as a refractive "index", from identifiers.
-        return Role.ID if is_id and self.is_whole else None
+        is_coded = names.is_subject(self.name) and 2 * self.n_classes <= self.n_present  # as 1.01
+        return Role.ID if is_id and (self.is_whole or is_coded) else None
 
     @cached_property
     def is_counter(self) -> bool:

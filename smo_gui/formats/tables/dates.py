@@ -16,8 +16,9 @@ _TIME = (
     r"(?:[T ,]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
     r" ?(?P<half>[AP]M)? ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?)?"
 )
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
 _FORMS = [
-    re.compile(form + _TIME, re.IGNORECASE)
+    re.compile(_WEEKDAY + form + _TIME, re.IGNORECASE)
     for form in (
         rf"{_YEAR}(?:[-/.年]| ?M)(?P<month>\d\d?)(?:[-/.月](?P<day>\d\d?)日?|月)?",
         rf"{_YEAR}[- ]{_MONTH}(?:[- ](?P<day>\d\d?))?",
@@ -32,10 +33,13 @@ _FORMS = [
     )
 ]
 _SAMPLE_SIZE = 30
+_DAYS_IN_CENTURY = 36_525
 
 
 def _day_number(text: str, is_day_first: bool) -> float:
     """Return the days since the year 1, or NaN if the text is no date. Time zones are ignored."""
+    if re.match(r"\d\d?:\d\d", text):  # A time of day alone is taken to be on any one day.
+        text = f"2000-01-01 {text}"
     match = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
     if match is None:
         return np.nan
@@ -66,7 +70,13 @@ def _day_number(text: str, is_day_first: bool) -> float:
 def day_numbers(texts: Sequence[str], is_day_first: bool) -> Floats:
     """Return each text's date as a number of days, or NaN. `is_day_first` settles 01/02/2024."""
     numbers = {text: _day_number(text, is_day_first) for text in set(texts)}
-    return np.array([numbers[text] for text in texts], float)
+    days = np.array([numbers[text] for text in texts], float)
+    known = np.unique(days[np.isfinite(days)])
+    if len(known) < 2 or any(re.search(r"\d{4}", text) for text in numbers):
+        return days
+    # Years of two digits begin after the longest stretch of the century that has no date.
+    gaps = np.diff(known, append=known[0] + _DAYS_IN_CENTURY)
+    return np.where(days > known[gaps.argmax()], days - _DAYS_IN_CENTURY, days)
 
 
 def look_like_dates(texts: Sequence[str]) -> bool:

@@ -82,8 +82,13 @@ def extract(table: Table, choice: Choice) -> Extraction:
     return replace(found, summary=(*found.summary, *left_out))
 
 
-def extract_like(table: Table, schema: Schema, target: Target = Target.CLASSES) -> Extraction:
-    """A test file's points, by the training file's columns and classes."""
+def extract_like(
+    table: Table, schema: Schema, target: Target = Target.CLASSES, training: Dataset | None = None
+) -> Extraction:
+    """Return a test file's points, by the training file's columns and classes.
+
+    If the `training` rows are given, a remark tells of any groups that the two share.
+    """
     features, label, notes = matching_columns(table, schema)
     label = None if target is Target.NONE else label and label.with_values(schema.class_texts)
     if target is not Target.NONE and not (label and label.n_classes):
@@ -93,6 +98,17 @@ def extract_like(table: Table, schema: Schema, target: Target = Target.CLASSES) 
     classed = testing_classes(table, label, schema) if label and schema.classes else None
     id_column = table.find(schema.id_name) if schema.id_name else None
     found = _extract(table, features, label, schema, classed, None, id_column)
+    has_groups = schema.split.kind == "group" and schema.id_name == schema.split.column
+    if training and training.ids is not None and has_groups and id_column is not None:
+        known = set(training.ids.tolist()) - {""}
+        if shared := sum(name in known for name in table.columns[id_column].all_cells()):
+            overlap = tr(
+                "{count:,} of its rows have a {column} that is also in the training file, so its "
+                "scores do not tell how the model does on new ones.",
+                count=shared,
+                column=quoted(schema.split.column),
+            )
+            notes = (*notes, overlap)
     return replace(found, remarks=(*notes, *found.remarks))
 
 
@@ -261,7 +277,12 @@ def _about_extremes(found: Extraction) -> list[str]:
         if (extreme := extreme_values(x[present, None])) is not None:
             row = present[extreme.argmax()]
             about = {"value": cells.spell(x[row]), "name": name, "line": lines[row]}
-            places.append(tr("{value} in {name} (line {line})", **about))
+            one, several = (
+                mark("{value} in {name} (line {line})"),
+                mark("{value} in {name} (line {line}, one of {count:,})"),
+            )
+            count = int(extreme.sum())
+            places.append(tr(one if count == 1 else several, count=count, **about))
     note = tr(
         "Check these extreme values, which are used as they stand: {places}.",
         places=listing(places, 4),

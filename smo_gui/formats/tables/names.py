@@ -5,13 +5,13 @@ import re
 # Subjects and clusters are things that often have several rows.
 _SUBJECT = (
     r"subject|u?subj|patient|participant|person|individual|respondent|child|animal|speaker"
-    r"|rat|mouse|chick|cow|pig|dog|bird|患者|病人|受试者"
+    r"|rat|mouse|chick|cow|pig|dog|bird|mrn|患者|病人|受试者"
 )
 _CLUSTER = (
     r"customer|client|user|student|teacher|employee|player|family|household|litter|brood|cluster"
-    r"|school|hospital|clinic|firm|company|store|device|machine"
+    r"|school|hospital|clinic|firm|company|store|device|machine|name|姓名"
 )
-_NUMBER = r"[ _.-]?(id|no|nr|num|number|code|编号)\.?"
+_NUMBER = r"[ _.-]?(id|no|nr|num|number|code|name|编号|姓名)\.?"
 _ID = (
     r"id|idx|index|no\.?|nr\.?|#|row|row[ _.]?(names?|num|number)|unnamed: 0|编号|序号"
     rf"|.*[ _.-]id|id[ _.-].*|({_SUBJECT}|{_CLUSTER}|id){_NUMBER}|(p|pt|pat|s|u|hh|fam)id"
@@ -42,6 +42,11 @@ def ends_in_id(name: str) -> bool:
 def is_serial(name: str) -> bool:
     """Return whether it names a serial number or else a count, such as `sample_no`."""
     return bool(re.fullmatch(_SERIAL, name))
+
+
+def is_bare_id(name: str) -> bool:
+    """Return whether it names an ID without saying of what. That is usually a subject."""
+    return _is(r"id|no\.?|nr\.?|编号", name)
 
 
 def is_subject(name: str) -> bool:

@@ -4,6 +4,7 @@ One cell, such as 13,100, may be ambiguous. The rest of its column or table then
 """
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from smo_gui.data.dataset import Mask
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.column import Column
 
-_WITH_UNIT = re.compile(r"(\(|[-+−]?)([$€£¥]?)\s?([-+−]?[.,]?\d[\d.,]*)\s?([%$€£]?)(\)?)")
+_WITH_UNIT = re.compile(r"(\(|[-+−]?)([$€£¥]?)\s*([-+−]?[.,]?\d[\d.,]*|-)\s?([%$€£]?)(\)?)")
 _POINT_CURRENCIES = ("$", "£", "¥")  # Their amounts are written as 1,234.50.
 
 
@@ -43,24 +44,37 @@ def has_thousands_commas(column: Column) -> bool:
     return bool(((column.kinds == cells.NUMBER) & (np.strings.find(column.texts, ",") >= 0)).any())
 
 
+def _bare_number(text: str) -> tuple[str, str]:
+    """Return the cell without its % or currency sign, and that sign, which is empty if none."""
+    if not (match := _WITH_UNIT.fullmatch(text.strip())):
+        return text, ""
+    sign, before, digits, after, closing = match.groups()
+    if bool(before) == bool(after) or (sign == "(") != bool(closing):
+        return text, ""
+    # Accounts put a loss in brackets, and write 0 as a dash.
+    return sign.replace("(", "-") + ("0" if digits == "-" else digits), before or after
+
+
 def _without_unit(column: Column) -> Column:
-    """If every value has the same % or currency sign, return the column without it."""
+    """If nearly every value has the same % or currency sign, return the column without it.
+
+    Any other value but 0 is then left unread, so that an error can name its line.
+    """
     if column.texts is None or not (column.kinds == cells.GARBLED).any():
         return column
-    bare, units = dict[str, str](), set[str]()
-    for text in set(column.texts[~column.missing].tolist()):
-        if not (match := _WITH_UNIT.fullmatch(text.strip())):
-            return column
-        sign, before, digits, after, closing = match.groups()
-        if bool(before) == bool(after) or (sign == "(") != bool(closing):
-            return column
-        units.add(before or after)
-        bare[text] = sign.replace("(", "-") + digits  # Accounts put a loss in brackets.
-    if len(units) > 1:
+    texts = column.texts.tolist()
+    readings = {text: _bare_number(text) for text in set(texts)}
+    [(unit, count)] = Counter(
+        readings[text][1] for text in column.texts[~column.missing]
+    ).most_common(1)
+    if not unit or count < 0.8 * column.n_present:
         return column
-    texts = [bare.get(text, "") for text in column.texts.tolist()]
-    numbers, kinds, stored = cells.read_cells(texts)
-    return replace(column, numbers=numbers, kinds=kinds, texts=stored, unit=units.pop())
+    numbers, kinds, stored = cells.read_cells([readings[text][0] for text in texts])
+    is_odd = (
+        np.array([readings[text][1] != unit for text in texts]) & ~column.missing & (numbers != 0)
+    )
+    numbers[is_odd], kinds[is_odd] = np.nan, cells.GARBLED
+    return replace(column, numbers=numbers, kinds=kinds, texts=stored, unit=unit)
 
 
 def _with_evident_thousands(column: Column) -> Column:

@@ -63,7 +63,15 @@ def split_keys(table: Table, split: Split) -> Floats | None:
     return np.where(np.isfinite(times), times, np.nan)
 
 
+def _heads_its_rows(column: Column) -> bool:
+    """Return whether each ID stands only on the first of its rows, as merged cells are saved."""
+    is_sparse = 0 < 1.5 * column.n_present < len(column.kinds) and not column.missing[0]
+    return bool(is_sparse) and _names_subjects(column) and column.n_classes == column.n_present
+
+
 def _group_numbers(column: Column) -> Floats:
+    if _heads_its_rows(column):
+        return np.cumsum(~column.missing, dtype=float)
     if not column.words and np.nanmax(np.abs(column.numbers), initial=0) < 2**53:
         return column.numbers
     numbers: dict[str, int] = {}  # Long numeric IDs differ only as text.
@@ -122,7 +130,7 @@ def _repeating_id(columns: list[Column], times: list[Column]) -> Column | None:
         column
         for column in columns
         if column.role is Role.ID
-        and _repeats(column, _FEWEST_SUBJECTS if names.is_subject(column.name) else _FEWEST_GROUPS)
+        and _repeats(column, _FEWEST_SUBJECTS if _names_subjects(column) else _FEWEST_GROUPS)
     ]
     if ids:
         return min(ids, key=lambda column: not names.is_subject(column.name))
@@ -133,9 +141,15 @@ def _repeating_id(columns: list[Column], times: list[Column]) -> Column | None:
 
 
 def _repeats(column: Column, fewest_values: int) -> bool:
+    if _heads_its_rows(column):
+        return column.n_classes >= fewest_values
     if not fewest_values <= column.n_classes < column.n_present:
         return False
     return len(np.unique(_group_numbers(column)[~column.missing])) < column.n_present
+
+
+def _names_subjects(column: Column) -> bool:
+    return names.is_subject(column.name) or names.is_bare_id(column.name)
 
 
 def _may_name_series(column: Column) -> bool:
@@ -178,7 +192,7 @@ def doubt_about_random_split(table: Table, label: Column) -> str:
             "as other patients do, keep the runs together in tests (--group).",
             column=quoted(owner.name),
         )
-    if dates := next((each for each in others if each.type is Type.DATE and _is_time(each)), None):
+    if dates := next(filter(_may_order_the_rows, others), None):
         return tr(
             "{column} holds dates. If the model is to predict later rows, test on those (--time).",
             column=quoted(dates.name),
@@ -193,6 +207,14 @@ def doubt_about_random_split(table: Table, label: Column) -> str:
             column=quoted(counter.name),
         )
     return ""
+
+
+def _may_order_the_rows(column: Column) -> bool:
+    """Return whether it holds dates that are out of order, or too few dates or years for folds."""
+    if column.type is Type.DATE and _is_time(column):
+        return True
+    is_dated = column.type is Type.DATE or (names.mentions_year(column.name) and column.holds_years)
+    return is_dated and column.n_classes > 2 and _is_in_order(_times(column)[0])
 
 
 def _drifts(target: Column) -> bool:

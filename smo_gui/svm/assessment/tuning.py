@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from smo_gui.data.dataset import Dataset, Floats
+from smo_gui.data.dataset import Dataset, Floats, Mask
+from smo_gui.data.encoder import Encoder
 from smo_gui.data.errors import InputError
+from smo_gui.data.extremes import extreme_values
 from smo_gui.data.progress import Cancelled, Progress, no_progress
 from smo_gui.data.splits import Fold, make_folds
 from smo_gui.language import tr
@@ -43,6 +45,7 @@ class TuningMap:
     values: Floats  # of the task's first dial, from the smoothest model on
     sigmas: Floats | None  # None for a kernel without σ; `scores` then has one row
     scores: Floats  # a row for each σ and a column for each value; NaN until computed
+    n_unscored: int = 0  # rows with extreme values, which train but are not scored
     champion: Solution | None = None  # at the end: the best setting, trained on all of `data`
     held_out: Scores | None = None  # and its scores on test rows, which had no say in the choice
 
@@ -113,6 +116,14 @@ def usual_aim(data: Dataset, settings: Settings) -> str:
     return next(iter(measures))
 
 
+def _scored_rows(data: Dataset) -> Mask:
+    """Return the rows to score. One extreme value's squared error would choose the setting."""
+    if data.schema.classes:
+        return np.ones(len(data), bool)
+    extreme = extreme_values(np.column_stack([Encoder.fit("none", data).apply(data.X), data.y]))
+    return np.ones(len(data), bool) if extreme is None else ~extreme.any(axis=1)
+
+
 def _rounded(values: Floats) -> Floats:
     return np.array([float(f"{value:.3g}") for value in values])
 
@@ -135,7 +146,9 @@ def tune(
         raise InputError(reason)
     task, aim = task_of(settings), aim or usual_aim(data, settings)
     check_choice(tr("the score"), aim, task.measures)
-    all_folds = make_folds(data, folds, settings.seed)
+    all_folds, is_scored = make_folds(data, folds, settings.seed), _scored_rows(data)
+    if not all((fold.test & is_scored).any() for fold in all_folds):
+        is_scored[:] = True
     scale, values = (
         default_sigma(data, settings),
         task.tuning_values(data, settings, GRID_SIZE),
@@ -146,7 +159,16 @@ def tune(
     elif task.dials[0] == "C":  # without σ, it is C‖x‖² that counts
         values = values / scale**2
     scores = np.full((1 if sigmas is None else len(sigmas), len(values)), np.nan)
-    blank = TuningMap(data, settings, folds, aim, _rounded(values).clip(*C_RANGE), sigmas, scores)
+    blank = TuningMap(
+        data,
+        settings,
+        folds,
+        aim,
+        _rounded(values).clip(*C_RANGE),
+        sigmas,
+        scores,
+        int(np.count_nonzero(~is_scored)),
+    )
     first = settings.changed(**blank.setting(0, 0))
     task_of(first).check(data, first)
     finished: list[None] = []  # an entry for each fit; appending is thread-safe
@@ -159,7 +181,7 @@ def tune(
 
     def along_the_dial(row: int, fold: Fold) -> list[Scores]:
         report(0)
-        training, held = data.take(fold.training), data.take(fold.test)
+        training, held = data.take(fold.training), data.take(fold.test & is_scored)
         if (constant := only_class_scores(training, held)) is not None:
             return [constant] * len(blank.values)
         solution, found = None, []

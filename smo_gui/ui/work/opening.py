@@ -73,12 +73,13 @@ class Opening:
     def choose_test_file(self) -> None:
         path, origin = self._prompts.file_to_open(tr("Open a test file")), self._document.origin
         schema, target = self._document.points.all.schema, self._session.state.task.target
+        training = self._document.points.own.all
         if not path:
             return
 
         def read(progress: Progress, variables: str | None) -> tables.Extraction:
             table = tables.read_like(path, schema, None, progress, variables)
-            return tables.extract_like(table, schema, target)
+            return tables.extract_like(table, schema, target, training)
 
         def take(found: tables.Extraction) -> None:
             if self._document.origin is origin and self._document.points.all.schema == schema:

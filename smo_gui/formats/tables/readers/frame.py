@@ -13,6 +13,8 @@ from smo_gui.formats.tables.notation import with_notation_settled
 from smo_gui.formats.tables.table import Table, check_size
 from smo_gui.language import tr
 
+_FIRST_NUMBERED_NAME = 100
+
 
 def is_frame(X: object) -> bool:
     """Return whether X is a data frame. An array is told from one without loading narwhals."""
@@ -33,8 +35,25 @@ def read_frame(native: Any) -> Table:
     frame = nw.from_native(native, eager_only=True)
     check_size(len(frame), len(names) + 1)
     columns = list(map(_column, names, frame.iter_columns(), strict=True))
-    is_named = any(isinstance(name, str) for name in given_names)
+    # Small numbers are the places that pandas gives to columns. Years and wavelengths are names.
+    is_named = any(isinstance(name, str) for name in given_names) or not any(
+        name.isdecimal() and int(name) < _FIRST_NUMBERED_NAME for name in names
+    )
     return Table("X", tuple(with_notation_settled(columns)), np.arange(len(frame)), named=is_named)
+
+
+def index_columns(native: Any, table: Table) -> tuple[Column, ...]:
+    """Return the levels of a pandas index that have a name or hold dates."""
+    if not is_pandas(native):
+        return ()
+    index, columns = native.index, []
+    for level, name in enumerate(index.names):
+        values = index.get_level_values(level)
+        is_time = values.dtype.kind == "M" or str(values.dtype).startswith("period")
+        title = "date" if name is None else str(name).strip()
+        if (name is not None or is_time) and table.find(title) is None:
+            columns.append(_column(title, nw.from_native(values.to_series(), series_only=True)))
+    return tuple(columns)
 
 
 def _column(name: str, series: nw.Series[Any]) -> Column:
