@@ -256,3 +256,16 @@ def test_a_hold_out_by_time_that_parts_the_classes_says_so(run, write):
     path = write("month,a,label", rows)
     assert "earlier rows are all of one class" in run("train", path, "--hold-out", 0.4, status=2)
     assert "all of one class, so the score says little" in run("train", path, "--hold-out", 0.2)
+
+
+def test_the_households_are_the_groups_and_not_their_visits_or_years(run, write):
+    rows = [[k % 12, 100 + k // 12, 1990 + k % 12, k % 7, k / 9] for k in range(480)]
+    path = write("visit_id,data.hid,yearID,x,target", rows)
+    assert "same “data.hid” stay together" in run("train", path, "--hold-out", 0.2)
+    assert run("train", path, "--json")["features"] == ["yearID", "x"]
+
+
+def test_shuffled_rows_of_one_person_get_advice(run, write):
+    people = np.random.default_rng(0).permutation(200) % 40
+    rows = [[p, p % 2, p % 3, p % 5, k % 7, k % 2] for k, p in enumerate(people)]
+    assert "same 'prof' agree" in run("train", write("prof,sex,rank,site,x,label", rows))

@@ -85,6 +85,8 @@ class Column:
             return self.given_role
         if self.name.lower() == "row":  # It may be a row of a field or of a theatre.
             is_id = self.is_mostly_distinct
+        elif names.mentions_year(self.name) and self.holds_years:  # Even yearID is a year.
+            is_id = False
         elif names.is_id(self.name):
             is_id = self.declared is not Type.NUMBER or self.is_mostly_distinct
         elif names.is_subject(self.name):

@@ -16,7 +16,7 @@ from smo_gui.data.dataset import (
 )
 from smo_gui.data.extremes import extreme_values
 from smo_gui.data.targets import Target
-from smo_gui.data.words import number
+from smo_gui.data.words import number, one_line
 from smo_gui.formats.tables import cells
 from smo_gui.formats.tables.account import Account
 from smo_gui.formats.tables.categories import category_codes, unseen_note
@@ -26,7 +26,8 @@ from smo_gui.formats.tables.column import Column, Role, Type
 from smo_gui.formats.tables.matching import matching_columns
 from smo_gui.formats.tables.names import is_date
 from smo_gui.formats.tables.naming import schema_of
-from smo_gui.formats.tables.splitting import doubt_about_random_split, split_keys
+from smo_gui.formats.tables.split_advice import doubt_about_random_split
+from smo_gui.formats.tables.splitting import split_keys
 from smo_gui.formats.tables.table import Table, listing, quoted
 from smo_gui.language import mark, tr
 
@@ -276,7 +277,7 @@ def _about_extremes(found: Extraction) -> list[str]:
         present = np.flatnonzero(~np.isnan(x))
         if (extreme := extreme_values(x[present, None])) is not None:
             row = present[extreme.argmax()]
-            about = {"value": cells.spell(x[row]), "name": name, "line": lines[row]}
+            about = {"value": f"{x[row]:.7g}", "name": one_line(name, 22), "line": lines[row]}
             one, several = (
                 mark("{value} in {name} (line {line})"),
                 mark("{value} in {name} (line {line}, one of {count:,})"),

@@ -16,7 +16,8 @@ _ID = (
     r"id|idx|index|no\.?|nr\.?|#|row|row[ _.]?(names?|num|number)|unnamed: 0|编号|序号"
     rf"|.*[ _.-]id|id[ _.-].*|({_SUBJECT}|{_CLUSTER}|id){_NUMBER}|(p|pt|pat|s|u|hh|fam)id"
 )
-_WORDS_IN_ID = r".*(ac|lip|pa|aa|[ao]l|[gb]r|flu|qu|hum|rap|o|cov|b)id"  # such as lipid and paid
+# Words such as lipid and paid are no IDs.
+_WORDS_IN_ID = r".*(ac|lip|pa|aa|[ao]l|[gb]r|flu|qu|hum|rap|o|cov|b)id|(.*[ _.-])?[dkma]id"
 _SERIAL = (
     r"(?i:(.*[ _.-])?(no|nr|num|number|serial|code)\.?|.*#|.*号)|.*[a-z](No|Nr|Num|Number|Code)"
 )
@@ -36,7 +37,7 @@ def is_id(name: str) -> bool:
 
 def ends_in_id(name: str) -> bool:
     """Return whether it may be an ID's name that is written as one word, such as `distid`."""
-    return _is(r"[a-z]{2,}id", name) and not _is(_WORDS_IN_ID, name)
+    return _is(r"(.*[ _.-])?[a-z]+id", name) and not _is(_WORDS_IN_ID, name)
 
 
 def is_serial(name: str) -> bool:

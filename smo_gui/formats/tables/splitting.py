@@ -11,12 +11,10 @@ from smo_gui.formats.tables.column import Column, Role, Type
 from smo_gui.formats.tables.dates import day_numbers
 from smo_gui.formats.tables.lookup import column_named
 from smo_gui.formats.tables.table import Table, quoted
-from smo_gui.formats.tables.target import holds_measurements
 from smo_gui.language import mark, tr
 
 _FEWEST_SUBJECTS, _FEWEST_TIMES = 5, 6  # Five folds need this many.
 _FEWEST_GROUPS = 10  # Fewer stores or regions will all come again in new data.
-_FEWEST_RUNS, _MOST_EXAMINED = 10, 200
 
 
 def choose_split(
@@ -33,7 +31,7 @@ def choose_split(
     if table.is_sparse:
         return Split()
     columns = [column for i, column in enumerate(table.columns) if i != label]
-    times = [column for column in columns if _is_time(column)]
+    times = [column for column in columns if is_time(column)]
     if group is None and (found := _repeating_id(columns, times)):
         return Split("group", found.name, is_guessed=True)
     if time is None and (found := _ordering_time(columns, times)):
@@ -47,12 +45,12 @@ def split_keys(table: Table, split: Split) -> Floats | None:
         return None
     column = next(column for column in table.columns if column.name == split.column)
     if split.kind == "group":
-        return _group_numbers(column)
-    times, other_reading = _times(column)
+        return group_numbers(column)
+    times, other_reading = times_of(column)
     if not split.is_guessed:
         message = mark("line {line} has {cell} in {column}, which is neither a date nor a number.")
         table.refuse(column, ~np.isfinite(times) & ~column.missing, message)
-    if other_reading is not None and not _is_in_order(times):
+    if other_reading is not None and not is_in_order(times):
         raise table.error(
             tr(
                 "the dates in {column} could have the day or the month first. Write them as "
@@ -69,7 +67,8 @@ def _heads_its_rows(column: Column) -> bool:
     return bool(is_sparse) and _names_subjects(column) and column.n_classes == column.n_present
 
 
-def _group_numbers(column: Column) -> Floats:
+def group_numbers(column: Column) -> Floats:
+    """Return a number for each row's group, or NaN for a row that has none."""
     if _heads_its_rows(column):
         return np.cumsum(~column.missing, dtype=float)
     if not column.words and np.nanmax(np.abs(column.numbers), initial=0) < 2**53:
@@ -79,7 +78,7 @@ def _group_numbers(column: Column) -> Floats:
     return np.where(column.missing, np.nan, found)
 
 
-def _times(column: Column) -> tuple[Floats, Floats | None]:
+def times_of(column: Column) -> tuple[Floats, Floats | None]:
     """Return the times, and another reading of them if 01/02/2024 leaves their order open."""
     if not column.words or column.is_numeric:
         return column.numbers, None
@@ -90,19 +89,19 @@ def _times(column: Column) -> tuple[Floats, Floats | None]:
     second = day_numbers(texts, is_day_first=False)
     if np.isnan(first).sum() != np.isnan(second).sum():
         return min(first, second, key=lambda days: np.isnan(days).sum()), None
-    best, other = (second, first) if _is_in_order(second) else (first, second)
+    best, other = (second, first) if is_in_order(second) else (first, second)
     order, other_order = (np.argsort(days, kind="stable") for days in (best, other))
     return best, None if np.array_equal(order, other_order) else other
 
 
-def _is_in_order(times: Floats) -> bool:
+def is_in_order(times: Floats) -> bool:
     """Return whether the times rise or fall through the file, but for a few slips."""
     steps = np.diff(times[np.isfinite(times)])
     rises, falls = int(np.sum(steps > 0)), int(np.sum(steps < 0))
     return max(rises, falls) > 0 and 50 * min(rises, falls) <= max(rises, falls)
 
 
-def _is_time(column: Column) -> bool:
+def is_time(column: Column) -> bool:
     """Return whether a column holds dates, years or evenly spaced periods."""
     is_calendar = (
         names.is_date(column.name)
@@ -133,7 +132,8 @@ def _repeating_id(columns: list[Column], times: list[Column]) -> Column | None:
         and _repeats(column, _FEWEST_SUBJECTS if _names_subjects(column) else _FEWEST_GROUPS)
     ]
     if ids:
-        return min(ids, key=lambda column: not names.is_subject(column.name))
+        # Another ID may only number the visits of each subject.
+        return max(ids, key=lambda column: (names.is_subject(column.name), column.comes_in_runs))
     for column in filter(_may_name_series, columns if times else []):
         if _repeats(column, _FEWEST_SUBJECTS) and any(_has_series(column, t) for t in times):
             return column
@@ -145,7 +145,7 @@ def _repeats(column: Column, fewest_values: int) -> bool:
         return column.n_classes >= fewest_values
     if not fewest_values <= column.n_classes < column.n_present:
         return False
-    return len(np.unique(_group_numbers(column)[~column.missing])) < column.n_present
+    return len(np.unique(group_numbers(column)[~column.missing])) < column.n_present
 
 
 def _names_subjects(column: Column) -> bool:
@@ -163,7 +163,7 @@ def _ordering_time(columns: list[Column], times: list[Column]) -> Column | None:
     """Return a time that orders the whole file, or else the rows of each of some categories."""
     by_detail = sorted(times, key=lambda column: -column.n_classes)
     for time in by_detail:
-        if _is_in_order(_times(time)[0]):
+        if is_in_order(times_of(time)[0]):
             return time
     categories = [column for column in columns if column.type is Type.CATEGORY]
     return next((t for t in by_detail if any(_has_series(c, t) for c in categories)), None)
@@ -173,54 +173,8 @@ def _has_series(owner: Column, time: Column) -> bool:
     """Return whether the rows of each owner, such as a country, are a series over shared times."""
     if time.n_classes > 0.6 * time.n_present or owner.n_classes > owner.n_present / 2:
         return False
-    owners, (times, other_reading) = _group_numbers(owner), _times(time)
+    owners, (times, other_reading) = group_numbers(owner), times_of(time)
     order = np.argsort(owners, kind="stable")
     steps = np.diff(times[order])[np.diff(owners[order]) == 0]
     share = max(np.mean(steps > 0), np.mean(steps < 0)) if len(steps) else 0
     return other_reading is None and bool(share > 0.98)
-
-
-def doubt_about_random_split(table: Table, label: Column) -> str:
-    """Return advice if the rows look related in a way that no column's name has confirmed."""
-    others = [column for column in table.columns[:_MOST_EXAMINED] if column is not label]
-    if table.is_sparse or not table.named:
-        return ""
-    many_valued = (each for each in others if each.n_classes >= _FEWEST_RUNS and each.is_whole)
-    if owner := next((each for each in many_valued if each.comes_in_runs), None):
-        return tr(
-            "Rows come in runs with the same {column}. If new rows will have other values of it, "
-            "as other patients do, keep the runs together in tests (--group).",
-            column=quoted(owner.name),
-        )
-    if dates := next(filter(_may_order_the_rows, others), None):
-        return tr(
-            "{column} holds dates. If the model is to predict later rows, test on those (--time).",
-            column=quoted(dates.name),
-        )
-    counter = next(
-        (each for each in others if each.is_counter and _is_in_order(each.numbers)), None
-    )
-    if counter and holds_measurements(label) and _drifts(label):
-        return tr(
-            "Each row's target is close to the one before. If the rows follow one another in "
-            "time, test on later rows (--time, with {column}).",
-            column=quoted(counter.name),
-        )
-    return ""
-
-
-def _may_order_the_rows(column: Column) -> bool:
-    """Return whether it holds dates that are out of order, or too few dates or years for folds."""
-    if column.type is Type.DATE and _is_time(column):
-        return True
-    is_dated = column.type is Type.DATE or (names.mentions_year(column.name) and column.holds_years)
-    return is_dated and column.n_classes > 2 and _is_in_order(_times(column)[0])
-
-
-def _drifts(target: Column) -> bool:
-    """Return whether successive values are strongly correlated, though they are not sorted."""
-    y = target.numbers[np.isfinite(target.numbers)]
-    if target.n_classes < _FEWEST_RUNS or len(y) < 2 * _FEWEST_RUNS or _is_in_order(y):
-        return False
-    ranks = np.searchsorted(np.sort(y), y)
-    return bool(np.mean(np.diff(ranks) ** 2) < ranks.var())  # The correlation is then over ½.
