@@ -43,6 +43,7 @@ def extreme_values(X: Floats) -> Mask | None:
     sample = np.sort(sample_of_rows(X), axis=0)
     centre = sample[len(sample) // 2]
     usual = np.sort(np.abs(sample - centre), axis=0)[len(sample) * 4 // 5 - 1]
+    X = np.asfortranarray(X) if X.shape[1] < 8 else X  # NumPy reduces over short rows slowly.
     farthest = np.maximum(X.max(axis=0) - centre, centre - X.min(axis=0))
     found = None
     for column in np.flatnonzero(farthest > _TIMES_AS_FAR * usual):

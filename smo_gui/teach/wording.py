@@ -119,6 +119,10 @@ def leading_scores(
         return LeadingScores(training, training.training_headline, basis)
     # A loaded model has only its support vectors to take a baseline from.
     beats_baseline = unseen.beats_baseline(unseen if solution.given else solution.scores)
+    is_weighted = solution.plan.settings.class_weight != 1
+    has_recall = isinstance(unseen, ClassScores) and unseen.is_balanced_above_chance
+    if is_weighted and has_recall and not beats_baseline:
+        beats_baseline = None  # Class weights give up accuracy for recall on purpose.
     return LeadingScores(unseen, unseen.headline, basis, beats_baseline)
 
 

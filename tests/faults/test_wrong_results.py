@@ -31,6 +31,13 @@ def test_probabilities_keep_the_class_weights(run):
     assert calibrated["recall"][0] > 0.8
 
 
+def test_accuracy_that_class_weights_give_up_for_recall_is_no_failure(run):
+    words = ("train", *WEIGHTED[:3], "--folds", 5)
+    report = run(*words, "--json")
+    assert report["cv_accuracy"] < report["baseline"] and report["cv_balanced"] > 0.65
+    assert "not clearly better" not in run(*words)
+
+
 @pytest.mark.parametrize("count", [2, 3])
 def test_the_largest_weight_times_probability_is_predicted_everywhere(count, tmp_path):
     shares = [0.8, 0.2] if count == 2 else [0.7, 0.2, 0.1]

@@ -97,6 +97,14 @@ class ClassScores(Scores):
         baseline = max(self.baseline(training), self.baseline(self))
         return self.accuracy > baseline + 3 * (baseline * (1 - baseline) / len(self)) ** 0.5
 
+    @property
+    def is_balanced_above_chance(self) -> bool:
+        """Whether the mean recall beats guessing by three standard errors."""
+        sizes = self.confusion.sum(axis=1)
+        sizes, chance = sizes[sizes > 0], 1 / np.count_nonzero(sizes)
+        error = chance * np.sqrt(chance * (1 - chance) * np.sum(1 / sizes))
+        return bool(self.balanced > chance + 3 * error)
+
     def figures(self, training: Any) -> dict[str, Figure]:
         schema, recalls = self.data.schema, self.recalls
         figures = {
