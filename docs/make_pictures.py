@@ -43,6 +43,7 @@ def training(user):
     user.window.work.opening.example(Example("moons", 200, 0.5, 3))
     user.document.change_settings("Change the model", sigma=0.8)
     user.train()
+    user.window.timeline.speed.show_value(1.0)
     shoot(user, "window")
 
     user.tab("race").start_button.click()
