@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import ClassVar
 
 import shiboken6
-from PySide6.QtCore import QByteArray, QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar, QSplitter
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar
 
 from smo_gui.app.document import Document
 from smo_gui.app.lessons import scene
@@ -16,6 +16,7 @@ from smo_gui.language import tr
 from smo_gui.picture.frame import VIEWS
 from smo_gui.ui.controls.blank_screen import BlankScreen
 from smo_gui.ui.controls.focus import FocusReturn
+from smo_gui.ui.controls.geometry import Panes, restore_geometry
 from smo_gui.ui.controls.icons import icon
 from smo_gui.ui.controls.widgets import column, configured, holder, label, row, scrolling, show_text
 from smo_gui.ui.dialogs.help import HINT
@@ -38,10 +39,7 @@ from smo_gui.ui.work.language_switch import LanguageSwitch
 from smo_gui.ui.work.restoring import Restoring
 from smo_gui.ui.work.workbench import Workbench
 
-_USUAL_SIZE = QSize(1280, 720)
-_SIDE_WIDTHS = (208, 322)
 _CASCADE = QPoint(32, 32)  # so that a further window does not hide the first
-_ROOM_FOR_TABS = 1000  # pixels of screen width
 _LONGEST_NOTE = 800  # characters shown above the plot
 
 
@@ -69,7 +67,7 @@ class Window(QMainWindow):
         self._focus = FocusReturn(work.canvas)
         self.blank_screen = BlankScreen(self, work.canvas)
         self._build_controls()
-        self._restore_geometry()
+        restore_geometry(self, work.preferences)
         self._connect_work()
         self._fit_view()
         self._refresh_all()
@@ -90,7 +88,7 @@ class Window(QMainWindow):
         self.view_bar = ViewBar(work, [self.commands[f"view_{name}"] for name in VIEWS])
         self._lay_out()
         hidden = (self.menuBar(), self._toolbar, self._settings)
-        self.presentation = Presentation(self, work, self._splitter, self.tabs, hidden)
+        self.presentation = Presentation(self, work, self._panes, self.tabs, hidden)
         self._connect_controls()
 
     def _lay_out(self) -> None:
@@ -102,32 +100,11 @@ class Window(QMainWindow):
             layout.setSpacing(0)
             layout.setStretch(layout.count() - 1, 1)
         self._settings = scrolling(holder(settings))
-        self._settings.setMinimumWidth(_SIDE_WIDTHS[0])
-        self._splitter = QSplitter(handleWidth=1)
-        for part in (self._settings, holder(self._middle), self.tabs):
-            self._splitter.addWidget(part)
-        self._splitter.setStretchFactor(1, 1)
-        self._splitter.setCollapsible(1, False)
-        self._splitter.setSizes(
-            [_SIDE_WIDTHS[0], _USUAL_SIZE.width() - sum(_SIDE_WIDTHS), _SIDE_WIDTHS[1]]
-        )
-        if self.screen().availableSize().width() < _ROOM_FOR_TABS:  # they open when asked for
-            self._splitter.setSizes([_SIDE_WIDTHS[0], _USUAL_SIZE.width(), 0])
-        self.setCentralWidget(self._splitter)
+        self._panes = Panes(self._settings, holder(self._middle), self.tabs)
+        self.setCentralWidget(self._panes)
         self.addToolBar(self._toolbar)
         self.setStatusBar(self.status)
-        self._splitter.restoreState(self.work.preferences.get("panels", QByteArray()))
-        self._splitter.setCollapsible(0, False)
-        if self._splitter.sizes()[0] == 0:  # or there would be no way to see the settings again
-            self._splitter.setSizes([_SIDE_WIDTHS[0], *self._splitter.sizes()[1:]])
-
-    def _restore_geometry(self) -> None:
-        self.resize((self.screen().availableSize() * 0.8).expandedTo(_USUAL_SIZE))
-        if (
-            self.screen().availableSize().height() < _USUAL_SIZE.height() + 40
-        ):  # no room for a frame
-            self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.restoreGeometry(self.work.preferences.get("geometry", QByteArray()))
+        self._panes.restore_widths(self.work.preferences)
 
     def _connect_work(self) -> None:
         session, work = self.session, self.work
@@ -191,11 +168,8 @@ class Window(QMainWindow):
 
     def show_tab(self, name: str) -> None:
         self.tabs.open(name)
-        if self.presentation.is_on:  # hidden panels have no widths to keep
-            return
-        left, middle, right = self._splitter.sizes()
-        if not right:
-            self._splitter.setSizes([left, middle - _SIDE_WIDTHS[1], _SIDE_WIDTHS[1]])
+        if not self.presentation.is_on:  # A presentation sets its own widths.
+            self._panes.expand_tabs()
 
     def present(self, is_on: bool) -> None:
         self._switch_presentation(is_on)
@@ -237,9 +211,9 @@ class Window(QMainWindow):
     def _translate(self) -> None:
         """Replace the controls. The workbench stays, with its document, its run and its jobs."""
         self.canvas.setFocus()  # which enters a number that is still being typed
-        self.work.preferences.set("panels", self._splitter.saveState())
+        self._panes.save_widths(self.work.preferences)
         tabs, model_panel, had_timeline = self.tabs, self.model_panel, self.timeline is not None
-        old = (self._toolbar, self._splitter, self.status, self.menuBar())
+        old = (self._toolbar, self._panes, self.status, self.menuBar())
         self.takeCentralWidget()
         self.removeToolBar(self._toolbar)
         self.setMenuBar(QMenuBar(self))
@@ -257,7 +231,7 @@ class Window(QMainWindow):
     def _remember_layout(self) -> None:
         self._switch_presentation(False)
         self.work.preferences.set("geometry", self.saveGeometry())
-        self.work.preferences.set("panels", self._splitter.saveState())
+        self._panes.save_widths(self.work.preferences)
         self.work.preferences.set("theme", self.work.theme.choice)
 
     def _report(self, error: BaseException) -> None:
