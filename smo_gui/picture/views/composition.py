@@ -200,15 +200,17 @@ class Composition:
     def _point_keys(self, samples: tuple[Symbol, ...], by_value: bool) -> list[Key]:
         schema = self._scene.points.all.schema
         if by_value:
-            low, span = value_range(self._scene.points.training.y)
+            y = self._scene.points.training.y
+            low, span = value_range(y)
+            below, above = "≤ " * bool(np.any(y < low)), "≥ " * bool(np.any(y - low > span))
             shades, palette = (
                 np.arange(256, dtype=np.uint8)[None],
                 shading_of(self._style, Scheme.VALUES),
             )
             bar = Field(shades, self._viewport.bounds, palette)
             return [
-                Key(None, f"{one_line(schema.label, 24)}:  {number(low, 3)}"),
-                Key(bar, number(low + span, 3)),
+                Key(None, f"{one_line(schema.label, 24)}:  {below}{number(low, 3)}"),
+                Key(bar, above + number(low + span, 3)),
             ]
         if self._scene.target is not Target.CLASSES:
             return [Key(samples[1], tr("point"))]
