@@ -71,7 +71,7 @@ def summary_of(solution: Solution, test: Scores | None) -> str:
         )
     parts = [trn("{count:,} support vector", "{count:,} support vectors", len(solution.support))]
     if not solution.given:  # a loaded model lacks the rest of its training points
-        parts.append(solution.scores.summary)
+        parts.append(tr("training: {summary}", summary=solution.scores.summary))
     if test:
         parts.append(tr("test: {summary}", summary=test.summary))
     return " · ".join(parts)

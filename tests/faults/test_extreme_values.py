@@ -1,6 +1,7 @@
 """No single row loosens the convergence test for the others, or sets a default for them."""
 
 import warnings
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -165,3 +166,21 @@ def test_a_mistyped_target_does_not_choose_the_tuned_setting():
     errors = [np.std(each.best.predict(X[1:]) - y[1:]) for each in (clean, mistyped)]
     assert errors[1] < 2 * errors[0]
     assert mistyped.score < 2 * clean.score
+
+
+def words_of_the_plot(run, tmp_path, *options):
+    run("train", "wild_target.csv", *options, "--plot", tmp_path / "plot.svg")
+    texts = ElementTree.parse(tmp_path / "plot.svg").iterfind(".//{*}text")
+    return " ".join(word for text in texts for word in "".join(text.itertext()).split())
+
+
+def test_an_extreme_target_does_not_stretch_the_colour_scale(run, tmp_path):
+    second_largest = pd.read_csv("wild_target.csv")["target"].nlargest(2).iloc[1]
+    assert f"≥ {second_largest:.3g}" in words_of_the_plot(run, tmp_path)
+
+
+def test_a_long_caption_is_whole_and_says_which_rows_each_score_is_for(run, tmp_path):
+    options = ["--hold-out", "0.3", "--kernel", "poly", "--scale", "standard"]
+    words = words_of_the_plot(run, tmp_path, *options)
+    assert "…" not in words
+    assert "training: RMSE" in words and "test: RMSE" in words

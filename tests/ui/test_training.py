@@ -69,7 +69,7 @@ def test_the_books_rbf_example_ends_at_seven_support_vectors(user, public_data):
     user.type(panel.dials["sigma"].edit, "1.3")
     user.type(panel.dials["C"].edit, "200")
     user.train()
-    assert user.status.endswith("7 support vectors · 0 of 100 wrong")
+    assert user.status.endswith("7 support vectors · training: 0 of 100 wrong")
 
 
 def test_pause_stop_and_an_edit_during_a_run(user):

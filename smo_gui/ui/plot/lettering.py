@@ -47,7 +47,13 @@ class Lettering(pg.GraphicsObject):
         title(picture.axes[0].title, area.center().x(), area.bottom() + 29 * zoom, area.width())
         if picture.caption:
             room = 2 * (page.width - area.center().x()) - 4
+            # A long caption is set smaller before any of it is left out.
+            fits = room / max(painter.fontMetrics().horizontalAdvance(picture.caption), room, 1)
+            painter.setFont(
+                tools.font(12 * zoom if fits == 1 else int(12 * zoom * max(fits, 0.75)))
+            )
             title(picture.caption, area.center().x(), (CAPTION_ROW / 2 + 4) * zoom, room)
+            painter.setFont(tools.font(12 * zoom))
         painter.save()
         painter.rotate(-90)
         digits = max([4, *(len(label) for _, label in picture.axes[1].ticks)])
