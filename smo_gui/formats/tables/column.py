@@ -11,9 +11,10 @@ import numpy as np
 
 from smo_gui.data.dataset import MAX_CATEGORIES, Floats, Mask
 from smo_gui.formats.tables import cells, names
-from smo_gui.formats.tables.dates import look_like_dates
+from smo_gui.formats.tables.dates import look_like_dates, read_dates
 
-_FEWEST_SUBJECTS, _FEWEST_CLUSTERS = 5, 30  # A "school" with fewer may be years of schooling.
+FEWEST_SUBJECTS = 5  # Five folds need this many.
+_FEWEST_CLUSTERS = 30  # A "school" with fewer may be years of schooling.
 _FEWEST_COUNTED, _FEWEST_SHUFFLED = 10, 20  # rows
 _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|[-–] ?\d+)")  # as in answers 0, 1, 2, 3-5 and 6+
 _MOST_RANGES = 12
@@ -90,7 +91,7 @@ class Column:
         elif names.is_id(self.name):
             is_id = self.declared is not Type.NUMBER or self.is_mostly_distinct
         elif names.is_subject(self.name):
-            is_id = self.n_classes >= _FEWEST_SUBJECTS
+            is_id = self.n_classes >= FEWEST_SUBJECTS
         elif names.ends_in_id(self.name):
             is_id = self.n_classes >= _FEWEST_CLUSTERS
         elif names.is_cluster(self.name):
@@ -112,6 +113,13 @@ class Column:
         if self.holds_years or names.is_quantity(self.name) or self.n_classes < self.n_present:
             return False
         return self.n_present >= _FEWEST_SHUFFLED or abs(np.sign(np.diff(values)).mean()) == 1
+
+    @cached_property
+    def times(self) -> tuple[Floats, Floats | None]:
+        """Its values as times, and another reading of them if dates leave their order open."""
+        if not self.words or self.is_numeric:
+            return self.numbers, None
+        return read_dates(self.all_cells(), self.words[0])
 
     @property
     def comes_in_runs(self) -> bool:

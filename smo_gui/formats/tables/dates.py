@@ -79,6 +79,26 @@ def day_numbers(texts: Sequence[str], is_day_first: bool) -> Floats:
     return np.where(days > known[gaps.argmax()], days - _DAYS_IN_CENTURY, days)
 
 
+def is_in_order(times: Floats) -> bool:
+    """Return whether the times rise or fall through the file, but for a few slips."""
+    steps = np.diff(times[np.isfinite(times)])
+    rises, falls = int(np.sum(steps > 0)), int(np.sum(steps < 0))
+    return max(rises, falls) > 0 and 50 * min(rises, falls) <= max(rises, falls)
+
+
+def read_dates(texts: Sequence[str], example: str) -> tuple[Floats, Floats | None]:
+    """Return the day numbers, and another reading of them if 01/02/2024 leaves their order open."""
+    first = day_numbers(texts, is_day_first=True)
+    if not re.match(r"\d\d?[-/.]\d\d?[-/.]", example):
+        return first, None
+    second = day_numbers(texts, is_day_first=False)
+    if np.isnan(first).sum() != np.isnan(second).sum():
+        return min(first, second, key=lambda days: np.isnan(days).sum()), None
+    best, other = (second, first) if is_in_order(second) else (first, second)
+    order, other_order = (np.argsort(days, kind="stable") for days in (best, other))
+    return best, None if np.array_equal(order, other_order) else other
+
+
 def look_like_dates(texts: Sequence[str]) -> bool:
     """Return whether nearly all of a sample of the texts are dates."""
     sample = texts[:: len(texts) // _SAMPLE_SIZE + 1]

@@ -4,7 +4,8 @@ import numpy as np
 
 from smo_gui.formats.tables import names
 from smo_gui.formats.tables.column import Column, Type
-from smo_gui.formats.tables.splitting import group_numbers, is_in_order, is_time, times_of
+from smo_gui.formats.tables.dates import is_in_order
+from smo_gui.formats.tables.splitting import group_numbers, is_time
 from smo_gui.formats.tables.table import Table, quoted
 from smo_gui.formats.tables.target import holds_measurements
 from smo_gui.language import tr
@@ -72,7 +73,7 @@ def _may_order_the_rows(column: Column) -> bool:
     if column.type is Type.DATE and is_time(column):
         return True
     is_dated = column.type is Type.DATE or (names.mentions_year(column.name) and column.holds_years)
-    return is_dated and column.n_classes > 2 and is_in_order(times_of(column)[0])
+    return is_dated and column.n_classes > 2 and is_in_order(column.times[0])
 
 
 def _drifts(target: Column) -> bool:

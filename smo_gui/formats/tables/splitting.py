@@ -1,19 +1,17 @@
 """Which column says that a table's rows belong together, or follow one another in time."""
 
-import re
-
 import numpy as np
 
 from smo_gui.data.dataset import Floats, Split
 from smo_gui.data.errors import InputError
 from smo_gui.formats.tables import names
-from smo_gui.formats.tables.column import Column, Role, Type
-from smo_gui.formats.tables.dates import day_numbers
+from smo_gui.formats.tables.column import FEWEST_SUBJECTS, Column, Role, Type
+from smo_gui.formats.tables.dates import is_in_order
 from smo_gui.formats.tables.lookup import column_named
 from smo_gui.formats.tables.table import Table, quoted
 from smo_gui.language import mark, tr
 
-_FEWEST_SUBJECTS, _FEWEST_TIMES = 5, 6  # Five folds need this many.
+_FEWEST_TIMES = 6  # Five folds need this many.
 _FEWEST_GROUPS = 10  # Fewer stores or regions will all come again in new data.
 
 
@@ -46,7 +44,7 @@ def split_keys(table: Table, split: Split) -> Floats | None:
     column = next(column for column in table.columns if column.name == split.column)
     if split.kind == "group":
         return group_numbers(column)
-    times, other_reading = times_of(column)
+    times, other_reading = column.times
     if not split.is_guessed:
         message = mark("line {line} has {cell} in {column}, which is neither a date nor a number.")
         table.refuse(column, ~np.isfinite(times) & ~column.missing, message)
@@ -78,29 +76,6 @@ def group_numbers(column: Column) -> Floats:
     return np.where(column.missing, np.nan, found)
 
 
-def times_of(column: Column) -> tuple[Floats, Floats | None]:
-    """Return the times, and another reading of them if 01/02/2024 leaves their order open."""
-    if not column.words or column.is_numeric:
-        return column.numbers, None
-    texts = column.all_cells()
-    first = day_numbers(texts, is_day_first=True)
-    if not any(re.match(r"\d\d?[-/.]\d\d?[-/.]", text) for text in column.words[:1]):
-        return first, None
-    second = day_numbers(texts, is_day_first=False)
-    if np.isnan(first).sum() != np.isnan(second).sum():
-        return min(first, second, key=lambda days: np.isnan(days).sum()), None
-    best, other = (second, first) if is_in_order(second) else (first, second)
-    order, other_order = (np.argsort(days, kind="stable") for days in (best, other))
-    return best, None if np.array_equal(order, other_order) else other
-
-
-def is_in_order(times: Floats) -> bool:
-    """Return whether the times rise or fall through the file, but for a few slips."""
-    steps = np.diff(times[np.isfinite(times)])
-    rises, falls = int(np.sum(steps > 0)), int(np.sum(steps < 0))
-    return max(rises, falls) > 0 and 50 * min(rises, falls) <= max(rises, falls)
-
-
 def is_time(column: Column) -> bool:
     """Return whether a column holds dates, years or evenly spaced periods."""
     is_calendar = (
@@ -129,13 +104,13 @@ def _repeating_id(columns: list[Column], times: list[Column]) -> Column | None:
         column
         for column in columns
         if column.role is Role.ID
-        and _repeats(column, _FEWEST_SUBJECTS if _names_subjects(column) else _FEWEST_GROUPS)
+        and _repeats(column, FEWEST_SUBJECTS if _names_subjects(column) else _FEWEST_GROUPS)
     ]
     if ids:
         # Another ID may only number the visits of each subject.
         return max(ids, key=lambda column: (names.is_subject(column.name), column.comes_in_runs))
     for column in filter(_may_name_series, columns if times else []):
-        if _repeats(column, _FEWEST_SUBJECTS) and any(_has_series(column, t) for t in times):
+        if _repeats(column, FEWEST_SUBJECTS) and any(_has_series(column, t) for t in times):
             return column
     return None
 
@@ -163,7 +138,7 @@ def _ordering_time(columns: list[Column], times: list[Column]) -> Column | None:
     """Return a time that orders the whole file, or else the rows of each of some categories."""
     by_detail = sorted(times, key=lambda column: -column.n_classes)
     for time in by_detail:
-        if is_in_order(times_of(time)[0]):
+        if is_in_order(time.times[0]):
             return time
     categories = [column for column in columns if column.type is Type.CATEGORY]
     return next((t for t in by_detail if any(_has_series(c, t) for c in categories)), None)
@@ -173,7 +148,7 @@ def _has_series(owner: Column, time: Column) -> bool:
     """Return whether the rows of each owner, such as a country, are a series over shared times."""
     if time.n_classes > 0.6 * time.n_present or owner.n_classes > owner.n_present / 2:
         return False
-    owners, (times, other_reading) = group_numbers(owner), times_of(time)
+    owners, (times, other_reading) = group_numbers(owner), time.times
     order = np.argsort(owners, kind="stable")
     steps = np.diff(times[order])[np.diff(owners[order]) == 0]
     share = max(np.mean(steps > 0), np.mean(steps < 0)) if len(steps) else 0
