@@ -6,7 +6,7 @@ from smo_gui.data.dataset import Dataset
 from smo_gui.data.encoder import automatic_scaling
 from smo_gui.smo.kernels import KERNELS
 from smo_gui.svm.problem import default_sigma
-from smo_gui.svm.settings import Settings
+from smo_gui.svm.settings import Settings, only_given
 from smo_gui.svm.tasks import TASKS, task_of
 
 
@@ -15,7 +15,7 @@ def resolve_settings(training: Dataset, **choices: Any) -> Settings:
 
     A choice that is None is left to its default, and so is the scale "auto".
     """
-    chosen = {name: value for name, value in choices.items() if value is not None}
+    chosen = only_given(choices)
     if chosen.get("scale", "auto") == "auto":
         chosen["scale"] = automatic_scaling(training)
     settings = Settings.of(**chosen)
@@ -30,15 +30,20 @@ def after_new_split(settings: Settings, before: Dataset, after: Dataset) -> Sett
     """
     if before.has_points_of(after):
         return settings
-    usual = resolve_settings(before, task=settings.task, scale=settings.scale)
+    return resolve_settings(after, **without_defaults(settings, before))
+
+
+def without_defaults(settings: Settings, training: Dataset) -> dict[str, Any]:
+    """Return the settings as choices, with None for each that is the default for these rows."""
+    usual = resolve_settings(training, task=settings.task, scale=settings.scale)
     defaults = [
         name
         for name in ("C", "epsilon", "sigma")
         if getattr(settings, name) == getattr(usual, name)
     ]
-    if "sigma" in defaults and settings.scale == automatic_scaling(before):  # σ is in its units.
+    if "sigma" in defaults and settings.scale == automatic_scaling(training):  # σ is in its units.
         defaults.append("scale")
-    return resolve_settings(after, **settings.as_choices() | dict.fromkeys(defaults))
+    return settings.as_choices() | dict.fromkeys(defaults)
 
 
 def for_task(settings: Settings, name: str, training: Dataset, sigma_is_auto: bool) -> Settings:

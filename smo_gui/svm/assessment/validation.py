@@ -12,7 +12,7 @@ from smo_gui.data.progress import Progress, no_progress
 from smo_gui.data.splits import make_folds
 from smo_gui.data.words import Figure
 from smo_gui.language import tr
-from smo_gui.svm.defaults import after_new_split
+from smo_gui.svm.defaults import resolve_settings, without_defaults
 from smo_gui.svm.plan import Plan
 from smo_gui.svm.problem import Space
 from smo_gui.svm.settings import Settings
@@ -102,16 +102,17 @@ def cross_validate(
     if reason := why_not_scorable(settings):
         raise InputError(reason)
     parts: list[Scores] = []
+    all_folds, choices = make_folds(data, folds, settings.seed), without_defaults(settings, data)
 
     def report(done: float) -> None:
         progress((len(parts) + done) / folds)
 
-    for fold in make_folds(data, folds, settings.seed):
+    for fold in all_folds:
         report(0.0)
         training, test, solution = data.take(fold.training), data.take(fold.test), None
         if (scores := only_class_scores(training, test)) is None:
             solution = solve_all(
-                fold_plan(training, after_new_split(settings, data, training)), progress=report
+                fold_plan(training, resolve_settings(training, **choices)), progress=report
             )
             scores = solution.scores_on(test, lambda _: report(1.0))
         if inspect and solution:
