@@ -23,6 +23,12 @@ def sample_of_rows(X: Floats) -> Floats:
     return X[:: len(X) // _SAMPLE_SIZE + 1]
 
 
+def sample_median(values: Floats) -> Floats:
+    """Return the median of a sample of each row, or 0 if it is empty. No outlier moves it."""
+    sample = np.sort(sample_of_rows(values.T).T)
+    return sample[..., sample.shape[-1] // 2] if sample.size else np.zeros(sample.shape[:-1])
+
+
 def _ordinary_limit(distances: Floats) -> float:
     """Return the largest of these distances from the median that is not extreme."""
     # Values at the median itself are not counted, or every value of a sparse column would be rare.
@@ -59,12 +65,17 @@ def extreme_values(X: Floats) -> Mask | None:
     return found
 
 
+def without_extreme_values(values: Floats) -> Floats:
+    """Return a vector's ordinary values, in their order."""
+    extreme = extreme_values(values[:, None])
+    return values if extreme is None else values[~extreme[:, 0]]
+
+
 def without_extreme_rows(X: Floats) -> Floats:
     """Return X without the rows that are extremely far from its median point."""
     if len(X) < _FEWEST_VALUES:
         return X
-    sample = np.sort(sample_of_rows(X), axis=0)
-    offsets = X - sample[len(sample) // 2]
+    offsets = X - sample_median(X.T)
     distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
     limit = _ordinary_limit(distances)
     return X if limit == np.inf else X[distances <= limit]

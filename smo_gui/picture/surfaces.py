@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smo_gui.data.dataset import Floats, Mask
-from smo_gui.data.extremes import extreme_values
+from smo_gui.data.extremes import without_extreme_values
 from smo_gui.data.progress import in_chunks, no_progress
 from smo_gui.data.targets import Target
 from smo_gui.picture.field import decision_field
@@ -133,8 +133,7 @@ def shades_of(shares: np.ndarray) -> NDArray[np.uint8]:
 
 def value_range(y: Floats) -> tuple[float, float]:
     """Return the lowest target and the span of the colour scale, which omits extreme targets."""
-    if (extreme := extreme_values(y[:, None])) is not None:
-        y = y[~extreme[:, 0]]
+    y = without_extreme_values(y)
     return (float(y.min()), float(np.ptp(y)) or 1.0) if len(y) else (0.0, 1.0)
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from smo_gui.data.dataset import Floats
+from smo_gui.data.extremes import sample_median
 from smo_gui.data.progress import Progress
 from smo_gui.smo.certificate import Certificate, PerGroup, certify
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.kernel_sums import add_kernel_sums
 from smo_gui.smo.kernels import Kernel
-from smo_gui.smo.native.vector_math import middle
 
 _EPSILON = float(np.finfo(float).eps)
 _SUM_TOLERANCE = 1e-9  # on Σβ, as a share of Σα
@@ -38,7 +38,7 @@ class Goal(NamedTuple):
 
 def usual_size(diag: Floats) -> float:
     """Of the points in feature space."""
-    return max(float(middle(diag)), 1e-30 * float(diag.max())) ** 0.5
+    return max(float(sample_median(diag)), 1e-30 * float(diag.max())) ** 0.5
 
 
 class Referee:

@@ -11,7 +11,7 @@ import numpy as np
 from smo_gui.data.dataset import Dataset, Floats, Indices, class_numbers
 from smo_gui.data.encoder import Encoder, spread
 from smo_gui.data.errors import InputError
-from smo_gui.data.extremes import extreme_values
+from smo_gui.data.extremes import extreme_values, sample_median
 from smo_gui.data.progress import Progress, no_progress
 from smo_gui.data.targets import Target
 from smo_gui.language import tr
@@ -19,7 +19,7 @@ from smo_gui.smo.certificate import PerGroup
 from smo_gui.smo.dual import Dual
 from smo_gui.smo.kernel_sums import add_kernel_sums, diagonal
 from smo_gui.smo.kernels import KERNELS, Kernel
-from smo_gui.smo.native.vector_math import by_feature, middle
+from smo_gui.smo.native.vector_math import by_feature
 from smo_gui.smo.referee import Goal, Start
 from smo_gui.svm.settings import SIGMA_RANGE, Settings
 from smo_gui.svm.tasks import task_of
@@ -64,7 +64,7 @@ class Space:
         centre = np.zeros(len(X))
         centres &= task_of(settings).is_centred
         if kernel.type.is_linear and centres:  # so that nothing cancels far from 0
-            centre = middle(X)
+            centre = sample_median(X)
             X -= centre[:, None]
         diag = diagonal(kernel, X)
         largest = float(np.abs(diag).max(initial=0))

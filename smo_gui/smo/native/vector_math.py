@@ -51,12 +51,6 @@ def by_feature(X: Floats) -> Floats:
     return rows
 
 
-def middle(values: Floats) -> Floats:
-    """About the median of each row, or 0 if it is empty. Unlike a mean, no outlier moves it."""
-    some = np.sort(values[..., :: values.shape[-1] // 256 + 1])
-    return some[..., some.shape[-1] // 2] if some.size else np.zeros(some.shape[:-1])
-
-
 @inner
 def dot_products(Z: Floats, i: int, X: Floats, start: int, out: Floats) -> None:
     """out[k] = x·z, for point i of Z and point start + k of X. A pass takes two features."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from smo_gui.data.dataset import SIGNED, Dataset, Floats, Mask, Schema
-from smo_gui.data.extremes import extreme_values
+from smo_gui.data.extremes import without_extreme_values
 from smo_gui.data.targets import Target
 from smo_gui.data.words import Figure, percent
 from smo_gui.language import mark, tr
@@ -89,8 +89,7 @@ class Novelty(Task):
         b = abs(thresholds[0])
         if 2 * np.count_nonzero((beta > 0) & (beta < terms.high)) > len(beta):
             return min(terms.unit, max(float(np.ptp(grad)), 1e-6 * b)) or 1.0  # Most have f = 0.
-        extreme = extreme_values(grad[:, None])
-        ordinary = grad if extreme is None else grad[~extreme[:, 0]]
+        ordinary = without_extreme_values(grad)
         return min(terms.unit, max(float(np.ptp(ordinary)), 1e-10 * b)) or 1.0
 
     def reading(self, terms: Terms, state: State, settings: Settings) -> Reading:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from smo_gui.data.dataset import Dataset, Floats
-from smo_gui.data.extremes import extreme_values
+from smo_gui.data.extremes import without_extreme_values
 from smo_gui.data.targets import Target
 from smo_gui.data.words import Figure, number
 from smo_gui.language import mark, tr
@@ -104,8 +104,7 @@ def _target_scales(y: Floats) -> tuple[float, float]:
     if not len(y):
         return 1.0, 1.0
     y = np.sort(y)
-    extreme = extreme_values(y[:, None])
-    ordinary = y if extreme is None else y[~extreme[:, 0]]
+    ordinary = without_extreme_values(y)
     ends = max(len(y) // 100, 1) if len(y) >= _FEWEST_CLIPPED else 0
     low, high = max(y[ends], ordinary[0]), min(y[-1 - ends], ordinary[-1])
     # If all but the clipped values are equal, those few may make the scale small but not large.
