@@ -274,8 +274,8 @@ class SessionState:
             return self
         return replace(self, exchange=replace(self.exchange, share_done=done))
 
-    def take_silence(self) -> Self:
-        """The solver has given no answer for a while."""
+    def mark_overdue(self) -> Self:
+        """Record that the solver has given no answer for a while."""
         if not self.is_solving or self.exchange.is_overdue:
             return self
         return replace(self, exchange=replace(self.exchange, is_overdue=True))

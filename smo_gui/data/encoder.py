@@ -149,7 +149,7 @@ def spread(X: Floats, extreme: Mask | None = None) -> float:
 
 
 def automatic_scaling(data: Dataset) -> str:
-    """Return the scaling that `auto` stands for. It scales if one feature would drown another."""
+    """Return the scaling that `auto` stands for. It scales if one feature would dominate."""
     if not len(data):
         return "none"
     X = data.X
@@ -171,7 +171,7 @@ def automatic_scaling(data: Dataset) -> str:
 def _is_sparse(X: Floats) -> bool:
     """Return whether X is like word counts, where standardising would magnify the rare columns.
 
-    An income beside a hundred 0/1 columns is not like that, since it would drown them.
+    An income beside a hundred 0/1 columns is not like that, since it would dominate the distances.
     """
     if np.count_nonzero(X) >= (1 - _SPARSE_SHARE) * X.size:
         return False

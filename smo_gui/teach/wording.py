@@ -272,10 +272,14 @@ def verdict_on_best(tuning: TuningMap) -> str:
         "{count:,} rows with extreme values were not scored.",
         tuning.n_unscored,
     )
-    return f"{_flattery(tuning)} {unscored}" if tuning.n_unscored else _flattery(tuning)
+    return (
+        f"{_selection_bias_note(tuning)} {unscored}"
+        if tuning.n_unscored
+        else _selection_bias_note(tuning)
+    )
 
 
-def _flattery(tuning: TuningMap) -> str:
+def _selection_bias_note(tuning: TuningMap) -> str:
     if tuning.held_out is None:
         return tr(
             "That flatters, since it is the best of many tries, and no rows were held out to "

@@ -79,7 +79,7 @@ class Session(QObject):
         self._watch.timeout.connect(self._notice_compiling)
         self._watch.start()
         self._overdue = QTimer(self, singleShot=True, interval=_OVERDUE_MS)
-        self._overdue.timeout.connect(self._take_silence)
+        self._overdue.timeout.connect(self._mark_overdue)
         self.solver.start()
         self.do(SessionState.open, document.project)
 
@@ -298,8 +298,8 @@ class Session(QObject):
     def _take_share(self, request: Request, done: float) -> None:
         self.do(SessionState.take_share, request, done)
 
-    def _take_silence(self) -> None:
-        self.do(SessionState.take_silence)
+    def _mark_overdue(self) -> None:
+        self.do(SessionState.mark_overdue)
 
     def _take_progress(self, request: Request, iteration: int) -> None:
         if self.state.accepts(request):

@@ -150,13 +150,8 @@ def _as_targets(labels: np.ndarray) -> np.ndarray:
         kinds = set(map(type, labels))
         if all(issubclass(kind, str) for kind in kinds):
             return labels
-        if Decimal in kinds and not any(issubclass(kind, str) for kind in kinds):
-            labels = labels.astype(float)
-        labels = (
-            np.array(labels.tolist())
-            if not any(issubclass(kind, str) for kind in kinds)
-            else labels
-        )
+        if not any(issubclass(kind, str) for kind in kinds):
+            labels = labels.astype(float) if Decimal in kinds else np.array(labels.tolist())
     is_finite = labels.dtype.kind != "f" or (np.abs(labels, dtype=float) <= MAX_MAGNITUDE).all()
     if labels.dtype.kind not in "biufUT" or not is_finite:
         raise InputError(tr("y must hold only finite numbers or only text, and no NaN."))

@@ -67,10 +67,12 @@ def choose(
     else:
         at = column_named(table, label, "--label")
     names_a_class = positive is not None or negative is not None
-    if target is None:
-        target = Target.CLASSES if at is None or names_a_class else _kind_of_target(table, at)
-        if at is not None and table.named and target is Target.CLASSES and not names_a_class:
+    if target is None and at is not None and not names_a_class:
+        target = _kind_of_target(table, at)
+        if table.named and target is Target.CLASSES:
             _require_evident_classes(table, table.columns[at])
+    elif target is None:
+        target = Target.CLASSES
     elif target is not Target.CLASSES and names_a_class:
         raise InputError(tr("--positive and --negative apply to classification alone."))
     choice = Choice(

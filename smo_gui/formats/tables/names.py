@@ -1,4 +1,4 @@
-"""What a column's name suggests about it. Its values usually have the last word."""
+"""What a column's name suggests about it. Its values usually decide."""
 
 import re
 

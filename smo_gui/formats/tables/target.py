@@ -31,7 +31,7 @@ def find_label(table: Table, features: tuple[int, ...] = ()) -> int | None:
     signed = [i for i in free if _holds_both_signs(table.columns[i])]
     if last is None or not _could_be_class(table, table.columns[last]):
         return signed[0] if len(signed) == 1 else None
-    if any(map(_may_be_recognised, table.columns[last + 1 :])):
+    if any(map(_may_be_groups_or_classes, table.columns[last + 1 :])):
         return None
     column = table.columns[last]
     if _n_meant(column) <= 2:
@@ -141,7 +141,7 @@ def _last_well_filled(table: Table, among: list[int]) -> int | None:
     return None
 
 
-def _may_be_recognised(column: Column) -> bool:
+def _may_be_groups_or_classes(column: Column) -> bool:
     """A last column such as `speaker` may hold groups, or the very classes to predict."""
     return column.role is Role.ID and not (is_id(column.name) or column.is_mostly_distinct)
 

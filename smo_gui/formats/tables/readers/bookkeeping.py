@@ -63,7 +63,7 @@ def _is_summary(columns: list[Column], row: int, body: np.ndarray) -> bool:
         matches = [any(_matches(column, row, body)) for column in numeric]
         return 2 * sum(matches) > len(matches)
     has_name = any(not (column.missing[row] or column.is_numeric) for column in odd)
-    if len(body) > 3 and not has_name and _towers_as_a_sum(numeric, row, body):
+    if len(body) > 3 and not has_name and _has_large_sums(numeric, row, body):
         return True
     stands_out = any(
         not column.missing[body].any() and (column.missing[row] or column.is_numeric)
@@ -76,8 +76,8 @@ def _is_summary(columns: list[Column], row: int, body: np.ndarray) -> bool:
     return all(sums) or (all(means) and sum(c.numbers[row] % 1 != 0 for c in numeric) > 1)
 
 
-def _towers_as_a_sum(numeric: list[Column], row: int, body: np.ndarray) -> bool:
-    """Return whether two or more of its numbers are sums that dwarf the rest of their columns."""
+def _has_large_sums(numeric: list[Column], row: int, body: np.ndarray) -> bool:
+    """Return whether two or more of its numbers are sums, over twice any other in their columns."""
     sums = 0
     for column in numeric:
         if abs(column.numbers[row]) / 2 <= abs(column.numbers[body[0]]):  # This is the usual case.
